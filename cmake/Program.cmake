@@ -1,0 +1,36 @@
+# Settings and libraries that every part of the program shares.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+# The build tree has the layout of an installation, so the program finds its parts in one way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tilewright)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/ascendc ${PROJECT_BINARY_DIR}/share/tilewright/ascendc SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost REQUIRED COMPONENTS context)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(tilewright_options INTERFACE)
+target_include_directories(tilewright_options INTERFACE
+  ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/ascendc)
+# A fused multiply-add would make results depend on the SIMD target.
+target_compile_options(tilewright_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+target_link_libraries(tilewright_options INTERFACE tilewright::planner fmt::fmt Threads::Threads)
+
+# Sets `out` to the source files below `folder`.
+function(tilewright_sources out folder)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(${out} ${found} PARENT_SCOPE)
+endfunction()

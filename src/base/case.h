@@ -1,0 +1,63 @@
+// One call of an operator: what a front end asks of a worker.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/fields.h"
+#include "base/signature.h"
+#include "base/soc.h"
+#include "base/tensor.h"
+
+namespace tilewright {
+
+/// One tensor of a call. An absent optional parameter has none, and a dynamic one may have several.
+///
+/// An input holds `data`, else `fill`, else seeded values in `range`, which defaults to [0.5, 2]
+/// for floating types and to 1..4 for integers. A seeded element depends only on its index, the
+/// argument's position, its type and the range. An output starts as `fill`, else as junk.
+struct Argument {
+  int parameter = 0;           ///< Indexes Signature::inputs or Signature::outputs.
+  std::optional<Shape> shape;  ///< Inputs have one. An output without one has it inferred.
+  std::shared_ptr<std::vector<std::byte>> data;
+  std::optional<double> fill;
+  std::optional<std::pair<double, double>> range;
+
+  TILEWRIGHT_FIELDS(parameter, shape, data, fill, range)
+};
+
+enum class Depth : uint8_t {
+  Tiling,     ///< Only the host side runs.
+  Addresses,  ///< The kernel runs, but only small inputs have data.
+  Data,
+};
+
+struct Case {
+  Platform platform;
+  int column = 0;                ///< Chooses the types.
+  std::vector<Argument> inputs;  ///< Ordered by parameter.
+  std::vector<Argument> outputs;
+  std::vector<AttrValue> attributes;  ///< One for each of Signature::attributes.
+
+  Depth depth = Depth::Data;
+  int threads = 1;
+  int64_t work_limit = 0;  ///< Instructions after which the case is given up. 0 is no limit.
+  bool check = true;
+  bool print = false;  ///< Passes the operator's own printing to standard error.
+  bool keep_inputs = false;
+  bool keep_outputs = false;
+  bool keep_tiling_fields = false;
+  bool keep_trace = false;
+  bool keep_timing = false;
+  bool keep_timeline = false;
+
+  TILEWRIGHT_FIELDS(platform, column, inputs, outputs, attributes, depth, threads, work_limit,
+                    check, print, keep_inputs, keep_outputs, keep_tiling_fields, keep_trace,
+                    keep_timing, keep_timeline)
+};
+
+}  // namespace tilewright

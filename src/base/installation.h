@@ -1,0 +1,15 @@
+// Where the program's own parts are. A build tree and an installation have the same layout.
+#pragma once
+
+#include <filesystem>
+
+namespace tilewright {
+
+/// By default the root is the folder above the running program's `bin` or `libexec`.
+void set_installation_root(std::filesystem::path root);
+
+std::filesystem::path worker_program();   ///< libexec/tilewright/tilewright-worker
+std::filesystem::path ascendc_headers();  ///< share/tilewright/ascendc
+std::filesystem::path planner_headers();  ///< include
+
+}  // namespace tilewright

@@ -1,0 +1,73 @@
+// What came of one case.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/fields.h"
+#include "base/finding.h"
+#include "base/tensor.h"
+#include "base/timing.h"
+#include "base/trace.h"
+
+namespace tilewright {
+
+/// What the tiling function decided.
+struct Tiling {
+  int64_t block_dim = 0;
+  uint64_t key = 0;
+  std::vector<std::byte> data;
+  int64_t workspace_bytes = 0;
+  bool zeroes_outputs = false;  ///< SetNeedAtomic.
+  /// Each field's name and value, under Case::keep_tiling_fields.
+  std::vector<std::pair<std::string, std::string>> fields;
+
+  TILEWRIGHT_FIELDS(block_dim, key, data, workspace_bytes, zeroes_outputs, fields)
+};
+
+enum class Status : uint8_t {
+  Ran,          ///< To the end, at the depth that was asked for.
+  Stopped,      ///< By a fault, which is among the findings.
+  Empty,        ///< Every output is empty, so the device would launch nothing.
+  Refused,      ///< By the tiling function.
+  NeedsData,    ///< The kernel read data that Depth::Addresses does not have.
+  OverBudget,   ///< Case::work_limit was reached, or the tensors do not fit in memory.
+  NotModelled,  ///< The kernel made a call that is not modelled.
+};
+
+enum class ShapeSource : uint8_t { Given, InferShape, FirstInput };
+
+struct TensorOutcome {
+  std::string name;
+  bool output = false;
+  ShapeSource shape_source = ShapeSource::Given;
+  Tensor tensor;  ///< Its data only under Case::keep_inputs or Case::keep_outputs.
+  /// In elements, the end of the furthest access, even past the tensor. Only under Case::check.
+  int64_t read_end = 0;
+  int64_t written_end = 0;
+
+  TILEWRIGHT_FIELDS(name, output, shape_source, tensor, read_end, written_end)
+};
+
+struct Outcome {
+  Status status = Status::Ran;
+  std::string reason;                  ///< Why it was refused or not finished.
+  std::vector<TensorOutcome> tensors;  ///< Case::inputs, then Case::outputs.
+  std::optional<Tiling> tiling;
+  std::vector<Finding> findings;  ///< The first and gravest for each kind and line.
+
+  double kernel_seconds = 0;
+  int64_t instructions = 0;  ///< The unit of work: calls, and each further row of a call.
+  int64_t most_copies = 0;   ///< On one core, to and from GM.
+  int64_t fewest_copies = 0;
+  Trace trace;
+  std::optional<Timing> timing;  ///< Absent on a chip that is not calibrated.
+
+  TILEWRIGHT_FIELDS(status, reason, tensors, tiling, findings, kernel_seconds, instructions,
+                    most_copies, fewest_copies, trace, timing)
+};
+
+}  // namespace tilewright

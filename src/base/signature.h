@@ -1,0 +1,67 @@
+// What an operator declares about itself.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/dtype.h"
+#include "base/fields.h"
+
+namespace tilewright {
+
+/// Which operator to build, and how.
+struct ProjectOptions {
+  std::string dir;
+  std::string op;  ///< Chooses among several operators in one folder.
+  std::vector<std::string> include_dirs;
+
+  TILEWRIGHT_FIELDS(dir, op, include_dirs)
+};
+
+enum class Presence : uint8_t { Required, Optional, Dynamic };
+
+struct Parameter {
+  std::string name;
+  Presence presence = Presence::Required;
+  std::vector<DType> dtypes;      ///< One for each column.
+  bool host_reads_value = false;  ///< ValueDepend, or a data dependency.
+  std::optional<double> initial;  ///< An output's InitValue.
+
+  TILEWRIGHT_FIELDS(name, presence, dtypes, host_reads_value, initial)
+};
+
+using AttrValue =
+    std::variant<bool, int64_t, double, std::string, std::vector<bool>, std::vector<int64_t>,
+                 std::vector<double>, std::vector<std::vector<int64_t>>>;
+
+struct Attribute {
+  std::string name;
+  bool required = false;
+  AttrValue value;  ///< The default. Its alternative is the attribute's type.
+
+  TILEWRIGHT_FIELDS(name, required, value)
+};
+
+struct Signature {
+  std::string name;
+  std::vector<Parameter> inputs;
+  std::vector<Parameter> outputs;
+  std::vector<Attribute> attributes;
+  std::vector<std::string> families;  ///< From AddConfig.
+  int columns = 0;                    ///< The combinations of types that it declares.
+
+  TILEWRIGHT_FIELDS(name, inputs, outputs, attributes, families, columns)
+};
+
+/// One compilation of the kernel.
+struct Variant {
+  std::string soc;
+  int column = 0;
+
+  TILEWRIGHT_FIELDS(soc, column)
+};
+
+}  // namespace tilewright

@@ -1,0 +1,26 @@
+// Small helpers for the wording of messages.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tilewright {
+
+std::string lower_case(std::string_view text);
+
+/// "1 element", "3 elements".
+std::string count_of(int64_t count, std::string_view noun);
+
+/// "unknown chip '910c'; did you mean 'Ascend910B1'?", or the list if none is near.
+std::string unknown_name(std::string_view what, std::string_view name,
+                         std::span<const std::string> known);
+
+/// `word` as one word of a POSIX shell command.
+std::string shell_quote(std::string_view word);
+
+/// Line `line` of a file, as UTF-8 with no line ending. Empty if it cannot be read.
+std::string source_line(const std::string& file, int line);
+
+}  // namespace tilewright

@@ -1,0 +1,53 @@
+// One launch of a kernel: its chip, its cores and its regions of GM.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+#include "base/soc.h"
+#include "tilewright_abi/control.h"
+
+namespace tilewright::machine {
+
+enum class Role : uint8_t { Input, Output, Workspace, TilingData };
+
+/// One allocation in GM.
+struct Region {
+  std::string name;
+  Role role = Role::Input;
+  DType dtype = DType::UInt8;
+  int64_t bytes = 0;
+  int64_t allocated = 0;      ///< With the allocator's padding.
+  std::byte* base = nullptr;  ///< Where the kernel sees it.
+  bool has_data = true;       ///< If not, `base` is only an address.
+  bool initialized = false;   ///< It starts with values, not with junk.
+};
+
+struct Launch {
+  Soc soc{};
+  int block_dim = 1;
+  uint64_t tiling_key = 0;
+  std::vector<Region> regions;
+  bool addresses_only = false;
+  int threads = 1;
+};
+
+/// A buffer in UB, from InitBuffer or PopStackBuffer.
+struct Buffer {
+  int64_t offset = 0;
+  int64_t bytes = 0;
+  Site site{};
+  abi::QueueId queue = 0;
+  uint8_t slot = 0;       ///< Its place among its queue's buffers.
+  bool free = false;      ///< It is in a queue, and AllocTensor has not handed it out.
+  bool released = false;  ///< Its pool was reset.
+  bool stack = false;     ///< It came from PopStackBuffer.
+};
+
+/// The name that the user gave the buffer's queue or TBuf, read from the line that made it.
+std::string name_of(const Buffer& buffer);
+
+}  // namespace tilewright::machine

@@ -1,0 +1,91 @@
+// How checks, the time model and the trace watch a launch. The machine knows none of them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "machine/launch.h"
+#include "machine/step.h"
+
+namespace tilewright::machine {
+
+class CoreView;
+
+/// GetValue or SetValue.
+struct ScalarAccess {
+  Site site;
+  int64_t offset;
+  uint64_t value;  ///< What is written, or was read.
+  int region;      ///< Of GM, or -1 for UB.
+  abi::BufferId buffer;
+  DType type;
+  bool write;
+};
+
+/// An ordering between pipes. Queue calls, flags and barriers all come down to these.
+struct Sync {
+  enum class Kind : uint8_t {
+    Set,       ///< `event` is raised once all earlier work of `from` is done.
+    Wait,      ///< Later work of `to` waits for `event`.
+    Barrier,   ///< Later work of `from` waits for its earlier work. It may be Pipe::All.
+    AllCores,  ///< SyncAll: a barrier on every pipe, after which the core waits for the others.
+  };
+  Kind kind;
+  Pipe from;
+  Pipe to;
+  uint32_t event;  ///< A small index. A Wait takes the latest Set of that index.
+};
+
+/// Watches one core at a time, from one thread, and is then reused for another core or launch.
+/// It sees each instruction before the machine executes it.
+class CoreObserver {
+ public:
+  virtual ~CoreObserver() = default;
+  virtual void begin(CoreView& /*core*/) {}
+  virtual void step(const Step& /*step*/) {}
+  virtual void scalar(const ScalarAccess& /*access*/) {}
+  virtual void sync(const Sync& /*sync*/) {}
+  /// The kernel took a raw pointer into this range of UB.
+  virtual void escape(int64_t /*offset*/, int64_t /*bytes*/) {}
+  /// Other cores may run before this one goes on.
+  virtual void pause() {}
+  virtual void end() {}
+};
+
+/// Watches whole launches. `begin` may come again without `end`, when a launch starts over.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void begin(const Launch& /*launch*/) {}
+  /// Several of these may run at once, on different threads.
+  virtual std::unique_ptr<CoreObserver> watch_core() = 0;
+  /// After every core has ended. Not called if the launch was cut short.
+  virtual void end(std::vector<Finding>& /*findings*/) {}
+};
+
+/// What an observer may ask of the core that it watches.
+class CoreView {
+ public:
+  const Launch* launch = nullptr;
+  int index = 0;
+  int epoch = 0;                ///< How many times it has passed SyncAll.
+  std::vector<Buffer> buffers;  ///< By BufferId. Entry 0 is all of UB.
+
+  /// Whether a finding of this kind and severity at this line would be news. It is cheap, so ask
+  /// before composing a message.
+  [[nodiscard]] virtual bool wants(Kind kind, Severity severity, Site site) const = 0;
+  /// Adds the core and the position to the finding.
+  virtual void report(Finding finding, Site site) = 0;
+
+  /// The present bytes of a range of UB (region -1) or GM. Null if it is out of bounds, or if the
+  /// launch has no data for it.
+  virtual const std::byte* peek(int region, int64_t offset, int64_t bytes) = 0;
+
+ protected:
+  ~CoreView() = default;
+};
+
+}  // namespace tilewright::machine

@@ -1,0 +1,103 @@
+// An instruction, decoded into the byte ranges that it touches and how data flows between them.
+// The machine executes steps and observers read them, so neither needs to know the call.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+#include "simd/kernel.h"
+#include "tilewright_abi/copy_ops.h"
+#include "tilewright_abi/instruction.h"
+
+namespace tilewright::machine {
+
+using abi::Instruction;
+using abi::Pipe;
+
+/// Contiguous bytes of one operand: from the start of UB, or of the step's region of GM.
+struct Piece {
+  int64_t offset;
+  int64_t bytes;
+  uint8_t operand;    ///< Indexes Instruction::operands, for the space, the type and the buffer.
+  uint8_t lane_bits;  ///< The width of a lane.
+  uint8_t first_bit;  ///< Where the first lane starts in the first byte.
+
+  [[nodiscard]] int64_t end() const { return offset + bytes; }
+};
+
+/// How the bytes that a run writes depend on those that it reads.
+enum class Flow : uint8_t {
+  Lanes,     ///< Lane i on lane i of each source. With no source, it is a constant.
+  Select,    ///< Lane i on bit i of source 0, and on source 1 if that is set, else on source 2.
+  Mix,       ///< Every byte on every source byte. It may write nothing, as into a register.
+  Extremum,  ///< As Mix, but a repeated element changes nothing: a maximum or a minimum.
+  Filler,    ///< Copies of a row's first element, which DataCopyPad adds unasked.
+  Junk,      ///< The bytes become arbitrary, as in a temporary.
+};
+
+/// A contiguous part of an instruction. The count form of a call has one.
+struct Run {
+  Flow flow;
+  uint8_t source_count;
+  int64_t lanes;
+  Piece dst;
+  std::array<Piece, 3> sources;
+};
+
+/// A rule of the device that the instruction breaks, whatever its addresses are.
+struct Breach {
+  Kind kind;
+  Severity severity;
+  std::string message;
+  std::string hint;
+};
+
+class VectorUnit;
+struct Step;
+
+/// Computes a step whose runs all lie inside UB. Returns what the call returns to the kernel.
+using Routine = uint64_t (*)(const Step& step, VectorUnit& unit);
+
+struct Step {
+  const Instruction* instruction = nullptr;
+  const char* name = "";  ///< The call, as the user wrote it.
+  Pipe pipe = Pipe::Vector;
+  int region = -1;  ///< The region of GM that a copy touches.
+  abi::Atomic atomic = abi::Atomic::None;
+  std::vector<Run> runs;  ///< In the order of execution.
+  std::vector<Breach> breaches;
+  /// The boundary, in bytes, that each operand in UB must start on.
+  std::array<uint8_t, abi::kMaxOperands> alignment{};
+  int64_t scratch_bytes = 0;  ///< How much of the chip's fixed scratch area it overwrites.
+
+  /// The machine applies `kernel` to each Lanes or Select run, perhaps later and in parts. Without
+  /// a kernel, it calls `routine` once. A step that only changes registers needs neither.
+  simd::Kernel kernel = nullptr;
+  simd::Params params{};
+  Routine routine = nullptr;
+  uint64_t result = 0;  ///< What the call returns, if it has no routine.
+
+  /// Readies the step for `next`, keeping its storage.
+  void reset(const Instruction& next) {
+    instruction = &next;
+    pipe = Pipe::Vector;
+    region = -1;
+    atomic = abi::Atomic::None;
+    runs.clear();
+    breaches.clear();
+    alignment.fill(32);
+    scratch_bytes = 0;
+    kernel = nullptr;
+    routine = nullptr;
+    result = 0;
+  }
+
+  [[nodiscard]] const abi::Operand& operand(const Piece& piece) const {
+    return instruction->operands[piece.operand];
+  }
+};
+
+}  // namespace tilewright::machine
