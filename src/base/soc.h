@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/fields.h"
 
@@ -37,12 +38,26 @@ struct Soc {
   int64_t workspace_offset;  ///< Where the kernel finds the user's part.
   int event_ids;             ///< For each pair of pipes.
   int malloc_pad_bytes;      ///< The allocator's spare bytes after a tensor's last block.
+
+  /// Whether kernels can be run on it here. The others are for planning only.
+  [[nodiscard]] bool runs() const { return arch != Arch::A950; }
 };
 
 std::span<const Soc> all_socs();
 
 /// Ignores case and takes aliases such as "910b". Throws BadInput, with the nearest name.
 const Soc& find_soc(std::string_view name);
+
+/// What to tell a user who gave this name, if it may not mean the chip they think. Else empty.
+std::string spelling_note(std::string_view name);
+
+/// The chips of these AddConfig names, family by family, each family's usual chip first. Unknown
+/// names are left out.
+std::vector<const Soc*> socs_of(std::span<const std::string> families);
+
+/// The chip for an operator with these AddConfig names: Ascend910B1 if it is among them or there
+/// are none, else the first that runs. Null if none runs.
+const Soc* default_soc(std::span<const std::string> families);
 
 /// A chip, and what its platform is to report in place of its own figures.
 struct Platform {
