@@ -42,6 +42,9 @@ tilewright_sources(cli_sources ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 if(cli_sources)
   add_executable(tilewright ${cli_sources})
   target_link_libraries(tilewright PRIVATE tw_sweep tw_generate)
+  # CLI11 is slow to optimise, and parses a few words once.
+  set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0
+    COMPILE_DEFINITIONS TILEWRIGHT_VERSION="${PROJECT_VERSION}")
   if(worker_sources)
     add_dependencies(tilewright tilewright-worker)
   endif()

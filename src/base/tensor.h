@@ -16,6 +16,9 @@ using Shape = std::vector<int64_t>;
 /// The product of the dimensions. Throws BadInput if one is negative or the product overflows.
 int64_t element_count(const Shape& shape);
 
+/// Two int4 elements share a byte. Throws as `element_count` does.
+int64_t byte_count(DType type, const Shape& shape);
+
 /// "8,2048", as the command line takes it. A shape of rank 0 is "[]".
 std::string to_text(const Shape& shape);
 

@@ -5,10 +5,19 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tilewright {
 
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 std::string lower_case(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+
+/// Valid UTF-8 stays as it is. Other text is read as GBK, or else loses what is not ASCII.
+std::string to_utf8(std::string_view text);
 
 /// "1 element", "3 elements".
 std::string count_of(int64_t count, std::string_view noun);

@@ -48,4 +48,7 @@ struct Registration {
   explicit Registration(Command (*describe)()) noexcept;
 };
 
+/// In the order of the help.
+std::vector<Command> all_commands();
+
 }  // namespace tilewright::cli
