@@ -12,7 +12,8 @@ endfunction()
 
 tilewright_part(base)
 tilewright_part(io tw_base)
-tilewright_part(report tw_base)
+find_library(UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
+tilewright_part(report tw_base ${UTF8PROC})
 
 # The worker's side: everything that touches an operator's code.
 tilewright_part(simd tw_base hwy::hwy)

@@ -1,0 +1,49 @@
+// Findings as text that reads like a compiler's, and the result of a check as a plain value.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/finding.h"
+
+namespace tilewright {
+
+/// What every form of a check's report is made from.
+struct CheckReport {
+  std::string name;  ///< The operator's.
+  std::string dir;   ///< The operator's folder, as the user gave it.
+  int64_t cases = 0;
+  int64_t refused = 0;
+  std::vector<std::string> not_reached;
+  std::vector<Finding> findings;
+};
+
+enum class Colour : uint8_t { Off, On };
+
+/// On for a terminal, unless NO_COLOR is set or TERM is "dumb".
+Colour colour_for(int file_descriptor);
+
+/// `file` relative to `dir` where it lies inside, and else as it is.
+std::string relative_path(const std::string& file, const std::string& dir);
+
+/// The heading, source line, message, details, hint and command, each line ending in a newline.
+std::string finding_text(const Finding& finding, const std::string& dir,
+                         Colour colour = Colour::Off);
+
+/// Each finding, followed by an empty line.
+std::string findings_text(std::span<const Finding> findings, const std::string& dir,
+                          Colour colour = Colour::Off);
+
+/// "2 errors, 1 warning", or "no findings".
+std::string findings_tally(std::span<const Finding> findings);
+
+/// The findings, what was not reached, and a closing line with the counts.
+std::string check_text(const CheckReport& report, Colour colour = Colour::Off);
+
+/// What a kind of finding means, in one sentence.
+std::string_view meaning_of(Kind kind);
+
+}  // namespace tilewright
