@@ -1,0 +1,180 @@
+// half, bfloat16_t and the other element types, and their bits as the machine takes them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "tilewright_abi/types.h"
+
+namespace tilewright::abi {
+
+/// A 16-bit floating-point number that converts to and from the built-in types. Arithmetic on it is
+/// done in float.
+template <int kExponentBits>
+struct NarrowFloat {
+  uint16_t bits;
+
+  NarrowFloat() = default;
+
+  template <class T, std::enable_if_t<std::is_convertible_v<T, double>, int> = 0>
+  constexpr NarrowFloat(T value) : bits(narrow(static_cast<double>(value))) {}  // NOLINT
+
+  constexpr operator float() const {  // NOLINT(google-explicit-constructor)
+    if constexpr (kExponentBits == 8) return __builtin_bit_cast(float, uint32_t{bits} << 16);
+    // Scaling moves the exponent's bias, and normalises a subnormal on the way.
+    const uint32_t sign = (bits & 0x8000U) << 16;
+    const uint32_t rest = (bits & 0x7FFFU) << 13;
+    if ((bits & kInfinity) == kInfinity) return __builtin_bit_cast(float, sign | rest | 0x7F800000);
+    return __builtin_bit_cast(float, sign | rest) * 0x1p112F;
+  }
+
+  constexpr NarrowFloat operator-() const {
+    return __builtin_bit_cast(NarrowFloat, static_cast<uint16_t>(bits ^ 0x8000));
+  }
+  constexpr NarrowFloat& operator+=(float other) { return *this = *this + other; }
+  constexpr NarrowFloat& operator-=(float other) { return *this = *this - other; }
+  constexpr NarrowFloat& operator*=(float other) { return *this = *this * other; }
+  constexpr NarrowFloat& operator/=(float other) { return *this = *this / other; }
+  constexpr NarrowFloat& operator++() { return *this += 1; }
+  constexpr NarrowFloat& operator--() { return *this -= 1; }
+
+  /// Rounds to nearest even, once: a detour through float would round twice.
+  static constexpr uint16_t narrow(double value) {
+    const auto wide = __builtin_bit_cast(uint64_t, value);
+    const uint64_t sign = (wide >> 48) & 0x8000;
+    const uint64_t fraction = wide & ((uint64_t{1} << 52) - 1);
+    const int wide_exponent = static_cast<int>(wide >> 52) & 0x7FF;
+    if (wide_exponent == 0x7FF && fraction != 0) {
+      return static_cast<uint16_t>(sign | kInfinity | (1U << (kFractionBits - 1)));
+    }
+    const int exponent = wide_exponent - 1023 + kBias;
+    const int dropped = 52 - kFractionBits + (exponent < 1 ? 1 - exponent : 0);
+    if (dropped > 54) return static_cast<uint16_t>(sign);
+    const uint64_t significand = fraction | (uint64_t{1} << 52);
+    const uint64_t odd = (significand >> dropped) & 1;
+    const uint64_t kept = (significand + (uint64_t{1} << (dropped - 1)) - 1 + odd) >> dropped;
+    // The leading bit of `kept` adds one to the exponent, and so does a carry from rounding.
+    const uint64_t magnitude = (uint64_t(exponent < 1 ? 0 : exponent - 1) << kFractionBits) + kept;
+    return static_cast<uint16_t>(sign | (magnitude < kInfinity ? magnitude : kInfinity));
+  }
+
+ private:
+  static constexpr int kFractionBits = 15 - kExponentBits;
+  static constexpr int kBias = (1 << (kExponentBits - 1)) - 1;
+  static constexpr uint32_t kInfinity = ((1U << kExponentBits) - 1) << kFractionBits;
+};
+
+/// One signed 4-bit integer. In a tensor, two share a byte.
+struct Int4 {
+  uint8_t bits;
+
+  Int4() = default;
+  constexpr Int4(int value) : bits(static_cast<uint8_t>(value & 15)) {}  // NOLINT
+  constexpr operator int() const { return ((bits & 15) ^ 8) - 8; }       // NOLINT
+};
+
+}  // namespace tilewright::abi
+
+// Only a built-in type can stand opposite a float in `?:`, so one is used wherever there is one.
+#if defined(__FLT16_MAX__) && (defined(__clang__) || defined(__x86_64__) || __GNUC__ >= 13)
+using half = _Float16;
+#else
+using half = tilewright::abi::NarrowFloat<5>;
+#endif
+using bfloat16_t = tilewright::abi::NarrowFloat<8>;
+using int4b_t = tilewright::abi::Int4;
+using float16_t = half;
+using float32_t = float;
+
+namespace AscendC {
+
+using ::bfloat16_t;
+using ::half;
+using ::int4b_t;
+
+template <class T>
+struct Complex {
+  T real;
+  T imag;
+
+  Complex() = default;
+  constexpr Complex(T re, T im = T(0)) : real(re), imag(im) {}  // NOLINT
+};
+
+}  // namespace AscendC
+
+using complex32 = AscendC::Complex<half>;
+using complex64 = AscendC::Complex<float>;
+
+namespace tilewright::abi {
+
+/// An integer, or any other type that is only moved about, goes by its size.
+template <class T>
+inline constexpr DType dtype_of = [] {
+  constexpr bool kSigned = std::is_signed_v<T>;
+  if (sizeof(T) == 1) return kSigned ? DType::Int8 : DType::UInt8;
+  if (sizeof(T) == 2) return kSigned ? DType::Int16 : DType::UInt16;
+  if (sizeof(T) == 4) return kSigned ? DType::Int32 : DType::UInt32;
+  return kSigned ? DType::Int64 : DType::UInt64;
+}();
+template <class T>
+inline constexpr DType dtype_of<const T> = dtype_of<T>;
+template <>
+inline constexpr DType dtype_of<half> = DType::Float16;
+template <>
+inline constexpr DType dtype_of<bfloat16_t> = DType::BFloat16;
+template <>
+inline constexpr DType dtype_of<float> = DType::Float32;
+template <>
+inline constexpr DType dtype_of<double> = DType::Float64;
+template <>
+inline constexpr DType dtype_of<int4b_t> = DType::Int4;
+template <>
+inline constexpr DType dtype_of<bool> = DType::Bool;
+template <>
+inline constexpr DType dtype_of<complex32> = DType::Complex32;
+template <>
+inline constexpr DType dtype_of<complex64> = DType::Complex64;
+
+/// The bytes that `count` elements fill.
+template <class T>
+constexpr int64_t bytes_of(int64_t count) {
+  return std::is_same_v<T, int4b_t> ? count / 2 : count * static_cast<int64_t>(sizeof(T));
+}
+
+/// The elements in `bytes` bytes.
+template <class T>
+constexpr int64_t count_of(int64_t bytes) {
+  return std::is_same_v<T, int4b_t> ? bytes * 2 : bytes / static_cast<int64_t>(sizeof(T));
+}
+
+/// The bits of one element, in the low bytes.
+template <class T>
+uint64_t bits_of_value(T value) {
+  static_assert(sizeof(T) <= sizeof(uint64_t), "an element has at most 64 bits");
+  uint64_t bits = 0;
+  __builtin_memcpy(&bits, &value, sizeof(T));
+  return bits;
+}
+
+template <class T>
+T value_from_bits(uint64_t bits) {
+  static_assert(sizeof(T) <= sizeof(uint64_t), "an element has at most 64 bits");
+  // A junk byte is not a valid bool.
+  if constexpr (std::is_same_v<T, bool>) return (bits & 0xFF) != 0;
+  T value;
+  __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof(T));
+  return value;
+}
+
+template <class T>
+struct Identity {
+  using type = T;
+};
+
+/// As a parameter's type, it converts the argument and takes no part in deduction.
+template <class T>
+using Converted = typename Identity<T>::type;
+
+}  // namespace tilewright::abi
