@@ -1,0 +1,42 @@
+// Compares an output with what was expected of it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/outcome.h"
+#include "base/tensor.h"
+#include "io/settings.h"
+
+namespace tilewright {
+
+/// Elements agree if |actual - expected| <= absolute + relative * |expected|, or both are NaN.
+struct Tolerance {
+  double relative = 0;
+  double absolute = 0;
+};
+
+/// The type's own, which is exact for integers, unless --rtol or --atol is set.
+Tolerance tolerance_of(DType type, const Settings& settings);
+
+struct Comparison {
+  Tolerance tolerance;
+  int64_t elements = 0;
+  int64_t wrong = 0;
+  double largest_error = 0;  ///< Absolute, among finite elements.
+  int64_t first = 0;         ///< The first wrong element, and its two values.
+  double actual = 0;
+  double expected = 0;
+};
+
+/// `expected` may have another type, such as a wider one. Throws BadInput unless the two have as
+/// many elements.
+Comparison compare(const Tensor& actual, const Tensor& expected, Tolerance tolerance);
+
+/// The `wrong-result` error for Outcome::tensors[tensor], not yet described. `source` completes
+/// "differs from ...". Under Case::keep_trace it names the core, tile and line of the store.
+Finding wrong_result(const Outcome& outcome, int tensor, const Comparison& comparison,
+                     std::string_view source);
+
+}  // namespace tilewright

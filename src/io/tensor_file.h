@@ -1,0 +1,20 @@
+// Tensors in files: .npy, or raw bytes. Failures throw BadInput, with the path and the cause.
+#pragma once
+
+#include <string>
+
+#include "base/tensor.h"
+#include "io/file.h"
+
+namespace tilewright {
+
+/// A raw file says nothing of itself, so its tensor has the type None and no shape.
+Tensor read_tensor(const std::string& path);
+
+/// Gives the tensor of a raw file its type and shape, which must account for its size.
+void interpret_raw(Tensor& raw, DType dtype, const Shape& shape, const std::string& path);
+
+/// As .npy if `path` ends so, and otherwise raw. Commit the result to replace the file.
+PendingFile stage_tensor(const std::string& path, const Tensor& tensor);
+
+}  // namespace tilewright
