@@ -30,7 +30,7 @@ std::string label_of(const Option& option) {
   std::string label = option.names;
   if (!label.starts_with('-')) return label;
   if (const size_t comma = label.find(','); comma != std::string::npos)
-    label.insert(comma + 1, " ");
+    label.insert(comma + 1, 1, ' ');
   if (!option.value.empty()) label.append(" ").append(option.value);
   return option.repeats ? label + " ..." : label;
 }
