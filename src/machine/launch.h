@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,12 @@ struct Region {
   int64_t bytes = 0;
   int64_t allocated = 0;      ///< With the allocator's padding.
   std::byte* base = nullptr;  ///< Where the kernel sees it.
-  bool has_data = true;       ///< If not, `base` is only an address.
-  bool initialized = false;   ///< It starts with values, not with junk.
+  /// What it starts as, repeated to its end. If this is empty, it starts as junk.
+  std::span<const std::byte> contents;
+  bool has_data = true;  ///< If not, `base` is only an address.
+
+  /// `bytes` from `offset`, as a range of its elements that covers them.
+  [[nodiscard]] ElementRange elements(int64_t offset, int64_t bytes) const;
 };
 
 struct Launch {
@@ -33,6 +38,7 @@ struct Launch {
   std::vector<Region> regions;
   bool addresses_only = false;
   int threads = 1;
+  int attempt = 0;  ///< How many times it has started over.
 };
 
 /// A buffer in UB, from InitBuffer or PopStackBuffer.
@@ -47,7 +53,17 @@ struct Buffer {
   bool stack = false;     ///< It came from PopStackBuffer.
 };
 
-/// The name that the user gave the buffer's queue or TBuf, read from the line that made it.
-std::string name_of(const Buffer& buffer);
+/// The name that the user gave a buffer's queue or TBuf, read from the line that made it.
+std::string buffer_name(Site made_at);
+inline std::string name_of(const Buffer& buffer) { return buffer_name(buffer.site); }
+
+/// "y[96, 160)"
+std::string to_text(const ElementRange& range);
+
+/// "kernel.cpp:58"
+std::string to_text(Site site);
+
+/// "MTE2", as the vendor names the pipes.
+const char* name_of(abi::Pipe pipe);
 
 }  // namespace tilewright::machine

@@ -62,7 +62,10 @@ class Observer {
   virtual void begin(const Launch& /*launch*/) {}
   /// Several of these may run at once, on different threads.
   virtual std::unique_ptr<CoreObserver> watch_core() = 0;
-  /// After every core has ended. Not called if the launch was cut short.
+  /// Asked after every core has ended. True starts the launch over on one thread, for an observer
+  /// that saw an order-dependent event or has learnt what to watch.
+  virtual bool wants_repeat() { return false; }
+  /// After the last attempt. Not called if the launch was cut short.
   virtual void end(std::vector<Finding>& /*findings*/) {}
 };
 
@@ -83,6 +86,9 @@ class CoreView {
   /// The present bytes of a range of UB (region -1) or GM. Null if it is out of bounds, or if the
   /// launch has no data for it.
   virtual const std::byte* peek(int region, int64_t offset, int64_t bytes) = 0;
+
+  /// Ends the launch as over budget. It does not unwind the stack.
+  [[noreturn]] virtual void give_up(const char* reason) = 0;
 
  protected:
   ~CoreView() = default;

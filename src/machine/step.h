@@ -72,6 +72,7 @@ struct Step {
   /// The boundary, in bytes, that each operand in UB must start on.
   std::array<uint8_t, abi::kMaxOperands> alignment{};
   int64_t scratch_bytes = 0;  ///< How much of the chip's fixed scratch area it overwrites.
+  bool scalar_waits = false;  ///< The call holds the scalar pipe until its own pipe is idle.
 
   /// The machine applies `kernel` to each Lanes or Select run, perhaps later and in parts. Without
   /// a kernel, it calls `routine` once. A step that only changes registers needs neither.
@@ -90,6 +91,7 @@ struct Step {
     breaches.clear();
     alignment.fill(32);
     scratch_bytes = 0;
+    scalar_waits = false;
     kernel = nullptr;
     routine = nullptr;
     result = 0;
