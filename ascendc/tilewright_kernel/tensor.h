@@ -5,6 +5,9 @@
 #include "tilewright_kernel/number_types.h"
 #include "tilewright_kernel/shape_info.h"
 
+/// The last parameter of a call: the position of its caller.
+#define TW_HERE ::tilewright::Site site = ::tilewright::Site::here()
+
 namespace AscendC {
 
 enum class TPosition : uint8_t {
@@ -99,8 +102,6 @@ namespace AscendC {
 /// A view of UB.
 template <class T>
 class LocalTensor : public tilewright::abi::Shaped {
-  using Site = tilewright::Site;
-
  public:
   using PrimType = T;
 
@@ -109,7 +110,7 @@ class LocalTensor : public tilewright::abi::Shaped {
       : view_(view), position_(position) {}
 
   /// `count` elements at a byte address of the caller's choosing, outside any TPipe.
-  LocalTensor(TPosition position, uint32_t address, uint32_t count, Site site = Site::here())
+  LocalTensor(TPosition position, uint32_t address, uint32_t count, TW_HERE)
       : view_{address, bytes(count), 0}, position_(position) {
     tilewright::abi::require_ub(position, site);
   }
@@ -122,14 +123,14 @@ class LocalTensor : public tilewright::abi::Shaped {
         position_);
   }
 
-  T GetValue(uint32_t index, Site site = Site::here()) const {
+  T GetValue(uint32_t index, TW_HERE) const {
     uint64_t bits = tw_ub_get(view_.offset + distance(index), view_.buffer, kScalarType, site);
     if constexpr (kPacked) bits = (bits >> (index % 2 * 4)) & 15;
     return tilewright::abi::value_from_bits<T>(bits);
   }
 
   template <class U = T>
-  void SetValue(uint32_t index, U value, Site site = Site::here()) const {
+  void SetValue(uint32_t index, U value, TW_HERE) const {
     const int64_t offset = view_.offset + distance(index);
     uint64_t bits = tilewright::abi::bits_of_value(static_cast<T>(value));
     if constexpr (kPacked) {
@@ -139,7 +140,7 @@ class LocalTensor : public tilewright::abi::Shaped {
     tw_ub_set(offset, view_.buffer, kScalarType, bits, site);
   }
 
-  tilewright::abi::Element<LocalTensor> operator()(uint32_t index, Site site = Site::here()) const {
+  tilewright::abi::Element<LocalTensor> operator()(uint32_t index, TW_HERE) const {
     return {*this, index, site};
   }
 
@@ -148,7 +149,7 @@ class LocalTensor : public tilewright::abi::Shaped {
     return LocalTensor<U>(view_, position_);
   }
 
-  uint64_t GetPhyAddr(uint32_t index = 0, Site site = Site::here()) const {
+  uint64_t GetPhyAddr(uint32_t index = 0, TW_HERE) const {
     return reinterpret_cast<uint64_t>(tw_ub_pointer((*this)[index].view_, site));
   }
 
@@ -186,8 +187,6 @@ class LocalTensor : public tilewright::abi::Shaped {
 /// A pointer into GM. As on the device, its size limits nothing.
 template <class T>
 class GlobalTensor : public tilewright::abi::Shaped {
-  using Site = tilewright::Site;
-
  public:
   using PrimType = T;
 
@@ -203,18 +202,17 @@ class GlobalTensor : public tilewright::abi::Shaped {
     return part;
   }
 
-  T GetValue(uint64_t index, Site site = Site::here()) const {
+  T GetValue(uint64_t index, TW_HERE) const {
     return tilewright::abi::value_from_bits<std::remove_const_t<T>>(
         tw_gm_get(GetPhyAddr(index), tilewright::abi::dtype_of<T>, site));
   }
 
-  void SetValue(uint64_t index, T value, Site site = Site::here()) const {
+  void SetValue(uint64_t index, T value, TW_HERE) const {
     tw_gm_set(GetPhyAddr(index), tilewright::abi::dtype_of<T>,
               tilewright::abi::bits_of_value(value), site);
   }
 
-  tilewright::abi::Element<GlobalTensor> operator()(uint64_t index,
-                                                    Site site = Site::here()) const {
+  tilewright::abi::Element<GlobalTensor> operator()(uint64_t index, TW_HERE) const {
     return {*this, index, site};
   }
 
