@@ -41,6 +41,8 @@ struct Soc {
 
   /// Whether kernels can be run on it here. The others are for planning only.
   [[nodiscard]] bool runs() const { return arch != Arch::A950; }
+  /// Whether there are published timings for the time model to rest on.
+  [[nodiscard]] bool calibrated() const { return arch == Arch::A2; }
 };
 
 std::span<const Soc> all_socs();
