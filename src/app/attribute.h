@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/signature.h"
 
@@ -10,6 +11,9 @@ namespace tilewright {
 
 /// A value of the attribute's type. Lists are "1,2" or "[1, 2]". Throws BadInput.
 AttrValue parse_attribute(const Attribute& attribute, std::string_view text);
+
+/// The outermost items of "[1, [2, 3]]". The brackets may be left out.
+std::vector<std::string_view> list_items(std::string_view text);
 
 /// What `parse_attribute` reads back.
 std::string to_text(const AttrValue& value);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <string>
 #include <string_view>
 
 #include "base/outcome.h"
@@ -19,6 +19,9 @@ struct Tolerance {
 
 /// The type's own, which is exact for integers, unless --rtol or --atol is set.
 Tolerance tolerance_of(DType type, const Settings& settings);
+
+/// "rtol 0.002, atol 0.001", or "exact".
+std::string to_text(Tolerance tolerance);
 
 struct Comparison {
   Tolerance tolerance;

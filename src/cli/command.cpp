@@ -1,10 +1,9 @@
 // The list of commands, and the arguments that one was given.
 #include "cli/command.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <charconv>
+
+#include "io/number.h"
 
 namespace tilewright::cli {
 namespace {
@@ -32,15 +31,7 @@ std::optional<int64_t> Arguments::number(const std::string& name, int64_t least,
                                          int64_t most) const {
   const std::optional<std::string> word = text(name);
   if (!word) return std::nullopt;
-  int64_t value = 0;
-  const char* end = word->data() + word->size();
-  const auto [stop, error] = std::from_chars(word->data(), end, value);
-  if (error == std::errc() && stop == end && value >= least && value <= most) return value;
-  const bool open_ended = most == INT64_MAX && error != std::errc::result_out_of_range;
-  throw BadInput(fmt::format(
-      "{} takes a whole number {}, not '{}'", name,
-      open_ended ? fmt::format("of at least {}", least) : fmt::format("from {} to {}", least, most),
-      *word));
+  return parse_integer(name, *word, least, most);
 }
 
 Registration::Registration(Command (*describe)()) noexcept { registered().push_back(describe); }

@@ -21,6 +21,9 @@ struct Dimension {
 
 using ShapePattern = std::vector<Dimension>;
 
+/// Any ASCII letter but x, which separates dimensions.
+bool is_letter(char c);
+
 /// "8,2048", "8x2048", "[8, 2048]", "m,2*n", or "[]" for rank 0. Throws BadInput.
 ShapePattern parse_shape_pattern(std::string_view text);
 
@@ -34,7 +37,7 @@ std::optional<Shape> fixed_shape(const ShapePattern& pattern);
 
 std::string to_text(const ShapePattern& pattern);
 
-/// The values `first`, `first + step`, ... up to `last`.
+/// The values `first`, `first + step`, ... up to `last`, which is one of them.
 struct DimRange {
   int64_t first = 1;
   int64_t last = 1;

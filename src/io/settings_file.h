@@ -1,0 +1,19 @@
+// Reads tilewright.toml as the flags that it stands for, so that both have one parser.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tilewright {
+
+struct FileSetting {
+  std::string flag;   ///< "--shape"
+  std::string value;  ///< "x=m,n"
+  int line = 0;
+};
+
+/// In the order of their lines. Throws BadInput, which starts with `path` and the line.
+std::vector<FileSetting> parse_settings_file(const std::string& path, std::string_view text);
+
+}  // namespace tilewright
