@@ -55,8 +55,12 @@ void interpret_raw(Tensor& raw, DType dtype, const Shape& shape, const std::stri
   raw.shape = shape;
 }
 
+std::string header_for(const std::string& path, DType dtype, const Shape& shape) {
+  return is_npy(path) ? npy_header(dtype, shape) : "";
+}
+
 PendingFile stage_tensor(const std::string& path, const Tensor& tensor) {
-  const std::string header = is_npy(path) ? npy_header(tensor.dtype, tensor.shape) : "";
+  const std::string header = header_for(path, tensor.dtype, tensor.shape);
   return {path, {header, {reinterpret_cast<const char*>(tensor.data.data()), tensor.data.size()}}};
 }
 

@@ -1,0 +1,35 @@
+// The files that a run's outputs are written to, or compared with.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/case.h"
+#include "base/outcome.h"
+
+namespace tilewright {
+
+struct OutputFile {
+  int output = 0;  ///< Indexes Case::outputs.
+  std::string path;
+};
+
+/// From the values of `flag`, each NAME=FILE. A list of outputs takes its files in order, and
+/// grows to hold them. Throws BadInput.
+std::vector<OutputFile> output_files(const std::string& flag, std::span<const std::string> values,
+                                     const Signature& signature, Case& one);
+
+/// Reads what an output is expected to hold, and gives the output its shape if it has none. A raw
+/// file takes the `inferred` shape if it has that size, and is otherwise flat. Throws BadInput.
+Tensor read_expected(const OutputFile& file, const Signature& signature, const Shape& inferred,
+                     Case& one);
+
+/// Fails now for a file that `write_outputs` would fail on.
+void require_writable(std::span<const OutputFile> files, const Signature& signature,
+                      const Case& one);
+
+/// Replaces all the files, or none of them.
+void write_outputs(std::span<const OutputFile> files, const Case& one, const Outcome& outcome);
+
+}  // namespace tilewright
