@@ -15,33 +15,37 @@
 namespace tilewright {
 namespace {
 
-constexpr std::string_view kMeanings[] = {
-    "An access goes beyond the allocation of a tensor or of the workspace.",
-    "An access goes past a tensor, but stays inside its allocation.",
-    "The buffers exceed UB, or a call uses the fixed scratch area while a buffer owns it.",
-    "An access goes outside the buffer that its tensor came from.",
-    "An operand is off its required boundary.",
-    "The device does less than was asked.",
-    "No core wrote some elements of an output.",
-    "Elements of an output were computed from memory that was never written.",
-    "Cores touch the same memory, and nothing orders them.",
-    "Two operations of one core touch the same bytes, and nothing orders them.",
-    "A queue or one of its buffers is used out of turn.",
-    "A wait cannot end.",
-    "The chip lacks this call, type or cast.",
-    "The block dim, the tiling key or the tiling data cannot be launched.",
-    "The tiling function or the kernel crashed.",
-    "The tiling function or the kernel did not end.",
-    "The result differs from the reference, or changes with the tiling.",
+constexpr std::string_view kMeanings[][2] = {
+    {"An access goes beyond the allocation of a tensor or of the workspace.",
+     "访问超出了张量或 workspace 所分配的内存。"},
+    {"An access goes past a tensor, but stays inside its allocation.",
+     "访问超出了张量，但仍在其分配的内存之内。"},
+    {"The buffers exceed UB, or a call uses the fixed scratch area while a buffer owns it.",
+     "缓冲区总量超出 UB，或某接口使用了已被缓冲区占用的固定临时空间。"},
+    {"An access goes outside the buffer that its tensor came from.",
+     "访问超出了该张量所属的缓冲区。"},
+    {"An operand is off its required boundary.", "操作数没有按要求对齐。"},
+    {"The device does less than was asked.", "设备实际完成的操作少于所请求的。"},
+    {"No core wrote some elements of an output.", "输出的部分元素没有被任何核写入。"},
+    {"Elements of an output were computed from memory that was never written.",
+     "输出的部分元素由从未写入的内存计算而来。"},
+    {"Cores touch the same memory, and nothing orders them.", "多个核访问同一段内存，且没有同步。"},
+    {"Two operations of one core touch the same bytes, and nothing orders them.",
+     "同一个核上的两个操作访问相同的字节，且没有同步。"},
+    {"A queue or one of its buffers is used out of turn.", "队列或其缓冲区的使用顺序有误。"},
+    {"A wait cannot end.", "某个等待永远无法结束。"},
+    {"The chip lacks this call, type or cast.", "该芯片不支持此接口、类型或转换。"},
+    {"The block dim, the tiling key or the tiling data cannot be launched.",
+     "block dim、tiling key 或 tiling 数据无法用于启动核函数。"},
+    {"The tiling function or the kernel crashed.", "Tiling 函数或核函数崩溃。"},
+    {"The tiling function or the kernel did not end.", "Tiling 函数或核函数没有结束。"},
+    {"The result differs from the reference, or changes with the tiling.",
+     "结果与参考值不符，或随切分方式而变化。"},
 };
 static_assert(std::size(kMeanings) == kKindCount);
 
 constexpr std::string_view kSeverityCodes[] = {"1;36", "1;35", "1;31"};
 constexpr int kLongestSourceLine = 200;
-
-std::string styled(std::string_view text, std::string_view code, Colour colour) {
-  return colour == Colour::On ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
-}
 
 /// Further lines sit deeper, so that none can pass for the start of a finding.
 std::string paragraph(std::string_view label, std::string_view text, Colour colour) {
@@ -56,8 +60,7 @@ std::string paragraph(std::string_view label, std::string_view text, Colour colo
 }
 
 std::string heading(const Finding& finding, const std::string& dir, Colour colour) {
-  std::string place = finding.file.empty() ? dir : relative_path(finding.file, dir);
-  if (!finding.file.empty() && finding.line > 0) place += fmt::format(":{}", finding.line);
+  const std::string place = finding.file.empty() ? dir : finding_place(finding, dir);
   return fmt::format("{}{} {}\n", place.empty() ? "" : styled(printable(place) + ": ", "1", colour),
                      styled(fmt::format("{}:", name_of(finding.severity)),
                             kSeverityCodes[static_cast<int>(finding.severity)], colour),
@@ -72,6 +75,10 @@ std::string excerpt(const Finding& finding, Colour colour) {
 }
 
 }  // namespace
+
+std::string styled(std::string_view text, std::string_view code, Colour colour) {
+  return colour == Colour::On ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
+}
 
 Colour colour_for(int file_descriptor) {
   const char* refused = std::getenv("NO_COLOR");
@@ -94,6 +101,11 @@ std::string relative_path(const std::string& file, const std::string& dir) {
     if (!inside.empty() && *inside.begin() != "..") return inside.string();
   }
   return file;
+}
+
+std::string finding_place(const Finding& finding, const std::string& dir) {
+  const std::string path = relative_path(finding.file, dir);
+  return path.empty() || finding.line <= 0 ? path : fmt::format("{}:{}", path, finding.line);
 }
 
 std::string finding_text(const Finding& finding, const std::string& dir, Colour colour) {
@@ -134,6 +146,8 @@ std::string check_text(const CheckReport& report, Colour colour) {
   return out + '\n';
 }
 
-std::string_view meaning_of(Kind kind) { return kMeanings[static_cast<int>(kind)]; }
+std::string_view meaning_of(Kind kind, Language language) {
+  return kMeanings[static_cast<int>(kind)][static_cast<int>(language)];
+}
 
 }  // namespace tilewright

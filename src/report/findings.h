@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/finding.h"
+#include "report/language.h"
 
 namespace tilewright {
 
@@ -26,8 +27,14 @@ enum class Colour : uint8_t { Off, On };
 /// On for a terminal, unless NO_COLOR is set or TERM is "dumb".
 Colour colour_for(int file_descriptor);
 
+/// `text` between the escape codes for a style, such as "1;31".
+std::string styled(std::string_view text, std::string_view code, Colour colour);
+
 /// `file` relative to `dir` where it lies inside, and else as it is.
 std::string relative_path(const std::string& file, const std::string& dir);
+
+/// "op_kernel/scale.cpp:58". Empty if the file is not known.
+std::string finding_place(const Finding& finding, const std::string& dir);
 
 /// The heading, source line, message, details, hint and command, each line ending in a newline.
 std::string finding_text(const Finding& finding, const std::string& dir,
@@ -44,6 +51,6 @@ std::string findings_tally(std::span<const Finding> findings);
 std::string check_text(const CheckReport& report, Colour colour = Colour::Off);
 
 /// What a kind of finding means, in one sentence.
-std::string_view meaning_of(Kind kind);
+std::string_view meaning_of(Kind kind, Language language = Language::English);
 
 }  // namespace tilewright

@@ -20,7 +20,7 @@ std::string test_case(const CheckReport& report, std::string_view name, std::str
 std::string finding_case(const CheckReport& report, const Finding& finding) {
   std::string name(name_of(finding.kind));
   if (!finding.file.empty()) {
-    name += fmt::format(" at {}:{}", relative_path(finding.file, report.dir), finding.line);
+    name += " at " + finding_place(finding, report.dir);
   }
   if (finding.tiling_key) name += fmt::format(", tiling key {}", *finding.tiling_key);
   const std::string text = markup(finding_text(finding, report.dir));

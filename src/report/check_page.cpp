@@ -1,0 +1,109 @@
+// Findings as HTML, with a picture under each.
+#include "report/check_page.h"
+
+#include <algorithm>
+
+#include "report/escape.h"
+#include "report/picture/html.h"
+#include "report/picture/render.h"
+#include "report/picture/sources.h"
+#include "report/picture/words.h"
+
+namespace tilewright {
+namespace {
+
+std::optional<picture::Picture> picture_under(const CheckReport& report, const Evidence& evidence,
+                                              size_t index, Language language) {
+  if (index >= std::min(evidence.cases.size(), evidence.outcomes.size())) return std::nullopt;
+  const std::optional<Outcome>& outcome = evidence.outcomes[index];
+  if (!outcome) return std::nullopt;
+  return picture::picture_of_fault(
+      {report.name, report.dir, evidence.cases[index].platform, *outcome, {report.findings[index]}},
+      language);
+}
+
+std::string illustration(const picture::Picture& picture, Kind kind) {
+  const Voice& say = picture.say;
+  const auto headed = [](const std::string& heading, const std::string& body) {
+    return body.empty() ? "" : "<h3>" + markup(heading) + "</h3>\n" + body;
+  };
+  const bool about_ub = kind == Kind::UbOverflow || kind == Kind::UbOutOfBounds;
+  return headed("Unified Buffer", about_ub ? picture::html_ub(picture.view.ub, say) : "") +
+         headed(picture.title, picture::html_view(picture.view, say)) +
+         headed(say("Tiling data", "Tiling 数据"), picture::html_fields(picture.view));
+}
+
+std::string summary(const CheckReport& report, const Voice& say) {
+  const auto count = [&](Severity severity) {
+    return std::ranges::count(report.findings, severity, &Finding::severity);
+  };
+  std::string text = say("{0} in {1}", "{1}：{2} 个错误，{3} 个警告，{4} 个提示",
+                         findings_tally(report.findings), say.count(report.cases, "case", "个用例"),
+                         count(Severity::Error), count(Severity::Warning), count(Severity::Note));
+  if (report.refused > 0) {
+    text += say(" ({} refused by its tiling)", "（{} 个用例被 Tiling 函数拒绝）",
+                grouped(report.refused));
+  }
+  return text;
+}
+
+std::string index_of(const CheckReport& report, const Voice& say) {
+  if (report.findings.size() < 2) return "";
+  std::string rows;
+  for (size_t index = 0; index < report.findings.size(); ++index) {
+    const Finding& finding = report.findings[index];
+    rows += fmt::format(
+        "<tr><td><a class=\"badge {}\" href=\"#finding-{}\">{}</a></td><td><code>{}</code></td>"
+        "<td>{}</td></tr>\n",
+        name_of(finding.severity), index + 1, picture::finding_name(finding, say),
+        markup(finding_place(finding, report.dir)),
+        markup(shortened(printable(finding.message), 160)));
+  }
+  return "<table class=\"index\">" + rows + "</table>\n";
+}
+
+std::string gaps(const CheckReport& report) {
+  std::string items;
+  for (const std::string& gap : report.not_reached) items += "<li>" + markup(gap) + "</li>\n";
+  return items.empty() ? "" : "<ul>" + items + "</ul>\n";
+}
+
+}  // namespace
+
+std::string check_html(const CheckReport& report, const Evidence& evidence, Language language) {
+  const Voice say{language};
+  std::string body = picture::html_section("", index_of(report, say));
+  for (size_t index = 0; index < report.findings.size(); ++index) {
+    const Finding& finding = report.findings[index];
+    const auto picture = picture_under(report, evidence, index, language);
+    body += fmt::format(
+        "<div id=\"finding-{}\">{}</div>\n", index + 1,
+        picture::html_finding(finding, report.dir,
+                              picture ? illustration(*picture, finding.kind) : "", say));
+  }
+  body += picture::html_section(say("Not reached", "未覆盖"), gaps(report));
+  return picture::html_page(say("Check of {}", "{} 的检查结果", report.name), summary(report, say),
+                            body, say);
+}
+
+std::string findings_fragment(const CheckReport& report, const Evidence& evidence,
+                              Language language) {
+  const Voice say{language};
+  std::string out = "<div>\n";
+  // A single run has findings, but no sweep to sum up.
+  if (report.cases > 0)
+    out += fmt::format("<p><b>{}</b>: {}</p>\n", markup(report.name), summary(report, say));
+  for (size_t index = 0; index < report.findings.size(); ++index) {
+    out += fmt::format("<pre style=\"white-space:pre-wrap\">{}</pre>\n",
+                       markup(finding_text(report.findings[index], report.dir)));
+    if (auto picture = picture_under(report, evidence, index, language)) {
+      picture->findings.clear();
+      out += "<div style=\"overflow-x:auto\">" + picture::to_svg(*picture) + "</div>\n";
+    }
+  }
+  if (!report.not_reached.empty())
+    out += say("<p>Not reached:</p>\n", "<p>未覆盖：</p>\n") + gaps(report);
+  return out + "</div>\n";
+}
+
+}  // namespace tilewright

@@ -1,0 +1,51 @@
+// The languages that pictures speak.
+#include "report/language.h"
+
+#include <cstdlib>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace tilewright {
+namespace {
+
+Language language_of_locale() {
+  for (const char* variable : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0') {
+      return std::string_view(value).starts_with("zh") ? Language::Chinese : Language::English;
+    }
+  }
+  return Language::English;
+}
+
+}  // namespace
+
+Language language_for(const std::optional<std::string>& name) {
+  if (!name) return language_of_locale();
+  const std::string code = lower_case(name->substr(0, name->find_first_of("-_")));
+  if (code == "en") return Language::English;
+  if (code == "zh") return Language::Chinese;
+  throw BadInput(unknown_name("language", *name, std::vector<std::string>{"en", "zh"}));
+}
+
+std::string Voice::count(int64_t number, std::string_view english, std::string_view chinese) const {
+  return (*this)("{0} {1}{3}", "{0} {2}", grouped(number), english, chinese,
+                 number == 1 ? "" : "s");
+}
+
+std::string Voice::elements(int64_t number) const { return count(number, "element", "个元素"); }
+std::string Voice::blocks(int64_t number) const { return count(number, "block", "个数据块"); }
+std::string Voice::tiles(int64_t number) const { return count(number, "tile", "个切块"); }
+std::string Voice::cores(int64_t number) const { return count(number, "core", "个核"); }
+std::string Voice::bytes(int64_t number) const { return count(number, "byte", "字节"); }
+
+std::string grouped(int64_t number) {
+  std::string digits = std::to_string(number);
+  const int first = number < 0 ? 1 : 0;
+  for (int at = static_cast<int>(digits.size()) - 3; at > first; at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
+}  // namespace tilewright

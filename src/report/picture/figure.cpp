@@ -1,0 +1,136 @@
+// A picture as one SVG figure.
+#include <algorithm>
+#include <cmath>
+
+#include "report/escape.h"
+#include "report/picture/drawing.h"
+#include "report/picture/render.h"
+#include "report/picture/words.h"
+
+namespace tilewright::picture {
+namespace {
+
+constexpr double kWidth = 920;
+constexpr double kMargin = 28;
+constexpr double kInner = kWidth - 2 * kMargin;
+constexpr double kIconWidth = 64;
+constexpr size_t kMostPanels = 3;
+constexpr size_t kMostFindings = 3;
+constexpr Font kTerm{14.5, Paint::Ink, Anchor::Start, true};
+constexpr Font kReason{12.5, Paint::Muted};
+
+/// Three cores, or three tiles, that are or are not all alike.
+void draw_icon(Canvas& canvas, double x, double middle, const Verdict& verdict) {
+  for (int index = 0; index < 3; ++index) {
+    if (verdict.within_core) {
+      const double width = !verdict.even && index == 2 ? 5 : 11;
+      canvas.rect({x + index * 13.5, middle - 8, width, 16}, {tint_of(0), edge_of(0), 2});
+    } else {
+      const double width = !verdict.even && index > 0 ? 26 : 38;
+      canvas.rect({x, middle - 15 + index * 11, width, 8}, {tint_of(index), edge_of(index), 2});
+    }
+  }
+}
+
+double draw_working(Canvas& canvas, double y, const std::vector<Row>& rows) {
+  if (rows.empty()) return y;
+  constexpr Font kLabel{12.5, Paint::Muted};
+  double label_width = 0;
+  for (const Row& row : rows) label_width = std::max(label_width, kLabel.width_of(row.label) + 18);
+  canvas.line(kMargin, y + 18, kWidth - kMargin, y + 18, {Paint::None, Paint::Rule});
+  y += 28;
+  for (const Row& row : rows) {
+    canvas.paragraph(kMargin, y + 3, label_width, row.label, kLabel);
+    y = canvas.paragraph(kMargin + label_width, y + 3, kInner - label_width, row.text, {12.5});
+  }
+  return y;
+}
+
+double draw_notice(Canvas& canvas, double y, const Row& notice, bool grave) {
+  const Paint accent = grave ? Paint::Danger : Paint::Caution;
+  Canvas words(Host::Figure);
+  double bottom = words.paragraph(kMargin + 14, y + 8, kInner - 28, notice.label,
+                                  {12.5, accent, Anchor::Start, true});
+  bottom = words.paragraph(kMargin + 14, bottom, kInner - 28, notice.text, {12.5}) + 8;
+  canvas.rect({kMargin, y, kInner, bottom - y},
+              {grave ? Paint::DangerTint : Paint::CautionTint, Paint::None, 8});
+  canvas.append(words);
+  return bottom;
+}
+
+double draw_findings(Canvas& canvas, double y, const Picture& picture) {
+  const size_t shown = std::min(kMostFindings, picture.findings.size());
+  for (const Finding& finding : std::span(picture.findings).first(shown)) {
+    std::string label = finding_name(finding, picture.say);
+    if (!finding.file.empty()) label += " · " + finding_place(finding, picture.dir);
+    y = draw_notice(canvas, y + 10, {label, finding.message}, finding.severity == Severity::Error);
+  }
+  if (shown == picture.findings.size()) return y;
+  return canvas.paragraph(
+      kMargin, y + 6, kInner,
+      picture.say("and {} more", "另有 {} 个问题", picture.findings.size() - shown), kCaption);
+}
+
+double draw_panels(Canvas& canvas, double y, const View& view, const Voice& say) {
+  for (size_t index = 0; index < view.panels.size(); ++index) {
+    const Panel& panel = view.panels[index];
+    y = index < kMostPanels
+            ? draw_panel(canvas, {kMargin, y + 20, kInner}, panel, say)
+            : canvas.paragraph(kMargin, y + 8, kInner,
+                               say("Not drawn: {}", "未画出：{}", panel.title), kCaption);
+  }
+  return y;
+}
+
+}  // namespace
+
+double draw_verdicts(Canvas& canvas, Frame frame, const View& view, const Voice& say) {
+  const bool beside = frame.width > 700;
+  const double width = beside ? (frame.width - 12) / 2 : frame.width;
+  const double room = width - kIconWidth - 12;
+  size_t lines = 0;
+  for (const Verdict& verdict : view.verdicts) {
+    lines = std::max(lines, kReason.lines(verdict.reason, room).size());
+  }
+  Box card{frame.x, frame.y, width, 42 + static_cast<double>(lines) * kReason.line_height()};
+  double bottom = frame.y;
+  for (const Verdict& verdict : view.verdicts) {
+    canvas.rect(card, {Paint::Card, Paint::None, 8});
+    draw_icon(canvas, card.x + 14, card.y + card.height / 2, verdict);
+    const std::string term = term_of(verdict, say);
+    canvas.text(card.x + kIconWidth, card.y + 20, term, kTerm);
+    // Field names and the vendor's English pages use the English term.
+    canvas.text(card.x + kIconWidth + kTerm.width_of(term), card.y + 21,
+                say("", "{}", term_of(verdict, {})), kCaption);
+    canvas.paragraph(card.x + kIconWidth, card.y + 32, room, verdict.reason, kReason);
+    bottom = card.bottom();
+    (beside ? card.x : card.y) += (beside ? card.width : card.height) + 12;
+  }
+  return bottom;
+}
+
+std::string to_svg(const Picture& picture) {
+  const Voice& say = picture.say;
+  const View& view = picture.view;
+  Canvas body(Host::Figure);
+  double y =
+      body.paragraph(kMargin, 20, kInner, picture.title, {21, Paint::Ink, Anchor::Start, true});
+  y = body.paragraph(kMargin, y, kInner, picture.subtitle, {13, Paint::Muted});
+  if (!view.verdicts.empty()) y = draw_verdicts(body, {kMargin, y + 14, kInner}, view, say);
+  y = draw_panels(body, draw_findings(body, y, picture), view, say);
+  if (picture.is_operator && view.ub.used() > view.ub.capacity) {
+    y = body.paragraph(kMargin, y + 20, kInner, "Unified Buffer", kHeading);
+    y = draw_ub(body, {kMargin, y + 8, kInner}, view.ub, say);
+  }
+  y = draw_working(body, y, view.working);
+  for (const std::string& warning : view.warnings) {
+    y = draw_notice(body, y + 10, {say("warning", "警告"), warning}, false);
+  }
+  const double height = std::ceil(y + 24);
+  Canvas figure(Host::Figure);
+  figure.rect(Box{0, 0, kWidth, height}.inset(0.5), {Paint::Page, Paint::Rule, 12});
+  figure.append(body);
+  return figure.finish(kWidth, height, picture.title, say("en", "zh-CN"));
+}
+
+}  // namespace tilewright::picture

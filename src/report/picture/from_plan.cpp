@@ -1,0 +1,247 @@
+// The picture of a plan. Every figure in it is read from the plan.
+#include <algorithm>
+
+#include "base/error.h"
+#include "report/picture/panel.h"
+#include "report/picture/sources.h"
+#include "report/picture/words.h"
+
+namespace tilewright::picture {
+namespace {
+
+constexpr size_t kMostBuffers = 64;
+
+int64_t blocks_of(const CoreShare& core, const PlanDetails& plan) {
+  return core.length / plan.align + (core.length % plan.align == 0 ? 0 : 1);
+}
+
+Work work_of(const PlanDetails& plan) {
+  Work work{plan.request.shape, plan.request.dtype, plan.align};
+  for (const CoreShare& share : plan.cores) {
+    CoreWork core;
+    if (!plan.even_between_cores()) {
+      core.role = std::ssize(work.cores) < plan.former_cores ? Role::Former : Role::Tail;
+    }
+    if (share.tiles > 1) {
+      core.runs.push_back({{share.offset, share.tile_length}, share.tiles - 1, share.tile_length});
+    }
+    if (share.tiles > 0) {
+      const Extent last = plan.copied(share, share.tiles - 1);
+      core.runs.push_back({{last.offset, last.length}});
+    }
+    work.cores.push_back(std::move(core));
+  }
+  return work;
+}
+
+UbMap ub_of(const PlanDetails& plan, const Voice& say) {
+  constexpr std::pair<std::string_view, std::string_view> kKinds[] = {
+      {"input", "输入"}, {"output", "输出"}, {"temp", "临时"}};
+  UbMap ub = empty_ub(plan.soc);
+  int group = -1;
+  for (const PlannedBuffer& buffer : plan.buffers) {
+    if (ub.buffers.size() == kMostBuffers) {
+      const PlannedBuffer& last = plan.buffers.back();
+      ub.buffers.push_back({say("{} more", "另 {} 个", plan.buffers.size() - kMostBuffers),
+                            {buffer.offset, last.offset + last.bytes},
+                            group + 1});
+      break;
+    }
+    if (buffer.slot == 0) ++group;
+    std::string name = buffer.name;
+    for (const auto& [english, chinese] : kKinds) {
+      if (name.starts_with(english)) name.replace(0, english.size(), say(english, chinese));
+    }
+    if (plan.request.buffers > 1 && !buffer.name.starts_with("temp")) {
+      name += say(", buffer {}", "，缓冲区 {}", buffer.slot);
+    }
+    ub.buffers.push_back({name, {buffer.offset, buffer.offset + buffer.bytes}, group});
+  }
+  return ub;
+}
+
+/// Runs of cores with the same share.
+std::vector<Slot> groups_of(const PlanDetails& plan) {
+  std::vector<Slot> groups;
+  for (int64_t core = 0; core < std::ssize(plan.cores); ++core) {
+    if (core > 0 && plan.cores[core].length == plan.cores[core - 1].length) {
+      ++groups.back().count;
+    } else {
+      groups.push_back({core, 1});
+    }
+  }
+  return groups;
+}
+
+Verdict between_cores(const PlanDetails& plan, const Voice& say) {
+  const int64_t cores = std::ssize(plan.cores);
+  const int64_t formers = plan.former_cores;
+  const std::string most = say.blocks(blocks_of(plan.cores.front(), plan));
+  if (cores == 1)
+    return {false, true, say("One core takes it all: {}.", "只用一个核，处理全部 {}。", most)};
+  if (plan.even_between_cores()) {
+    return {false, true, say("Every core takes {}.", "每个核都处理 {}。", most)};
+  }
+  const int64_t tails = cores - formers;
+  return {false, false,
+          say("{0} {2} {1}, and {3} {5} {4}.", "{0}各处理 {1}，{3}各处理 {4}。",
+              say.count(formers, "former core", "个大核"), most, formers == 1 ? "takes" : "take",
+              say.count(tails, "tail core", "个小核"),
+              say.blocks(blocks_of(plan.cores.back(), plan)), tails == 1 ? "takes" : "take")};
+}
+
+Verdict within_cores(const PlanDetails& plan, const Voice& say) {
+  const CoreShare& first = plan.cores.front();
+  if (!plan.even_within_cores()) {
+    return {true, false,
+            uneven_tiles(std::ranges::count(plan.cores, false, &CoreShare::even),
+                         std::ssize(plan.cores), first.tile_length, say)};
+  }
+  if (first.tiles == 0) return {true, true, say("There is nothing to copy.", "没有数据需要搬运。")};
+  return {true, true, even_tiles(first.tiles, first.tile_length, say)};
+}
+
+std::string blocks_working(const PlanDetails& plan, const Voice& say) {
+  const std::string block =
+      plan.request.align
+          ? say("a block is {}, as given", "指定每个数据块为 {}", say.elements(plan.align))
+          : say("a block is {} bytes / {} = {}", "每个数据块为 {} 字节 / {} = {}", kBlockBytes,
+                size_of(plan.request.dtype), say.elements(plan.align));
+  return say("ceil({} / {}) = {} ({})", "ceil({} / {}) = {}（{}）", grouped(plan.length),
+             grouped(plan.align), grouped(plan.blocks), block);
+}
+
+std::string cores_working(const PlanDetails& plan, const Voice& say) {
+  const int64_t cores = std::ssize(plan.cores);
+  if (plan.request.policy == Policy::Auto) {
+    return say("{} of {}, chosen by the cost model", "代价模型选用 {} 个，共有 {} 个", cores,
+               plan.soc.cores);
+  }
+  std::string text =
+      say("{} / {} = {}, remainder {}", "{} / {} = {} 余 {}", say.blocks(plan.blocks),
+          say.cores(cores), grouped(blocks_of(plan.cores.back(), plan)), plan.former_cores);
+  if (cores < plan.soc.cores) {
+    text +=
+        say(" (too few blocks for all {})", "（数据块太少，用不满 {}）", say.cores(plan.soc.cores));
+  }
+  return text;
+}
+
+std::string tile_working(const PlanDetails& plan, const Voice& say) {
+  const std::string tile = fmt::format("{} = {}", say.blocks(plan.tile_blocks),
+                                       say.elements(plan.tile_blocks * plan.align));
+  if (plan.request.tile_blocks) return say("{}, as given", "指定为 {}", tile);
+  return say("{}, so that UB's {} hold {}", "{}，使 UB 的 {}能放下 {}", tile,
+             say.bytes(plan.soc.ub_scratch),
+             say.count(std::ssize(plan.buffers), "buffer", "个缓冲区"));
+}
+
+std::string share_working(const PlanDetails& plan, const CoreShare& core, const Voice& say) {
+  const std::string share = say.elements(core.length);
+  if (core.tiles == 0) return share;
+  if (core.tile_length > core.length) {
+    return say("{}, rounded up to one tile of {}", "{}，向上取为一个长 {} 的切块", share,
+               grouped(core.tile_length));
+  }
+  if (core.tiles == 1) return say("{}, in one tile", "{}，只有一个切块", share);
+  if (core.even())
+    return fmt::format("{} = {} × {}", share, grouped(core.tiles), grouped(core.tile_length));
+  std::string text = fmt::format("{} = {} × {} + {}", share, grouped(core.tiles - 1),
+                                 grouped(core.tile_length), grouped(core.last_tile_length));
+  const int64_t back = core.tile(core.tiles - 1).offset - plan.copied(core, core.tiles - 1).offset;
+  if (back > 0) {
+    text += say("; the last copy moves back by {} to stay full",
+                "；尾块前移 {} 个元素，仍按整块搬运", grouped(back));
+  }
+  return text;
+}
+
+std::vector<Row> working_of(const PlanDetails& plan, const Voice& say) {
+  const Shape& shape = plan.request.shape;
+  std::vector<Row> rows{
+      {say("elements", "元素数"),
+       (shape.size() > 1 ? shape_text(shape) + " = " : "") + grouped(plan.length)},
+      {say("blocks", "数据块数"), blocks_working(plan, say)},
+      {say("cores", "分核"), cores_working(plan, say)},
+      {say("full tile", "整块"), tile_working(plan, say)}};
+  for (const Slot& group : groups_of(plan)) {
+    rows.push_back({lane_name({group}, say), share_working(plan, plan.cores[group.first], say)});
+  }
+  return rows;
+}
+
+std::string in_chinese(const PlanWarning& warning, const PlanDetails& plan) {
+  switch (warning.hazard) {
+    case Hazard::LongTile:
+      return "有的核只分到奇数个数据块且不足一个整块，其切块比所分数据多一个数据块，"
+             "会伸入下一个核的范围或越过张量末尾";
+    case Hazard::EmptyCores:
+      return fmt::format("核数多于数据块数，{} 个核得到长度为 0 的切块",
+                         std::ranges::count(plan.cores, 0, &CoreShare::length));
+    case Hazard::PartialBlock:
+      return fmt::format("最后一个数据块超出张量 {} 个元素",
+                         plan.cores.back().offset + plan.cores.back().length - plan.length);
+    case Hazard::OddTile:
+      return fmt::format("整块含 {} 个数据块，为奇数，因此半个切块不是整数个数据块",
+                         plan.tile_blocks);
+    case Hazard::ManyBuffers:
+      return "缓冲区个数超出了 TPipe 或芯片事件的上限：请减少缓冲区，或让多个张量共用一个队列";
+  }
+  return warning.message;
+}
+
+View view_of(const PlanDetails& plan, const Voice& say) {
+  const Work work = work_of(plan);
+  View view{.name = std::string(name_of(plan.request.policy)),
+            .verdicts = {between_cores(plan, say), within_cores(plan, say)},
+            .panels = {make_panel("", work)},
+            .working = working_of(plan, say),
+            .ub = ub_of(plan, say)};
+  view.measures = measures_of(work, view.ub, say);
+  for (const auto& [name, value] : plan.fields)
+    view.fields.push_back({name, std::to_string(value)});
+  for (const PlanWarning& warning : plan.warnings) {
+    view.warnings.push_back(say("{0}", "{1}", warning.message, in_chinese(warning, plan)));
+  }
+  return view;
+}
+
+}  // namespace
+
+UbMap empty_ub(const Soc& soc) { return {soc.ub_limit, {soc.ub_scratch, soc.ub_limit}}; }
+
+std::string headline(const Shape& shape, DType dtype, int64_t cores, const Voice& say) {
+  if (shape.size() > 1) {
+    return say("{} {} on {}", "{} 的 {} 张量，{}", shape_text(shape), name_of(dtype),
+               say.cores(cores));
+  }
+  const int64_t length = element_count(shape);
+  return say("{0} {1} element{3} on {2}", "{0} 个 {1} 元素，{2}", grouped(length), name_of(dtype),
+             say.cores(cores), length == 1 ? "" : "s");
+}
+
+View view_of(const PlanRequest& request, const Voice& say) {
+  try {
+    return view_of(make_plan(request), say);
+  } catch (const BadInput& refusal) {
+    return {.name = std::string(name_of(request.policy)),
+            .warnings = {say("there is no such plan: {}", "无法给出此方案：{}", refusal.what())}};
+  }
+}
+
+Picture picture_of(const PlanDetails& plan, Language language) {
+  const Voice say{language};
+  PlanRequest request = plan.request;
+  Picture picture{.say = say,
+                  .title = headline(request.shape, request.dtype, std::ssize(plan.cores), say),
+                  .subtitle = say("The {0} plan for {1}", "{1} 上的 {0} 方案",
+                                  name_of(request.policy), plan.soc.name),
+                  .view = view_of(plan, say)};
+  for (const Policy policy : {Policy::Classic, Policy::Balanced}) {
+    request.policy = policy;
+    picture.compared.push_back(view_of(request, say));
+  }
+  return picture;
+}
+
+}  // namespace tilewright::picture

@@ -1,0 +1,138 @@
+// A picture as a page.
+#include "report/picture/html.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "report/escape.h"
+#include "report/picture/drawing.h"
+#include "report/picture/render.h"
+#include "report/picture/words.h"
+
+namespace tilewright::picture {
+namespace {
+
+constexpr double kFullWidth = 1064;
+constexpr double kHalfWidth = 512;
+constexpr double kBleed = 2;  // Room for the outer half of a stroke.
+
+template <class Part>
+std::string drawing(double (*draw)(Canvas&, Frame, const Part&, const Voice&), const Part& part,
+                    double width, std::string_view label, const Voice& say) {
+  Canvas canvas(Host::Page);
+  const double bottom = draw(canvas, {kBleed, kBleed, width - 2 * kBleed}, part, say);
+  return fmt::format("<div class=\"drawing{}\">{}</div>\n", width == kFullWidth ? " wide" : "",
+                     canvas.finish(width, bottom + kBleed, label, ""));
+}
+
+std::string view_at(const View& view, double width, const Voice& say) {
+  std::string out;
+  if (!view.verdicts.empty()) out += drawing(draw_verdicts, view, width, view.name, say);
+  for (const Panel& panel : view.panels) {
+    out += drawing(draw_panel, panel, width, panel.title.empty() ? view.name : panel.title, say);
+  }
+  for (const std::string& warning : view.warnings) {
+    out += fmt::format("<p class=\"notice\"><b>{}</b>{}</p>\n", say("warning: ", "警告："),
+                       markup(warning));
+  }
+  return out;
+}
+
+std::string working(const View& view) {
+  std::string out;
+  for (const Row& row : view.working) {
+    out += fmt::format("<dt>{}</dt><dd>{}</dd>\n", markup(row.label), markup(row.text));
+  }
+  return out.empty() ? "" : "<dl>" + out + "</dl>\n";
+}
+
+std::string measures(const std::vector<View>& views) {
+  const auto measured =
+      std::ranges::find_if(views, [](const View& view) { return !view.measures.empty(); });
+  if (measured == views.end()) return "";
+  std::string out = "<table><thead><tr><td></td>";
+  for (const View& view : views) out += "<th>" + markup(view.name) + "</th>";
+  out += "</tr></thead>\n";
+  for (size_t row = 0; row < measured->measures.size(); ++row) {
+    out += "<tr><th>" + markup(measured->measures[row].label) + "</th>";
+    for (const View& view : views) {
+      out += "<td>" + (view.measures.empty() ? "-" : markup(view.measures[row].text)) + "</td>";
+    }
+    out += "</tr>\n";
+  }
+  return out + "</table>\n";
+}
+
+std::string side_by_side(const Picture& picture) {
+  if (picture.compared.empty()) return "";
+  const Voice& say = picture.say;
+  std::string body = measures(picture.compared) + "<div class=\"pair\">\n";
+  for (const View& view : picture.compared) {
+    body += fmt::format("<div><h3>{}</h3>\n{}</div>\n", markup(view.name),
+                        view_at(view, kHalfWidth, say));
+  }
+  return html_section(say("{} and {}, side by side", "{} 与 {} 对比", picture.compared.front().name,
+                          picture.compared.back().name),
+                      body + "</div>\n");
+}
+
+}  // namespace
+
+std::string html_section(std::string_view heading, std::string_view body) {
+  if (body.empty()) return "";
+  return fmt::format("<section>{}\n{}</section>\n",
+                     heading.empty() ? "" : "<h2>" + markup(heading) + "</h2>", body);
+}
+
+std::string html_finding(const Finding& finding, const std::string& dir, std::string_view more,
+                         const Voice& say) {
+  std::string out = fmt::format(
+      "<section class=\"finding\">\n<h2><span class=\"badge {}\">{}</span><code>{}</code></h2>\n"
+      "<p class=\"quiet\">{}</p>\n",
+      name_of(finding.severity), finding_name(finding, say), markup(finding_place(finding, dir)),
+      markup(meaning_of(finding.kind, say.language)));
+  if (const std::string source = source_line(finding.file, finding.line); !source.empty()) {
+    out += fmt::format("<pre><span class=\"quiet\">{} | </span>{}</pre>\n", finding.line,
+                       markup(shortened(trim(source), 400)));
+  }
+  out += fmt::format("<p class=\"message\">{}</p>\n", markup(finding.message));
+  for (const std::string& detail : finding.details) out += "<p>" + markup(detail) + "</p>\n";
+  if (!finding.hint.empty()) {
+    out += fmt::format("<p><b>{}</b>{}</p>\n", say("hint: ", "提示："), markup(finding.hint));
+  }
+  if (!finding.reproduce.empty()) {
+    out += fmt::format("<p><b>{}</b><code>{}</code></p>\n", say("reproduce: ", "复现："),
+                       markup(finding.reproduce));
+  }
+  return fmt::format("{}{}</section>\n", out, more);
+}
+
+std::string html_view(const View& view, const Voice& say) { return view_at(view, kFullWidth, say); }
+
+std::string html_ub(const UbMap& ub, const Voice& say) {
+  return ub.buffers.empty() ? "" : drawing(draw_ub, ub, kFullWidth, "Unified Buffer", say);
+}
+
+std::string html_fields(const View& view) {
+  std::string out;
+  for (const Row& row : view.fields) {
+    out += fmt::format("<div><span>{}</span> <span>{}</span></div>\n", markup(row.label),
+                       markup(row.text));
+  }
+  return out.empty() ? "" : "<div class=\"fields\">" + out + "</div>\n";
+}
+
+std::string to_html(const Picture& picture) {
+  const Voice& say = picture.say;
+  const View& view = picture.view;
+  std::string body = html_section("", html_view(view, say));
+  for (const Finding& finding : picture.findings)
+    body += html_finding(finding, picture.dir, "", say);
+  body += html_section(say("The arithmetic", "计算过程"), working(view));
+  body += html_section(say("Tiling data", "Tiling 数据"), html_fields(view));
+  body += html_section(say("A core's Unified Buffer (UB)", "单核的 Unified Buffer（UB）"),
+                       html_ub(view.ub, say));
+  return html_page(picture.title, picture.subtitle, body + side_by_side(picture), say);
+}
+
+}  // namespace tilewright::picture

@@ -1,0 +1,149 @@
+// A tiling as a value that can be drawn. Repeats are already folded, so it is small for any tensor.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+#include "base/tensor.h"
+#include "report/language.h"
+
+namespace tilewright::picture {
+
+/// Half-open.
+struct Range {
+  int64_t begin = 0;
+  int64_t end = 0;
+
+  [[nodiscard]] int64_t size() const { return end - begin; }
+  [[nodiscard]] bool empty() const { return end <= begin; }
+  [[nodiscard]] bool holds(int64_t at) const { return begin <= at && at < end; }
+  bool operator==(const Range&) const = default;
+};
+
+/// Where marks coincide, the later one is drawn on top.
+enum class Mark : uint8_t {
+  Overlap,  ///< Copied more than once.
+  Padding,  ///< Past the tensor, but inside its last block.
+  Overrun,  ///< Outside the tensor's blocks.
+  Fault,    ///< The range that a finding names.
+};
+
+struct Stretch {
+  Mark mark;
+  Range range;
+};
+
+/// `rows` rows of `length` elements, `pitch` apart, moved by one copy.
+struct Tile {
+  int64_t offset = 0;
+  int64_t length = 0;
+  int64_t rows = 1;
+  int64_t pitch = 0;
+
+  [[nodiscard]] int64_t size() const { return length * rows; }
+  bool operator==(const Tile&) const = default;
+};
+
+/// One tile or core that is drawn, or several in a row that are folded away.
+struct Slot {
+  int64_t first = 0;
+  int64_t count = 1;
+  bool alike = true;  ///< Each folded one is like the one before the fold.
+
+  [[nodiscard]] bool folded() const { return count > 1; }
+};
+
+struct Piece {
+  Slot slot;
+  Tile tile;
+  bool short_last = false;
+  std::vector<Stretch> marks;  ///< Counted from the tile's first element, with its rows packed.
+  std::string source;          ///< The line that made the copy.
+};
+
+enum class Role : uint8_t { None, Former, Tail, Idle };
+
+struct Lane {
+  Slot slot;
+  Role role = Role::None;
+  Range extent;
+  int64_t tiles = 0;
+  std::string makeup;  ///< "3 × 128 + 17". Empty if there are too many lengths to list.
+  std::vector<Piece> pieces;
+};
+
+constexpr int64_t kNoCore = -1;
+
+struct Cell {
+  int64_t core = kNoCore;
+  bool overlap = false;
+};
+
+/// How one tensor is split.
+struct Panel {
+  std::string title;
+  DType dtype = DType::None;
+  int64_t length = 0;
+  /// With columns, `cells` are the elements of a grid, and go on past the tensor where copies do.
+  /// Without, they are samples that are spread evenly over the tensor.
+  int64_t columns = 0;
+  std::vector<Cell> cells;
+  Range padding;  ///< Empty unless a tile reaches into it, as is the overrun.
+  Range overrun;
+  std::optional<ElementRange> fault;
+  std::vector<Lane> lanes;
+};
+
+struct Region {
+  std::string name;
+  Range bytes;
+  int group = 0;  ///< The buffers of one queue share a colour.
+};
+
+struct UbMap {
+  int64_t capacity = 0;
+  Range scratch;
+  std::vector<Region> buffers;
+
+  [[nodiscard]] int64_t used() const;
+};
+
+struct Row {
+  std::string label;
+  std::string text;
+};
+
+/// One of the two splits, in words.
+struct Verdict {
+  bool within_core = false;
+  bool even = true;
+  std::string reason;
+};
+
+/// One tiling of the tensors.
+struct View {
+  std::string name;  ///< A policy or an operator.
+  std::vector<Verdict> verdicts;
+  std::vector<Panel> panels;
+  std::vector<Row> working;   ///< The arithmetic, with the user's numbers.
+  std::vector<Row> fields;    ///< The tiling data.
+  std::vector<Row> measures;  ///< Every view that has any has the same labels.
+  std::vector<std::string> warnings;
+  UbMap ub;
+};
+
+struct Picture {
+  Voice say;
+  std::string title;
+  std::string subtitle;
+  bool is_operator = false;
+  View view;
+  std::vector<View> compared;  ///< Shown side by side.
+  std::vector<Finding> findings;
+  std::string dir;  ///< What the findings' files are relative to.
+};
+
+}  // namespace tilewright::picture

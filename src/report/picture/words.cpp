@@ -1,0 +1,237 @@
+// The wording, the legend and the proportions that every form of a picture shares.
+#include "report/picture/words.h"
+
+#include <algorithm>
+#include <set>
+
+namespace tilewright::picture {
+namespace {
+
+struct Phrase {
+  std::string_view english, chinese;
+};
+
+constexpr Phrase kKeyNames[] = {
+    {"overlap", "重叠"}, {"padding", "填充"},         {"overrun", "越界"}, {"fault", "出错范围"},
+    {"tile", "切块"},    {"short last tile", "尾块"}, {"fold", "折叠"},    {"not copied", "未搬运"},
+};
+
+constexpr Phrase kKeyMeanings[] = {
+    {"copied more than once", "被搬运不止一次"},
+    {"past the tensor, inside its last block", "超出张量，但仍在最后一个数据块内"},
+    {"outside the tensor's blocks", "超出张量所占的数据块"},
+};
+
+std::string key_name(Key key, const Voice& say) {
+  const Phrase& name = kKeyNames[static_cast<int>(key)];
+  return say(name.english, name.chinese);
+}
+
+std::string key_text(Key key, const Panel& panel, const Voice& say) {
+  if (key == Key::Fault && panel.fault) {
+    return say("fault: {}{}", "出错范围：{}{}", panel.fault->tensor,
+               range_text({panel.fault->begin, panel.fault->end}));
+  }
+  if (key == Key::Fold) return say("tiles that are not drawn", "省略未画的切块");
+  if (key > Key::Overrun) return key_name(key, say);
+  const Phrase& meaning = kKeyMeanings[static_cast<int>(key)];
+  return say("{}: {}", "{}：{}", key_name(key, say), say(meaning.english, meaning.chinese));
+}
+
+std::string byte_range(Range elements, DType dtype) {
+  const __int128 bits = bits_of(dtype);
+  return fmt::format("[{}, {})", elements.begin * bits / 8, (elements.end * bits + 7) / 8);
+}
+
+std::set<Key> keys_of(const Panel& panel) {
+  std::set<Key> keys;
+  for (const Lane& lane : panel.lanes) {
+    for (const Piece& piece : lane.pieces) {
+      keys.insert(piece.slot.folded() ? Key::Fold : piece.short_last ? Key::ShortTile : Key::Tile);
+      for (const Stretch& stretch : piece.marks) keys.insert(static_cast<Key>(stretch.mark));
+    }
+  }
+  for (const Cell& cell : panel.cells) {
+    if (cell.core == kNoCore) keys.insert(Key::Untouched);
+  }
+  for (int64_t at = 0; at < std::min(panel.length, std::ssize(panel.cells)); ++at) {
+    if (panel.cells[at].overlap) keys.insert(Key::Overlap);
+  }
+  if (!panel.padding.empty()) keys.insert(Key::Padding);
+  if (!panel.overrun.empty()) keys.insert(Key::Overrun);
+  if (panel.fault) keys.insert(Key::Fault);
+  return keys;
+}
+
+size_t character_size(std::string_view text) {
+  size_t size = 1;
+  while (size < text.size() && (static_cast<uint8_t>(text[size]) & 0xc0) == 0x80) ++size;
+  return size;
+}
+
+bool may_break_before(std::string_view text, size_t at) {
+  constexpr std::string_view kClosing[] = {"，", "。", "；", "：", "）", "、"};
+  const std::string_view rest = text.substr(at);
+  if (std::ranges::any_of(kClosing, [&](auto mark) { return rest.starts_with(mark); }))
+    return false;
+  if (text.substr(0, at).ends_with("（")) return false;
+  return text[at - 1] == ' ' || static_cast<uint8_t>(text[at]) >= 0xe3;
+}
+
+}  // namespace
+
+std::string range_text(Range range) { return fmt::format("[{}, {})", range.begin, range.end); }
+
+std::string shape_text(const Shape& shape) {
+  std::string text;
+  for (const int64_t size : shape) text += (text.empty() ? "" : " × ") + grouped(size);
+  return text.empty() ? "1" : text;
+}
+
+std::string term_of(const Verdict& verdict, const Voice& say) {
+  return (verdict.within_core ? say("intra-core ", "核内") : say("inter-core ", "核间")) +
+         (verdict.even ? say("even", "均分") : say("uneven", "不可均分"));
+}
+
+std::string even_tiles(int64_t most_tiles, int64_t tile, const Voice& say) {
+  return most_tiles == 1
+             ? say("A core's whole share fits in one tile.", "每个核的数据一个切块就能放下。")
+             : say("A core's tiles all have one length, of up to {}.",
+                   "同一个核的切块等长，最长 {}。", say.elements(tile));
+}
+
+std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Voice& say) {
+  const std::string where = cores == 1 ? ""
+                            : uneven_cores == cores
+                                ? say(" on every core", "每个核的")
+                                : say(" on {}", " {}的", say.cores(uneven_cores));
+  return say("Tiles hold {}, but the last is shorter{}.", "整块为 {}，但{}尾块更短。",
+             say.elements(tile), where);
+}
+
+std::string lane_name(const Lane& lane, const Voice& say) {
+  const Slot& slot = lane.slot;
+  return slot.folded() ? say("cores {}-{}", "核 {}-{}", slot.first, slot.first + slot.count - 1)
+                       : say("core {}", "核 {}", slot.first);
+}
+
+std::string role_name(Role role, const Voice& say) {
+  constexpr Phrase kRoles[] = {{"", ""}, {"former", "大核"}, {"tail", "小核"}, {"idle", "空闲"}};
+  const Phrase& name = kRoles[static_cast<int>(role)];
+  return say(name.english, name.chinese);
+}
+
+std::string lane_summary(const Lane& lane, const Voice& say) {
+  if (lane.slot.folded()) {
+    return lane.slot.alike
+               ? say("{} more like this", "另有 {} 个核与此相同", grouped(lane.slot.count))
+               : say("{} more, not all alike", "另有 {} 个核，不尽相同", grouped(lane.slot.count));
+  }
+  if (lane.tiles == 0) return say("no tiles", "没有切块");
+  if (lane.makeup.empty()) return say.tiles(lane.tiles);
+  if (lane.tiles == 1) return say("1 tile of {}", "1 个切块：{}", lane.makeup);
+  return say("{}: {}", "{}：{}", say.tiles(lane.tiles), lane.makeup);
+}
+
+std::string piece_label(const Piece& piece, const Voice& say) {
+  if (piece.slot.folded()) return say("{} more", "另 {} 块", grouped(piece.slot.count));
+  if (piece.tile.rows > 1) return grouped(piece.tile.rows) + " x " + grouped(piece.tile.length);
+  return grouped(piece.tile.length);
+}
+
+std::string piece_tip(const Panel& panel, const Lane& lane, const Piece& piece, const Voice& say) {
+  const Slot& slot = piece.slot;
+  if (slot.folded()) {
+    return say("core {}, tiles {} to {}\n", "核 {}，切块 {} 至 {}\n", lane.slot.first, slot.first,
+               slot.first + slot.count - 1) +
+           (slot.alike ? say("{} each", "每块 {}", say.elements(piece.tile.size()))
+                       : say("of several lengths", "长度不一"));
+  }
+  const Tile& tile = piece.tile;
+  const Range span{tile.offset, tile.offset + (tile.rows - 1) * tile.pitch + tile.length};
+  std::string tip = say("core {}, tile {}: {}\nelements {}\nbytes {}",
+                        "核 {}，切块 {}：{}\n元素 {}\n字节 {}", lane.slot.first, slot.first,
+                        say.elements(tile.size()), range_text(span), byte_range(span, panel.dtype));
+  if (tile.rows > 1) {
+    tip += say("\n{} rows of {}, {} apart", "\n{} 行，每行 {}，行距 {}", tile.rows, tile.length,
+               tile.pitch);
+  }
+  if (piece.short_last) tip += '\n' + key_name(Key::ShortTile, say);
+  for (const Stretch& stretch : piece.marks) {
+    if (tile.rows > 1) break;
+    tip += fmt::format(
+        "\n{} {}", key_name(static_cast<Key>(stretch.mark), say),
+        range_text({tile.offset + stretch.range.begin, tile.offset + stretch.range.end}));
+  }
+  return piece.source.empty() ? tip : tip + '\n' + piece.source;
+}
+
+std::string finding_name(const Finding& finding, const Voice& say) {
+  constexpr std::string_view kSeverities[] = {"提示", "警告", "错误"};
+  return say("{0}: {2}", "{1}：{2}", name_of(finding.severity),
+             kSeverities[static_cast<int>(finding.severity)], name_of(finding.kind));
+}
+
+std::vector<LegendEntry> legend_of(const Panel& panel, const Voice& say) {
+  const std::set<Key> keys = keys_of(panel);
+  std::vector<LegendEntry> legend;
+  for (const Key key : {Key::Tile, Key::ShortTile, Key::Fold, Key::Untouched, Key::Overlap,
+                        Key::Padding, Key::Overrun, Key::Fault}) {
+    if (keys.contains(key)) legend.push_back({key, key_text(key, panel, say)});
+  }
+  return legend;
+}
+
+std::optional<Mark> mark_of_cell(const Panel& panel, int64_t element) {
+  const Cell& cell = panel.cells[element];
+  if (cell.core == kNoCore) return std::nullopt;
+  if (panel.overrun.holds(element)) return Mark::Overrun;
+  if (panel.padding.holds(element)) return Mark::Padding;
+  return cell.overlap ? std::optional(Mark::Overlap) : std::nullopt;
+}
+
+bool is_faulty(const Panel& panel, int64_t element) {
+  return panel.fault && Range{panel.fault->begin, panel.fault->end}.holds(element);
+}
+
+double fitting_scale(std::span<const Lane> lanes, double room, double most,
+                     const PieceWidth& width_of) {
+  const auto fits = [&](double scale) {
+    return std::ranges::all_of(lanes, [&](const Lane& lane) {
+      double width = 0;
+      for (const Piece& piece : lane.pieces) width += width_of(piece, scale);
+      return width <= room;
+    });
+  };
+  if (fits(most)) return most;
+  double low = 0;
+  double high = most;
+  // Enough halvings to reach the scale of a tile of 2^63 elements.
+  for (int round = 0; round < 90; ++round) {
+    const double middle = (low + high) / 2;
+    (fits(middle) ? low : high) = middle;
+  }
+  return low;
+}
+
+std::vector<std::string> wrapped(std::string_view text, double room,
+                                 const std::function<double(std::string_view)>& width_of) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    size_t end = character_size(text);
+    size_t last_break = 0;
+    while (end < text.size()) {
+      if (may_break_before(text, end)) last_break = end;
+      const size_t next = end + character_size(text.substr(end));
+      if (text[end] != ' ' && width_of(text.substr(0, next)) > room) break;
+      end = next;
+    }
+    if (end < text.size() && last_break > 0) end = last_break;
+    const std::string_view line = text.substr(0, end);
+    lines.emplace_back(line.substr(0, line.find_last_not_of(' ') + 1));
+    text.remove_prefix(end);
+  }
+  return lines;
+}
+
+}  // namespace tilewright::picture

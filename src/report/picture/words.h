@@ -1,0 +1,68 @@
+// The wording, the legend and the proportions that every form of a picture shares.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/picture/picture.h"
+
+namespace tilewright::picture {
+
+/// "[96, 160)".
+std::string range_text(Range range);
+
+/// "4 × 3".
+std::string shape_text(const Shape& shape);
+
+/// "inter-core uneven".
+std::string term_of(const Verdict& verdict, const Voice& say);
+
+/// Why the split within cores is even, or is not. `tile` is the length of a full tile.
+std::string even_tiles(int64_t most_tiles, int64_t tile, const Voice& say);
+std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Voice& say);
+
+/// "core 3", or "cores 1-46".
+std::string lane_name(const Lane& lane, const Voice& say);
+std::string role_name(Role role, const Voice& say);
+
+/// "4 tiles: 3 × 128 + 17", or "46 more like this".
+std::string lane_summary(const Lane& lane, const Voice& say);
+
+/// A tile's length, or the number of tiles in a fold.
+std::string piece_label(const Piece& piece, const Voice& say);
+
+/// Several lines, with the ranges in elements and in bytes.
+std::string piece_tip(const Panel& panel, const Lane& lane, const Piece& piece, const Voice& say);
+
+/// "error: gm-out-of-bounds".
+std::string finding_name(const Finding& finding, const Voice& say);
+
+/// What a legend can explain. The first four are the marks.
+enum class Key : uint8_t { Overlap, Padding, Overrun, Fault, Tile, ShortTile, Fold, Untouched };
+
+struct LegendEntry {
+  Key key;
+  std::string text;
+};
+
+/// The keys that the panel uses, and no others.
+std::vector<LegendEntry> legend_of(const Panel& panel, const Voice& say);
+
+/// The mark of a grid's cell, apart from a fault.
+std::optional<Mark> mark_of_cell(const Panel& panel, int64_t element);
+bool is_faulty(const Panel& panel, int64_t element);
+
+/// The width of a piece when an element is `scale` wide.
+using PieceWidth = std::function<double(const Piece&, double scale)>;
+
+/// The largest scale, up to `most`, at which every lane fits `room`. 0 if none does.
+double fitting_scale(std::span<const Lane> lanes, double room, double most,
+                     const PieceWidth& width_of);
+
+/// Breaks `text` at spaces, or between Chinese characters, into lines no wider than `room`.
+std::vector<std::string> wrapped(std::string_view text, double room,
+                                 const std::function<double(std::string_view)>& width_of);
+
+}  // namespace tilewright::picture
