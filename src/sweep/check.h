@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,7 @@ struct Progress {
 };
 
 constexpr int64_t kDefaultBudget = 400;
+constexpr int64_t kLargestBudget = 1'000'000;
 
 struct CheckOptions {
   int64_t budget = kDefaultBudget;  ///< In millions of steps. A step is about one API call.
@@ -51,5 +53,8 @@ struct CheckResult {
 /// The result does not depend on the runner's workers. Throws BadInput for settings that do not fit
 /// the operator, and NoVerdict if it does not build or needs to be told its shapes.
 CheckResult check(Runner& runner, const Settings& settings, const CheckOptions& options = {});
+
+/// Each finding's case with its trace and tiling fields, as check_html takes them.
+std::vector<std::optional<Outcome>> trace_findings(Runner& runner, const CheckResult& result);
 
 }  // namespace tilewright

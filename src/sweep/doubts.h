@@ -1,4 +1,5 @@
-// Keeps our own guesses, at an output's shape and at index values, from being blamed on an operator.
+// Keeps our own guesses, at an output's shape and at index values, from being blamed on an
+// operator.
 #pragma once
 
 #include "base/case.h"

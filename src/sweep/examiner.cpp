@@ -1,0 +1,210 @@
+// Examines points of the space, and enters what comes of them in the ledger.
+#include "sweep/examiner.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tilewright::sweep {
+namespace {
+
+/// Larger cases run without data, unless their kernel reads it.
+constexpr int64_t kLargestWithData = 1 << 14;
+constexpr int64_t kLargestWithReference = 1 << 16;
+constexpr int64_t kGlanceCalls = 200;
+
+/// Bounds the memory of a batch, whatever the number of workers.
+class Load {
+ public:
+  /// Whether the batch takes this case too. An empty one always does.
+  bool admits(const Signature& signature, const Trial& trial, const Case& one) {
+    const int64_t bytes = data_bytes(signature, one);
+    const bool may_have_data = trial.method != Method::Glance && bytes <= kMostDataBytes;
+    if (may_have_data && bytes > kLightBytes) heavy_ += bytes;
+    if (one.keep_outputs) kept_ += bytes;
+    return ++cases_ == 1 ||
+           (cases_ <= kMostCases && heavy_ <= 2 * kMostDataBytes && kept_ <= kMostKeptBytes);
+  }
+
+ private:
+  static constexpr int64_t kMostCases = 4096;
+  static constexpr int64_t kLightBytes = 8 << 20;
+  static constexpr int64_t kMostKeptBytes = 48 << 20;
+
+  int64_t cases_ = 0;
+  int64_t heavy_ = 0;
+  int64_t kept_ = 0;
+};
+
+/// Whether the rows of the largest input are whole blocks.
+bool is_aligned(const Case& one, int64_t block) {
+  const Shape* largest = nullptr;
+  for (const Argument& input : one.inputs) {
+    if (!input.shape || input.shape->empty()) continue;
+    if (!largest || element_count(*input.shape) > element_count(*largest)) largest = &*input.shape;
+  }
+  return largest != nullptr && largest->back() > 0 && largest->back() % block == 0;
+}
+
+}  // namespace
+
+bool Examiner::fits_in_memory(Point point) const {
+  return data_bytes(executor_.signature(), space_.make(point)) <= kMostDataBytes;
+}
+
+bool Examiner::owns(Point point) const {
+  const uint64_t lot = scramble(scramble(point.line + 1) + point.value);
+  return static_cast<int>(lot % options_.shards) == options_.shard - 1;
+}
+
+void Examiner::begin(std::string_view stage) {
+  stage_ = stage;
+  report_progress();
+}
+
+void Examiner::report_progress() const {
+  if (!options_.progress) return;
+  const auto is_error = [](const Group& group) {
+    return group.finding.severity == Severity::Error;
+  };
+  options_.progress({stage_, ledger_.cases(), std::ranges::count_if(ledger_.groups(), is_error)});
+}
+
+void Examiner::give_data(Case& one) const {
+  one.depth = Depth::Data;
+  if (options_.reference) one.keep_inputs = one.keep_outputs = true;
+}
+
+Case Examiner::case_for(const Trial& trial) const {
+  Case one = space_.make(trial.point);
+  const int64_t elements = largest_tensor(one);
+  const int64_t patience = std::max<int64_t>(1, options_.budget / kDefaultBudget);
+  one.work_limit = trial.limit > 0                  ? trial.limit
+                   : trial.method == Method::Glance ? kGlanceCalls
+                                                    : generous_limit(elements) * patience;
+  one.depth = Depth::Addresses;
+  const bool small = elements <= (options_.reference ? kLargestWithReference : kLargestWithData);
+  if (small || trial.method >= Method::Data) give_data(one);
+  if (trial.method == Method::Compare) one.keep_outputs = true;
+  return one;
+}
+
+void Examiner::fall_back_on_data(std::span<const Trial> trials, std::span<Case> cases,
+                                 std::span<Outcome> outcomes) {
+  std::vector<Case> again;
+  std::vector<size_t> places;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    if (outcomes[i].status != Status::NeedsData || trials[i].method == Method::Glance) continue;
+    if (data_bytes(executor_.signature(), cases[i]) > kMostDataBytes) continue;
+    cases[i].depth = Depth::Data;
+    again.push_back(cases[i]);
+    places.push_back(i);
+  }
+  if (again.empty()) return;
+  std::vector<Outcome> results = executor_.run(again);
+  for (size_t i = 0; i < places.size(); ++i) outcomes[places[i]] = std::move(results[i]);
+}
+
+/// Either every trial of a batch is compared, or none is.
+std::vector<Outcome> Examiner::attempt(std::span<const Trial> trials, std::span<Case> cases) {
+  std::vector<Outcome> outcomes = executor_.run(cases);
+  fall_back_on_data(trials, cases, outcomes);
+  const Settings& settings = space_.maker().settings();
+  for (size_t i = 0; i < cases.size(); ++i) {
+    if (cases[i].keep_inputs && is_clean(outcomes[i])) {
+      compare_with_reference(options_.reference, settings, cases[i], outcomes[i]);
+    }
+  }
+  if (trials.front().method == Method::Compare) {
+    compare_platforms(executor_, settings, cases, outcomes, comparisons_);
+  }
+  return outcomes;
+}
+
+std::vector<Record> Examiner::examine(std::vector<Trial> trials, Purpose purpose) {
+  if (purpose == Purpose::Plan) {
+    std::erase_if(trials, [&](const Trial& trial) { return !owns(trial.point); });
+  }
+  std::vector<Record> records;
+  records.reserve(trials.size());
+  for (std::span<const Trial> rest = trials; !rest.empty();) {
+    std::vector<Case> cases;
+    Load load;
+    for (const Trial& trial : rest) {
+      if ((trial.method == Method::Compare) != (rest.front().method == Method::Compare)) break;
+      Case one = case_for(trial);
+      if (!load.admits(executor_.signature(), trial, one)) break;
+      cases.push_back(std::move(one));
+    }
+    std::vector<Outcome> outcomes = attempt(rest, cases);
+    for (size_t i = 0; i < cases.size(); ++i) {
+      records.push_back(enter(rest[i], cases[i], outcomes[i], purpose));
+    }
+    rest = rest.subspan(cases.size());
+    report_progress();
+  }
+  return records;
+}
+
+std::string Examiner::why_unfinished(const Trial& trial, const Case& one, const Outcome& outcome) {
+  if (was_left_out(outcome)) return "left out after a smaller case hung";
+  if (outcome.status == Status::Stopped) return "stopped by a fault of a silenced kind";
+  if (outcome.status == Status::NotModelled) return outcome.reason;
+  if (outcome.status == Status::NeedsData || outcome.instructions == 0) {
+    return "the kernel needs its data, which does not fit in memory";
+  }
+  if (trial.limit > 0 || one.depth != Depth::Data) return std::string(kOverBudget);
+  ++runaways_;
+  if (const int64_t size = largest_tensor(one); size < runaway_size_) {
+    runaway_size_ = size;
+    runaway_ = trial.point;
+  }
+  return std::string(kEndless);
+}
+
+Record Examiner::enter(const Trial& trial, const Case& one, Outcome& outcome, Purpose purpose) {
+  const Settings& settings = space_.maker().settings();
+  std::erase_if(outcome.findings, [&](const Finding& f) { return settings.silences(f.kind); });
+  Record record{.status = outcome.status,
+                .method = trial.method,
+                .error = has_error(outcome),
+                .aligned = is_aligned(one, space_.setup_of(trial.point.line).block),
+                .needed_data = trial.method == Method::Usual && one.depth == Depth::Data &&
+                               largest_tensor(one) > kLargestWithReference,
+                .elements = largest_tensor(one),
+                .steps = steps_of(one, outcome),
+                .most_copies = outcome.most_copies,
+                .fewest_copies = outcome.fewest_copies};
+  const bool finished = outcome.status == Status::Ran || outcome.status == Status::Refused;
+  if (finished) record.method = std::max(record.method, Method::Usual);
+  if (one.keep_inputs || (one.depth == Depth::Data && !options_.reference)) {
+    record.method = std::max(record.method, Method::Data);
+  }
+  if (outcome.status == Status::Refused && refusal_.empty()) refusal_ = outcome.reason;
+  if (outcome.status == Status::NotModelled && not_modelled_.empty())
+    not_modelled_ = outcome.reason;
+  if (purpose == Purpose::Probe && !owns(trial.point)) return record;
+  record.counted = purpose != Purpose::Shrink && (finished || record.error);
+  const bool settled = record.counted || outcome.status == Status::Empty;
+  if (purpose == Purpose::Plan && !settled && trial.method != Method::Glance) {
+    ledger_.add_gap(why_unfinished(trial, one, outcome), record.elements);
+  }
+  ledger_.add(trial, record, outcome, one.depth != Depth::Data);
+  return record;
+}
+
+void Examiner::adopt(Point point, Outcome outcome) {
+  const Trial trial{point};
+  enter(trial, case_for(trial), outcome, Purpose::Probe);
+}
+
+void Examiner::skip(Point point, std::string_view reason) {
+  if (owns(point)) ledger_.add_gap(std::string(reason), largest_tensor(space_.make(point)));
+}
+
+Outcome Examiner::retrace(const Trial& trial) {
+  Case one = case_for(trial);
+  one.keep_trace = true;
+  return std::move(attempt({&trial, 1}, {&one, 1}).front());
+}
+
+}  // namespace tilewright::sweep

@@ -1,0 +1,97 @@
+// What each point of a sweep came to, and the findings gathered by kind, line and tiling key.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "base/outcome.h"
+#include "sweep/space.h"
+
+namespace tilewright::sweep {
+
+/// How closely a point is examined. Each sees all that the one before it does.
+enum class Method : uint8_t {
+  Glance,   ///< The kernel's first calls, where it divides UB.
+  Usual,    ///< With data if it is small or the kernel reads it.
+  Data,     ///< With data.
+  Compare,  ///< And against invented platforms.
+};
+
+struct Trial {
+  Point point;
+  Method method = Method::Usual;
+  int64_t limit = 0;  ///< In calls. 0 is a generous one for its size.
+};
+
+struct Hit {
+  int group = 0;
+  Severity severity = Severity::Error;
+};
+
+struct Record {
+  Status status = Status::OverBudget;
+  Method method = Method::Glance;
+  bool counted = false;  ///< Among the report's cases, which those run only to shrink are not.
+  bool error = false;
+  bool aligned = false;  ///< Its rows are whole blocks.
+  bool needed_data = false;
+  int64_t elements = 0;
+  int64_t steps = 0;
+  int64_t most_copies = 0;
+  int64_t fewest_copies = 0;
+  std::vector<Hit> hits;
+
+  [[nodiscard]] bool has(int group, Severity severity) const;
+};
+
+/// One finding of the report, in its gravest and then smallest case.
+struct Group {
+  Finding finding;
+  Trial trial;
+  int64_t elements = 0;
+  bool addresses_only = false;  ///< That case had no data.
+  Outcome outline;              ///< Its tiling and its tensors' shapes.
+};
+
+/// Cases that were planned but have no verdict, for one reason.
+struct Gap {
+  int64_t cases = 0;
+  int64_t smallest = INT64_MAX;
+  int64_t largest = 0;
+};
+
+class Ledger {
+ public:
+  using Records = std::map<int64_t, Record>;
+
+  /// Merges `record`, and the findings of `outcome`, with what is known of the point.
+  void add(const Trial& trial, Record record, const Outcome& outcome, bool addresses_only);
+  void add_gap(const std::string& reason, int64_t elements);
+
+  /// By value.
+  [[nodiscard]] const Records& on(int line) const;
+  [[nodiscard]] const Record* find(Point point) const;
+  [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
+  [[nodiscard]] const std::map<std::string, Gap>& gaps() const { return gaps_; }
+  [[nodiscard]] const std::set<uint64_t>& keys() const { return keys_; }
+  [[nodiscard]] int64_t cases() const { return cases_; }
+
+ private:
+  using Identity = std::tuple<Kind, int, std::optional<uint64_t>, std::string>;
+
+  int group_for(const Finding& finding, const Outcome& outcome, Group found);
+
+  std::map<int, Records> records_;
+  std::vector<Group> groups_;
+  std::map<Identity, int> identities_;
+  std::map<std::string, Gap> gaps_;
+  std::set<uint64_t> keys_;
+  int64_t cases_ = 0;
+};
+
+}  // namespace tilewright::sweep

@@ -1,0 +1,275 @@
+// Bisects first on what the tiling function decides, then on how many copies the kernel makes.
+#include "sweep/probe.h"
+
+#include <algorithm>
+#include <cstring>
+#include <iterator>
+#include <utility>
+
+namespace tilewright::sweep {
+namespace {
+
+// The features of a tiling. Each word of its data is one more.
+enum : size_t { kStatus, kKey, kBlockDim, kWorkspace, kFirstWord };
+constexpr size_t kMostWords = 96;
+
+// The features of a launch.
+enum : size_t { kMostCopies, kFewestCopies };
+
+constexpr int kKeyEdges = 24;
+constexpr int kBlockDimEdges = 64;
+constexpr int kEdgesOfWord = 3;
+constexpr int kWordEdges = 24;
+constexpr int kTileEdges = 3;
+constexpr size_t kMostRegimes = 4;
+constexpr int64_t kLargestClimb = int64_t{1} << 27;
+
+struct Search {
+  Survey survey;
+  Samples tilings;
+  Samples launches;
+  std::vector<Watch> watches;
+  std::vector<int64_t> next;  ///< The values that it wants sampled.
+  int64_t spent = 0;
+};
+
+std::vector<uint64_t> features_of(const Outcome& outcome) {
+  std::vector<uint64_t> features = {static_cast<uint64_t>(outcome.status) * 2 + has_error(outcome)};
+  if (!outcome.tiling) return features;
+  const Tiling& tiling = *outcome.tiling;
+  features.insert(features.end(), {tiling.key, static_cast<uint64_t>(tiling.block_dim),
+                                   static_cast<uint64_t>(tiling.workspace_bytes)});
+  for (size_t i = 0; i < std::min(tiling.data.size() / sizeof(uint32_t), kMostWords); ++i) {
+    uint32_t word = 0;
+    std::memcpy(&word, &tiling.data[i * sizeof word], sizeof word);
+    features.push_back(word);
+  }
+  return features;
+}
+
+/// Whether any search wanted a sample.
+bool sample_tilings(Examiner& examiner, std::span<Search> searches) {
+  std::vector<Case> cases;
+  for (const Search& search : searches) {
+    for (const int64_t value : search.next) {
+      cases.push_back(examiner.space().make({search.survey.line, value}));
+      cases.back().depth = Depth::Tiling;
+    }
+  }
+  const std::vector<Outcome> outcomes = examiner.executor().run(cases);
+  auto outcome = outcomes.begin();
+  for (Search& search : searches) {
+    for (const int64_t value : search.next) {
+      // A hang is too costly to meet twice, so it is entered as it stands.
+      if (has_error(*outcome)) examiner.adopt({search.survey.line, value}, *outcome);
+      search.tilings[value] = features_of(*outcome++);
+    }
+  }
+  return !cases.empty();
+}
+
+/// Gives the records in the order of the searches and their values.
+std::vector<Record> sample_launches(Examiner& examiner, std::span<Search> searches, int64_t limit) {
+  std::vector<Trial> trials;
+  for (const Search& search : searches) {
+    for (const int64_t value : search.next) {
+      trials.push_back({{search.survey.line, value}, Method::Usual, limit});
+    }
+  }
+  std::vector<Record> records = examiner.examine(std::move(trials), Purpose::Probe);
+  auto record = records.begin();
+  for (Search& search : searches) {
+    for (const int64_t value : search.next) {
+      search.launches[value] = {static_cast<uint64_t>(record->most_copies),
+                                static_cast<uint64_t>(record->fewest_copies)};
+      if (record->status != Status::OverBudget) search.survey.examined.insert(value);
+      search.spent += record->steps;
+      ++record;
+    }
+  }
+  return records;
+}
+
+/// A word that follows the length changes between any two rungs, and says nothing. One that changes
+/// after holding still is a count of tiles, a tile's length or a mode.
+void watch_steady_words(Search& search) {
+  const Samples& samples = search.tilings;
+  std::vector<int> taken(kFirstWord + kMostWords);
+  int total = 0;
+  if (samples.size() < 3) return;
+  for (auto at = std::next(samples.begin(), 2); at != samples.end(); ++at) {
+    const auto& [low, before] = *std::prev(at);
+    const std::vector<uint64_t>& earlier = std::prev(at, 2)->second;
+    for (size_t word = kWorkspace; word < std::min(before.size(), at->second.size()); ++word) {
+      if (feature_of(earlier, word) != before[word] || before[word] == at->second[word]) continue;
+      if (++taken[word] <= kEdgesOfWord && ++total <= kWordEdges) {
+        search.watches.push_back({word, low, at->first, 1});
+      }
+    }
+  }
+}
+
+void choose_next(const Space& space, Search& search, const Samples& samples) {
+  const int line = search.survey.line;
+  search.next =
+      next_samples(samples, search.watches, space.line(line).domain, space.setup_of(line).block);
+}
+
+/// Both sides of an edge, and with `wide` a block further each way: there some cores have changed
+/// and others have not.
+void want_edge(const Space& space, Survey& survey, const Edge& edge, bool wide) {
+  const Domain& domain = space.line(survey.line).domain;
+  const int64_t block = space.setup_of(survey.line).block;
+  survey.wanted.insert({domain.at_most(edge.before), domain.at_least(edge.after)});
+  if (!wide) return;
+  survey.wanted.insert({domain.at_most(edge.before - block), domain.at_most(edge.before - 1),
+                        domain.at_least(edge.before + block)});
+}
+
+void probe_tilings(Examiner& examiner, std::span<Search> searches) {
+  const Space& space = examiner.space();
+  sample_tilings(examiner, searches);
+  for (Search& search : searches) {
+    const int64_t low = search.tilings.begin()->first;
+    const int64_t high = search.tilings.rbegin()->first;
+    search.watches = {{kStatus, low, high, kKeyEdges},
+                      {kKey, low, high, kKeyEdges},
+                      {kBlockDim, low, high, kBlockDimEdges}};
+    watch_steady_words(search);
+  }
+  do {
+    for (Search& search : searches) choose_next(space, search, search.tilings);
+  } while (sample_tilings(examiner, searches));
+
+  for (Search& search : searches) {
+    for (const Watch& watch : search.watches) {
+      for (const Edge& edge : edges_of(search.tilings, watch)) {
+        want_edge(space, search.survey, edge, watch.feature >= kWorkspace);
+      }
+    }
+    std::set<uint64_t> keys;
+    for (const auto& [value, sample] : search.tilings) {
+      if (keys.insert(feature_of(sample, kKey)).second) search.survey.wanted.insert(value);
+    }
+  }
+}
+
+/// Runs the kernel two rungs at a time, until one run takes `ceiling` steps.
+void climb(Examiner& examiner, std::span<Search> searches, int64_t ceiling) {
+  for (size_t rung = 0;; rung += 2) {
+    for (Search& search : searches) {
+      const std::vector<int64_t>& rungs = search.survey.rungs;
+      if (search.next.empty()) continue;
+      search.next.assign(rungs.begin() + std::min(rung, rungs.size()),
+                         rungs.begin() + std::min(rung + 2, rungs.size()));
+      if (rung == 0) search.next.push_back(examiner.space().line(search.survey.line).dense_end);
+    }
+    const std::vector<Record> records = sample_launches(examiner, searches, 8 * ceiling);
+    if (records.empty()) return;
+    auto record = records.begin();
+    for (Search& search : searches) {
+      Survey& survey = search.survey;
+      bool high_enough = false;
+      survey.density *= search.next.empty() ? 1 : 0.7;  // Lets the cost of a launch fade.
+      for (const int64_t value : search.next) {
+        const auto elements = static_cast<double>(std::max<int64_t>(record->elements, 1));
+        survey.density = std::max(survey.density, static_cast<double>(record->steps) / elements);
+        survey.climbed = std::max(survey.climbed, value);
+        survey.needs_data |= record->needed_data;
+        high_enough |= record->steps >= ceiling || record->elements >= kLargestClimb;
+        ++record;
+      }
+      if (high_enough) search.next.clear();
+    }
+  }
+}
+
+/// The least sampled value from which the most cores are used.
+int64_t all_cores_from(const Search& search) {
+  std::pair<uint64_t, int64_t> best = {0, 0};
+  for (const auto& [value, sample] : search.tilings) {
+    const uint64_t block_dim = feature_of(sample, kBlockDim);
+    if (value <= search.survey.climbed && block_dim > best.first) best = {block_dim, value};
+  }
+  return best.second;
+}
+
+/// Tiles are counted afresh from the start, from where all cores work, and under each new key.
+void watch_tiles(Search& search) {
+  std::set<int64_t> starts = {0, all_cores_from(search)};
+  std::set<uint64_t> keys;
+  for (const auto& [value, sample] : search.tilings) {
+    if (keys.insert(feature_of(sample, kKey)).second && starts.size() < kMostRegimes) {
+      starts.insert(value);
+    }
+  }
+  search.watches.clear();
+  for (const int64_t start : starts) {
+    if (start > search.survey.climbed) continue;
+    search.watches.push_back({kMostCopies, start, search.survey.climbed, kTileEdges});
+    search.watches.push_back({kFewestCopies, start, search.survey.climbed, kTileEdges});
+  }
+}
+
+/// Edges that are evenly spaced go on so. Later ones are then had without bisecting.
+void extrapolate(const Space& space, Survey& survey) {
+  const std::vector<Edge>& edges = survey.tile_edges;
+  if (edges.size() < 2) return;
+  const Edge& last = edges.back();
+  const int64_t period = last.after - edges[edges.size() - 2].after;
+  for (const int64_t ahead : {1, 2, 4, 5, 13}) {
+    const Edge edge{last.before + ahead * period, last.after + ahead * period};
+    if (edge.after <= survey.rungs.back()) want_edge(space, survey, edge, false);
+  }
+}
+
+void probe_tiles(Examiner& examiner, std::span<Search> searches, int64_t allowance) {
+  const Space& space = examiner.space();
+  const int64_t ceiling =
+      std::clamp<int64_t>(allowance / 200, 1000, examiner.budget() / 10'000 + 1000);
+  for (Search& search : searches) search.next = search.survey.rungs;
+  climb(examiner, searches, ceiling);
+  for (Search& search : searches) watch_tiles(search);
+  do {
+    for (Search& search : searches) {
+      choose_next(space, search, search.launches);
+      if (search.spent > allowance) search.next.clear();
+    }
+  } while (!sample_launches(examiner, searches, 8 * ceiling).empty());
+
+  for (Search& search : searches) {
+    for (const Watch& watch : search.watches) {
+      for (const Edge& edge : edges_of(search.launches, watch)) {
+        want_edge(space, search.survey, edge, true);
+      }
+    }
+    search.survey.tile_edges = edges_of(
+        search.launches, {kMostCopies, all_cores_from(search), search.survey.climbed, kTileEdges});
+    extrapolate(space, search.survey);
+  }
+}
+
+}  // namespace
+
+std::vector<Survey> probe(Examiner& examiner, int64_t allowance) {
+  const Space& space = examiner.space();
+  std::vector<Search> searches;
+  for (int index = 0; index < space.line_count(); ++index) {
+    const Line& line = space.line(index);
+    const int64_t top = space.value_reaching(index, kLargestSize).value_or(line.domain.last);
+    if (!line.probed || top <= line.dense_end) continue;
+    Search& search = searches.emplace_back();
+    search.survey.line = index;
+    search.survey.rungs = search.next = ladder(line.domain, line.dense_end, top);
+    search.next.push_back(line.dense_end);
+  }
+  if (searches.empty()) return {};
+  probe_tilings(examiner, searches);
+  probe_tiles(examiner, searches, allowance / std::ssize(searches));
+  std::vector<Survey> surveys;
+  surveys.reserve(searches.size());
+  for (Search& search : searches) surveys.push_back(std::move(search.survey));
+  return surveys;
+}
+
+}  // namespace tilewright::sweep

@@ -1,0 +1,159 @@
+// Looks for a smaller case of each finding, all of them side by side.
+#include <algorithm>
+#include <bit>
+#include <iterator>
+#include <map>
+#include <vector>
+
+#include "sweep/stages.h"
+
+namespace tilewright::sweep {
+namespace {
+
+constexpr size_t kScanWidth = 128;
+constexpr int kMostScatters = 4;
+constexpr int kScatterPoints = 24;
+
+class Shrinker {
+ public:
+  Shrinker(Examiner& examiner, int group, int64_t allowance)
+      : space_(examiner.space()),
+        examiner_(examiner),
+        ledger_(examiner.ledger()),
+        index_(group),
+        allowance_(allowance) {}
+
+  /// What to try next. Nothing once it is done.
+  std::vector<Trial> next() {
+    const Group& group = ledger_.groups()[index_];
+    best_ = group.trial.point;
+    method_ = method_for(group);
+    steps_ = ledger_.find(best_)->steps;
+    if (allowance_ <= 0 || group.finding.kind == Kind::Timeout) return {};
+    std::vector<Point> points = scan();
+    if (points.empty()) points = bisect();
+    if (points.empty() && scatters_++ < kMostScatters) points = scatter();
+    allowance_ -= steps_ * std::ssize(points);
+    std::vector<Trial> trials;
+    trials.reserve(points.size());
+    // A smaller case that takes much longer is not failing in the same way.
+    for (const Point& point : points) trials.push_back({point, method_, 4 * steps_ + 20'000});
+    return trials;
+  }
+
+ private:
+  [[nodiscard]] Method method_for(const Group& group) const {
+    if (group.finding.kind != Kind::WrongResult) {
+      return group.addresses_only ? Method::Usual : std::min(group.trial.method, Method::Data);
+    }
+    return group.trial.method == Method::Compare ? Method::Compare : Method::Data;
+  }
+
+  /// Whether a point has been examined closely enough to show this finding.
+  [[nodiscard]] bool is_known(Point point) const {
+    const Record* record = ledger_.find(point);
+    return record != nullptr && record->method >= std::max(method_, Method::Usual);
+  }
+
+  /// The lowest values of the dense range that another shard ran, or that were not compared.
+  [[nodiscard]] std::vector<Point> scan() const {
+    const Line& line = space_.line(best_.line);
+    std::vector<Point> points;
+    if (best_.value > line.dense_end) return points;
+    for (int64_t value = line.domain.at_least(1); value < best_.value && points.size() < kScanWidth;
+         value += line.domain.step) {
+      if (!is_known({best_.line, value})) points.push_back({best_.line, value});
+    }
+    return points;
+  }
+
+  /// Steps down by a power of two, which keeps the remainders that the fault may depend on.
+  [[nodiscard]] std::vector<Point> bisect() const {
+    const Domain& domain = space_.line(best_.line).domain;
+    const Ledger::Records& records = ledger_.on(best_.line);
+    int64_t floor = domain.at_least(1) - domain.step;
+    for (auto at = std::make_reverse_iterator(records.find(best_.value)); at != records.rend();
+         ++at) {
+      if (at->first == 0 || !is_known({best_.line, at->first})) continue;
+      floor = at->first;
+      break;
+    }
+    const int64_t gap = (best_.value - floor) / domain.step;
+    if (gap <= 1) return {};
+    // Just past a power of two is where a narrow integer wraps, and one run can show it.
+    const bool likely_edge = std::has_single_bit(static_cast<uint64_t>(best_.value - domain.step));
+    const auto back = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(gap / 2)));
+    return {{best_.line, best_.value - (likely_edge ? 1 : back) * domain.step}};
+  }
+
+  /// Bisection finds an edge, but not always the first. So look further down, along the other
+  /// letters and in the other setups, and at the next whole block for the report.
+  std::vector<Point> scatter() {
+    const Line line = space_.line(best_.line);
+    const std::vector<int64_t> values = space_.values_at(best_);
+    std::vector<Point> points;
+    for (int letter = 0; letter < std::ssize(values); ++letter) {
+      if (letter == line.letter) continue;
+      const Domain& domain = space_.domains()[letter];
+      const int across = space_.line_through(line.setup, letter, values);
+      for (int64_t index = 0; domain.at(index) < values[letter]; index += 1 + index / 8) {
+        if (domain.at(index) > 0) points.push_back({across, domain.at(index)});
+      }
+    }
+    if (best_.value > line.dense_end) {
+      const int64_t block = space_.setup_of(best_.line).block;
+      points.push_back(
+          {best_.line, line.domain.at_least((best_.value - 1) / block * block + block)});
+      for (int setup = 0; setup < std::ssize(space_.setups()); ++setup) {
+        const int beside = space_.line_through(setup, line.letter, values);
+        points.push_back({beside, line.domain.at_most(best_.value - 1)});
+      }
+      for (int i = 0; i < kScatterPoints; ++i) {
+        const auto below = static_cast<int64_t>(scramble(best_.value + i) % (best_.value / 2 + 1));
+        points.push_back({best_.line, line.domain.at_most(best_.value - below)});
+      }
+    }
+    std::erase_if(points, [&](Point point) {
+      return is_known(point) || (method_ >= Method::Data && !examiner_.fits_in_memory(point));
+    });
+    points.resize(std::min<size_t>(points.size(), allowance_ / steps_));
+    return points;
+  }
+
+  Space& space_;
+  const Examiner& examiner_;
+  const Ledger& ledger_;
+  int index_;
+  int64_t allowance_;
+  int scatters_ = 0;
+  Point best_;
+  Method method_ = Method::Usual;
+  int64_t steps_ = 1;
+};
+
+}  // namespace
+
+void shrink(Examiner& examiner, int64_t allowance) {
+  const int64_t stop = examiner.executor().spent() + allowance;
+  std::vector<Shrinker> shrinkers;
+  while (examiner.executor().spent() < stop) {
+    // A smaller case may show a finding that no planned one did.
+    while (shrinkers.size() < examiner.ledger().groups().size()) {
+      shrinkers.emplace_back(examiner, static_cast<int>(shrinkers.size()), allowance / 4);
+    }
+    std::map<std::pair<Method, Point>, int64_t> limits;
+    for (Shrinker& shrinker : shrinkers) {
+      for (const Trial& trial : shrinker.next()) {
+        int64_t& limit = limits[{trial.method, trial.point}];
+        limit = std::max(limit, trial.limit);
+      }
+    }
+    if (limits.empty()) return;
+    std::vector<Trial> trials;
+    trials.reserve(limits.size());
+    for (const auto& [what, limit] : limits) trials.push_back({what.second, what.first, limit});
+    examiner.examine(std::move(trials), Purpose::Shrink);
+  }
+}
+
+}  // namespace tilewright::sweep
