@@ -1,0 +1,42 @@
+// Puts a generated project on disk without overwriting anything.
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "base/error.h"
+#include "generate/project.h"
+#include "io/file.h"
+
+namespace tilewright::generate {
+
+namespace fs = std::filesystem;
+
+void write_project(const std::string& dir, const std::vector<File>& files) {
+  std::error_code error;
+  if (fs::exists(fs::symlink_status(dir, error)) &&
+      !(fs::is_directory(dir, error) && fs::is_empty(dir, error))) {
+    throw BadInput(fmt::format("'{}' already exists; choose another folder with -o", dir));
+  }
+  std::vector<fs::path> made;
+  if (fs::create_directories(dir, error)) made.emplace_back(dir);
+  if (error) throw BadInput(fmt::format("cannot create '{}': {}", dir, error.message()));
+  try {
+    for (const File& file : files) {
+      const fs::path path = fs::path(dir) / file.path;
+      const bool is_new = fs::create_directory(path.parent_path(), error);
+      // Of two commands that race for one folder, only one creates the first file's subfolder.
+      if (!is_new && !error && &file == files.data()) {
+        made.clear();
+        throw BadInput(fmt::format("'{}' is being written by another command", dir));
+      }
+      if (is_new) made.push_back(path.parent_path());
+      write_file(path, file.text);
+      made.push_back(path);
+    }
+  } catch (const Error&) {
+    for (auto path = made.rbegin(); path != made.rend(); ++path) fs::remove(*path, error);
+    throw;
+  }
+}
+
+}  // namespace tilewright::generate

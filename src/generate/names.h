@@ -1,0 +1,25 @@
+// What may be a name in a generated project.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tilewright::generate {
+
+bool is_name_character(char c);
+
+/// Why `name` cannot be that of a tensor or an attribute. Empty if it can.
+std::string objection_to(std::string_view name);
+
+/// An operator's name in the vendor's two spellings.
+struct OperatorName {
+  std::string type;  ///< "ScaleAdd"
+  std::string file;  ///< "scale_add", which is also the kernel's entry.
+};
+
+/// Takes either spelling. Throws BadInput.
+OperatorName parse_operator_name(std::string_view name);
+
+std::string upper_case(std::string_view text);
+
+}  // namespace tilewright::generate
