@@ -16,7 +16,8 @@ find_library(UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 tilewright_part(report tw_base ${UTF8PROC})
 
 # The worker's side: everything that touches an operator's code.
-tilewright_part(simd tw_base hwy::hwy)
+find_library(SLEEF sleef REQUIRED)
+tilewright_part(simd tw_base hwy::hwy ${SLEEF})
 tilewright_part(machine tw_simd Boost::context)
 tilewright_part(check tw_machine)
 tilewright_part(timing tw_machine)

@@ -1,0 +1,136 @@
+// The vector unit's registers: the mask, the compare register, the scale and saturation.
+#pragma once
+
+#include "tilewright_kernel/constants.h"
+#include "tilewright_kernel/copy.h"
+#include "tilewright_kernel/vector_call.h"
+
+namespace AscendC {
+
+enum class MaskMode : uint8_t { NORMAL, COUNTER };
+enum class SaturationMode : uint8_t { FLOAT, CAST };
+
+inline void SetMaskCount(TW_HERE) {
+  TW_CALL(RegisterOp::SetCounterMode, SetMaskCount).mode(1).issue();
+}
+inline void SetMaskNorm(TW_HERE) { TW_CALL(RegisterOp::SetCounterMode, SetMaskNorm).issue(); }
+inline void ResetMask(TW_HERE) {
+  TW_CALL(RegisterOp::SetMask, ResetMask).bits(FULL_MASK, FULL_MASK).issue();
+}
+
+template <class T, MaskMode = MaskMode::NORMAL>
+void SetVectorMask(uint64_t high, uint64_t low, TW_HERE) {
+  TW_CALL(RegisterOp::SetMask, SetVectorMask).bits(low, high).issue();
+}
+
+template <class T, MaskMode mode = MaskMode::NORMAL>
+void SetVectorMask(int32_t lanes, TW_HERE) {
+  if constexpr (mode == MaskMode::COUNTER) {
+    SetVectorMask<T>(0, static_cast<uint32_t>(lanes), site);
+  } else {
+    TW_CALL(RegisterOp::SetMaskPrefix, SetVectorMask).first(lanes).issue();
+  }
+}
+
+template <class T>
+void SetCmpMask(TW_TENSOR(T) src, TW_HERE) {
+  TW_CALL(RegisterOp::SetCompareMask, SetCmpMask).tensor(1, src).issue();
+}
+
+template <class T>
+void GetCmpMask(TW_TENSOR(T) dst, TW_HERE) {
+  TW_CALL(RegisterOp::GetCompareMask, GetCmpMask).tensor(0, dst).issue();
+}
+
+/// The register's layout for a cast to 8 bits.
+inline uint64_t tw_deq_scale(float scale, int16_t offset, bool is_signed) {
+  return tilewright::abi::bits_of_value(scale) | (static_cast<uint64_t>(offset) & 0x1FF) << 37 |
+         static_cast<uint64_t>(is_signed) << 46;
+}
+
+struct VdeqInfo {
+  static constexpr int kScales = 16;
+
+  VdeqInfo() = default;
+  VdeqInfo(const float* scales, const int16_t* offsets, const bool* signs) {
+    for (int i = 0; i < kScales; ++i) {
+      vdeqScale[i] = scales[i];
+      vdeqOffset[i] = offsets[i];
+      vdeqSignMode[i] = signs[i];
+    }
+  }
+
+  float vdeqScale[kScales] = {};
+  int16_t vdeqOffset[kScales] = {};
+  bool vdeqSignMode[kScales] = {};
+};
+
+inline void SetDeqScale(half scale, TW_HERE) {
+  TW_CALL(RegisterOp::SetDeqScale, SetDeqScale).scalar(scale).issue();
+}
+
+inline void SetDeqScale(float scale, int16_t offset, bool signMode, TW_HERE) {
+  TW_CALL(RegisterOp::SetDeqScale, SetDeqScale)
+      .scalar(tw_deq_scale(scale, offset, signMode))
+      .issue();
+}
+
+template <class T>
+void SetDeqScale(TW_TENSOR(T) table, const VdeqInfo& info, TW_HERE) {
+  for (int i = 0; i < VdeqInfo::kScales; ++i) {
+    table.SetValue(i, tw_deq_scale(info.vdeqScale[i], info.vdeqOffset[i], info.vdeqSignMode[i]),
+                   site);
+  }
+  TW_CALL(RegisterOp::SetDeqTable, SetDeqScale).tensor(1, table).issue();
+}
+
+template <SaturationMode mode>
+void SetSaturationFlag(bool saturate, TW_HERE) {
+  if constexpr (mode == SaturationMode::FLOAT) {
+    TW_CALL(RegisterOp::SetSaturation, SetSaturationFlag).mode(saturate).issue();
+  } else if (!saturate) {
+    tw_not_modelled("SetSaturationFlag<SaturationMode::CAST>(false)", site);
+  }
+}
+
+template <SaturationMode mode>
+bool GetSaturationFlag(TW_HERE) {
+  return mode == SaturationMode::CAST ||
+         TW_CALL(RegisterOp::GetSaturation, GetSaturationFlag).issue() != 0;
+}
+
+inline void InitSocState(TW_HERE) {
+  DisableDmaAtomic(site);
+  SetMaskNorm(site);
+  ResetMask(site);
+}
+
+/// Undocumented, but public operators set the mask through it.
+struct AscendCUtils {
+  template <class T, bool isSetMask = true>
+  static void SetMask(uint64_t high, uint64_t low, TW_HERE) {
+    if constexpr (isSetMask) SetVectorMask<T>(high, low, site);
+  }
+  template <class T, bool isSetMask = true>
+  static void SetMask(int32_t lanes, TW_HERE) {
+    if constexpr (isSetMask) SetVectorMask<T>(lanes, site);
+  }
+  template <class T = void>
+  static void SetMaskCount(TW_HERE) {
+    AscendC::SetMaskCount(site);
+  }
+  template <class T = void>
+  static void SetMaskNorm(TW_HERE) {
+    AscendC::SetMaskNorm(site);
+  }
+  static void ResetMask(TW_HERE) { AscendC::ResetMask(site); }
+};
+
+}  // namespace AscendC
+
+// The device compiler's own names for the same registers.
+inline void set_mask_count(TW_HERE) { AscendC::SetMaskCount(site); }
+inline void set_mask_norm(TW_HERE) { AscendC::SetMaskNorm(site); }
+inline void set_vector_mask(uint64_t high, uint64_t low, TW_HERE) {
+  AscendC::SetVectorMask<void>(high, low, site);
+}

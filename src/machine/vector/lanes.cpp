@@ -1,0 +1,191 @@
+// Turns forms, masks and strides into runs.
+#include "machine/vector/lanes.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+namespace tilewright::machine {
+namespace {
+
+using abi::Form;
+
+/// The first lane from `from` on whose bit is `set`, or 128.
+int32_t next_lane(const Mask& mask, int32_t from, bool set) {
+  for (int32_t word = from / 64; word < 2; ++word) {
+    const int32_t skip = std::max(from - word * 64, 0);
+    if (const uint64_t bits = (set ? mask[word] : ~mask[word]) >> skip) {
+      return word * 64 + skip + std::countr_zero(bits);
+    }
+  }
+  return 128;
+}
+
+int64_t first_bit(const Piece& piece) { return piece.offset * 8 + piece.first_bit; }
+
+bool follows(const Piece& last, int64_t lanes, const Piece& next) {
+  return first_bit(last) + lanes * last.lane_bits == first_bit(next);
+}
+
+bool extend(Run& last, const Run& next) {
+  bool joins = follows(last.dst, last.lanes, next.dst);
+  for (int i = 0; i < next.source_count; ++i) {
+    joins = joins && follows(last.sources[i], last.lanes, next.sources[i]);
+  }
+  if (joins) {
+    last.lanes += next.lanes;
+    last.dst.bytes = next.dst.end() - last.dst.offset;
+    for (int i = 0; i < next.source_count; ++i) {
+      last.sources[i].bytes = next.sources[i].end() - last.sources[i].offset;
+    }
+  }
+  return joins;
+}
+
+}  // namespace
+
+Mask prefix_mask(uint64_t lanes) {
+  const auto word = [](uint64_t bits) {
+    return bits >= 64 ? ~uint64_t{0} : (uint64_t{1} << bits) - 1;
+  };
+  return {word(lanes), word(lanes > 64 ? lanes - 64 : 0)};
+}
+
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
+Lanes::Lanes(int32_t per_repeat, int64_t count)
+    : per_repeat_(per_repeat), repeats_((count + per_repeat - 1) / per_repeat), span_count_(1) {
+  last_end_ = static_cast<int32_t>(count - (repeats_ - 1) * per_repeat);
+  spans_[0] = {0, per_repeat};
+}
+
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
+Lanes::Lanes(int32_t per_repeat, int64_t repeats, const Mask& mask)
+    : per_repeat_(per_repeat), last_end_(per_repeat), repeats_(repeats) {
+  const int32_t limit = std::min(per_repeat, 128);
+  for (int32_t begin = next_lane(mask, 0, true); begin < limit;) {
+    const int32_t end = std::min(next_lane(mask, begin, false), limit);
+    spans_[span_count_++] = {begin, end};
+    begin = next_lane(mask, end, true);
+  }
+  if (span_count_ == 0) {
+    repeats_ = 0;
+  }
+}
+
+bool Lanes::unbroken() const {
+  return span_count_ == 1 && spans_[0].begin == 0 &&
+         (repeats_ == 1 || spans_[0].end == per_repeat_);
+}
+
+int64_t Lanes::extent() const {
+  if (repeats_ == 0) {
+    return 0;
+  }
+  return (repeats_ - 1) * per_repeat_ + std::min(spans_[span_count_ - 1].end, last_end_);
+}
+
+void load_mask(const Instruction& instruction, Registers& registers) {
+  const auto count = static_cast<uint64_t>(instruction.count);
+  if (instruction.form == Form::Count) {
+    registers.reset_mask();
+  } else if (instruction.form == Form::Prefix) {
+    registers.mask = registers.counter_mode ? Mask{count, 0} : prefix_mask(count);
+  } else if (instruction.form == Form::Bits) {
+    registers.mask = {instruction.mask[0], instruction.mask[1]};
+  }
+}
+
+int64_t narrow_repeats(Step& step) {
+  const int64_t asked = step.instruction->repeats;
+  const auto kept = static_cast<uint8_t>(asked);
+  if (kept != asked) {
+    step.breaches.push_back(
+        {Kind::TruncatedOperation, Severity::Warning,
+         fmt::format("{} asks for {} repeats, but the count has 8 bits, so the device does {}",
+                     step.name, asked, kept),
+         "split the call into parts of at most 255 repeats"});
+  }
+  return kept;
+}
+
+Lanes lanes_of(const Instruction& instruction, const Registers& registers, int32_t per_repeat,
+               int64_t repeats) {
+  if (instruction.form == Form::Count) {
+    return {per_repeat, instruction.count};
+  }
+  if (registers.counter_mode) {
+    return {per_repeat, static_cast<uint32_t>(registers.mask[0])};
+  }
+  return {per_repeat, repeats, registers.mask};
+}
+
+Lanes choose_lanes(Step& step, VectorUnit& unit, int32_t per_repeat) {
+  const Instruction& instruction = *step.instruction;
+  load_mask(instruction, unit.registers);
+  const bool counted = instruction.form == Form::Count || unit.registers.counter_mode;
+  return lanes_of(instruction, unit.registers, per_repeat, counted ? 0 : narrow_repeats(step));
+}
+
+Walk packed_walk(const Instruction& instruction, int operand, int32_t per_repeat, int lane_bits) {
+  return {instruction.operands[operand].address * 8, 256, int64_t{per_repeat} * lane_bits,
+          static_cast<uint8_t>(operand), static_cast<uint8_t>(lane_bits)};
+}
+
+Walk walk_of(const Instruction& instruction, int operand, int32_t per_repeat) {
+  const abi::Operand& tensor = instruction.operands[operand];
+  Walk walk = packed_walk(instruction, operand, per_repeat, bits_of(tensor.type));
+  if (instruction.form != Form::Count) {
+    walk.block_stride = int64_t{tensor.block_stride} * 256;
+    walk.repeat_stride = tensor.stride * 256;
+  }
+  return walk;
+}
+
+int32_t grain_of(std::span<const Walk> walks, int32_t per_repeat) {
+  int32_t grain = per_repeat;
+  for (const Walk& walk : walks) {
+    if (walk.block_stride != 256) {
+      grain = std::min(grain, walk.per_block());
+    }
+  }
+  return grain;
+}
+
+Run run_of(Flow flow, std::span<const Walk> walks, int64_t repeat, int32_t lane, int64_t lanes) {
+  Run run{flow, static_cast<uint8_t>(walks.size() - 1), lanes, walks[0].piece(repeat, lane, lanes)};
+  for (size_t i = 1; i < walks.size(); ++i) {
+    run.sources[i - 1] = walks[i].piece(repeat, lane, lanes);
+  }
+  return run;
+}
+
+void add_runs(Step& step, Flow flow, const Lanes& lanes, std::span<const Walk> walks) {
+  if (lanes.repeats() == 0) {
+    return;
+  }
+  const int32_t grain = grain_of(walks, lanes.per_repeat());
+  const auto packed = [&](const Walk& walk) {
+    return lanes.repeats() == 1 || walk.repeat_stride == int64_t{grain} * walk.lane_bits;
+  };
+  if (lanes.unbroken() && grain == lanes.per_repeat() && std::ranges::all_of(walks, packed)) {
+    step.runs.push_back(run_of(flow, walks, 0, 0, lanes.extent()));
+    return;
+  }
+  const size_t earlier = step.runs.size();
+  for (int64_t repeat = 0; repeat < lanes.walked_repeats(); ++repeat) {
+    lanes.each_span(repeat, grain, [&](Span span) {
+      const Run run = run_of(flow, walks, repeat, span.begin, span.end - span.begin);
+      if (step.runs.size() == earlier || !extend(step.runs.back(), run)) {
+        step.runs.push_back(run);
+      }
+    });
+  }
+}
+
+Piece piece_of(const Instruction& instruction, int operand, int64_t offset, int64_t bytes) {
+  const abi::Operand& tensor = instruction.operands[operand];
+  return {tensor.address + offset, bytes, static_cast<uint8_t>(operand),
+          static_cast<uint8_t>(bits_of(tensor.type)), 0};
+}
+
+}  // namespace tilewright::machine

@@ -1,0 +1,211 @@
+// Decodes the calls in which lane i of the result depends on lane i of the sources.
+#include "machine/vector/lanewise.h"
+
+#include <fmt/core.h>
+
+#include "base/dtype.h"
+#include "machine/vector/decoders.h"
+#include "machine/vector/overlap.h"
+#include "simd/kernels.h"
+
+namespace tilewright::machine {
+namespace {
+
+using abi::Form;
+using abi::LaneOp;
+
+DType source_type(const Instruction& instruction, const LaneCall& call) {
+  return instruction.operands[call.sources].type;
+}
+
+bool uses_deq_scale(LaneOp op, DType dst, DType source) {
+  return dst == DType::Float16 && source == DType::Int32 &&
+         (op == LaneOp::Cast || op == LaneOp::CastDequant || op == LaneOp::AddDeqRelu);
+}
+
+/// Whether the result is 0 whatever the sources hold, which is how some kernels clear a buffer.
+bool always_zero(const Instruction& instruction, LaneOp op) {
+  const abi::Operand& a = instruction.operands[1];
+  const abi::Operand& b = instruction.operands[2];
+  if (is_floating(a.type)) {
+    return false;
+  }
+  if (op == LaneOp::Sub || op == LaneOp::Xor) {
+    return a.address == b.address && a.block_stride == b.block_stride && a.stride == b.stride;
+  }
+  return op == LaneOp::Muls && instruction.scalars[0] == 0;
+}
+
+/// The count form of a basic call that breaks no rule, which is nearly every instruction.
+bool decode_plain(Step& step, VectorUnit& unit, const LaneCall& call) {
+  const Instruction& instruction = *step.instruction;
+  const abi::Operand& dst = instruction.operands[0];
+  const DType source = source_type(instruction, call);
+  const bool usual =
+      call.op == LaneOp::Cast
+          ? (cast_modes(unit.soc->arch, dst.type, source) >> (instruction.mode % 8) & 1U) != 0
+          : call.op <= LaneOp::Copy && supports(call.support, unit.soc->arch, source);
+  if (!usual || instruction.form != Form::Count || instruction.count == 0 ||
+      (!is_floating(source) &&
+       (always_zero(instruction, call.op) || uses_deq_scale(call.op, dst.type, source)))) {
+    return false;
+  }
+  const auto piece = [&](int operand, int bits) {
+    return Piece{instruction.operands[operand].address, (instruction.count * bits + 7) >> 3,
+                 static_cast<uint8_t>(operand), static_cast<uint8_t>(bits), 0};
+  };
+  const Piece written = piece(0, bits_of(dst.type));
+  const int bits = bits_of(source);
+  for (int i = 1; i <= call.sources; ++i) {
+    const Piece read = piece(i, bits);
+    if (intersect(read, written) && (read.offset != written.offset || bits != written.lane_bits)) {
+      return false;
+    }
+  }
+  step.kernel = simd::find_kernel(call.op, dst.type, source);
+  const bool reads_dst = (call.traits & kReadsDst) != 0;
+  // Every source is filled in, used or not: that is quicker than clearing it.
+  Run& run = step.runs.emplace_back(Flow::Lanes, static_cast<uint8_t>(call.sources + reads_dst),
+                                    instruction.count, written,
+                                    std::array{piece(1, bits), piece(2, bits), written});
+  if (reads_dst) {
+    run.sources[call.sources] = written;
+  }
+  unit.registers.reset_mask();
+  return step.kernel != nullptr;
+}
+
+void load_deq_scale(Step& step, const VectorUnit& unit) {
+  constexpr uint64_t kHalfOne = 0x3C00;
+  const bool scales = unit.soc->arch != Arch::A310B;
+  step.params.scalars[0] = scales ? unit.registers.deq_scale.value_or(kHalfOne) : kHalfOne;
+  if (scales && !unit.registers.deq_scale) {
+    step.breaches.push_back(
+        {Kind::UnsupportedOnSoc, Severity::Warning,
+         fmt::format("{} from int32 to float16 multiplies by a scale that was never set",
+                     step.name),
+         "call SetDeqScale((half)1) first, or cast through float32"});
+  }
+}
+
+/// On A2, And and Or count 16-bit lanes even when their tensors have 32-bit elements.
+bool counts_half_words(const Instruction& instruction, const Soc& soc, LaneOp op) {
+  return (op == LaneOp::And || op == LaneOp::Or) && soc.arch == Arch::A2 &&
+         instruction.form == Form::Count && bits_of(instruction.operands[0].type) == 32;
+}
+
+void decode_half_words(Step& step, VectorUnit& unit, const LaneCall& call) {
+  const Instruction& instruction = *step.instruction;
+  step.kernel = simd::find_kernel(call.op, DType::UInt16, DType::UInt16);
+  const Lanes lanes = choose_lanes(step, unit, 128);
+  const std::array walks{packed_walk(instruction, 0, 128, 16), packed_walk(instruction, 1, 128, 16),
+                         packed_walk(instruction, 2, 128, 16)};
+  add_checked_runs(step, call, Flow::Lanes, lanes, walks);
+  step.breaches.push_back(
+      {Kind::TruncatedOperation, Severity::Note,
+       fmt::format("{} counts 16-bit lanes, so a count of {} covers {} elements", step.name,
+                   instruction.count, instruction.count / 2),
+       "reinterpret the tensors as uint16_t, and double the count"});
+}
+
+/// In counter mode Copy alone keeps its repeats, and the mask counts the lanes of each.
+Lanes lanes_of_call(Step& step, VectorUnit& unit, LaneOp op, int32_t per_repeat) {
+  if (op != LaneOp::Copy || step.instruction->form == Form::Count || !unit.registers.counter_mode) {
+    return choose_lanes(step, unit, per_repeat);
+  }
+  load_mask(*step.instruction, unit.registers);
+  const auto each = static_cast<int32_t>(std::min<uint64_t>(unit.registers.mask[0], 1 << 18));
+  return {std::max(each, 1), each * narrow_repeats(step)};
+}
+
+/// The sources are still read, though nothing flows from them.
+void add_zero_runs(Step& step, const Lanes& lanes, std::span<const Walk> walks) {
+  add_runs(step, Flow::Mix, lanes, walks);
+  for (Run& run : step.runs) {
+    run.dst.bytes = 0;
+  }
+  add_runs(step, Flow::Lanes, lanes, walks.first(1));
+  const DType type = step.instruction->operands[0].type;
+  step.kernel = simd::find_kernel(LaneOp::Duplicate, type, type);
+  step.params.scalars[0] = 0;
+}
+
+void decode_general(Step& step, VectorUnit& unit, const LaneCall& call) {
+  const Instruction& instruction = *step.instruction;
+  const DType dst = instruction.operands[0].type;
+  const DType source = source_type(instruction, call);
+  step.kernel = simd::find_kernel(call.op, dst, source);
+  if (!require_call(step, *unit.soc, call, dst, source)) {
+    return;
+  }
+  if (uses_deq_scale(call.op, dst, source)) {
+    load_deq_scale(step, unit);
+  }
+  if ((call.traits & kScratch) != 0 && unit.soc->arch == Arch::A2) {
+    step.scratch_bytes = kScratchBytes;
+  }
+  const Lanes lanes = lanes_of_call(step, unit, call.op, per_repeat_of(dst, source));
+  std::array<Walk, 4> storage{};
+  const size_t count = 1 + call.sources + ((call.traits & kReadsDst) != 0 ? 1 : 0);
+  for (size_t i = 0; i < count; ++i) {
+    storage[i] =
+        walk_of(instruction, i <= call.sources ? static_cast<int>(i) : 0, lanes.per_repeat());
+  }
+  const std::span<const Walk> walks(storage.data(), count);
+  if (always_zero(instruction, call.op)) {
+    add_zero_runs(step, lanes, walks);
+  } else if (call.op < LaneOp::Acos) {
+    add_checked_runs(step, call, Flow::Lanes, lanes, walks);
+  } else if (lanes.repeats() > 0) {
+    add_runs(step, Flow::Lanes, lanes, walks);
+    add_temporary(step, call);
+  }
+}
+
+[[gnu::noinline]] void decode_other(Step& step, VectorUnit& unit, const LaneCall& call) {
+  const Instruction& instruction = *step.instruction;
+  step.runs.clear();
+  if (call.op == LaneOp::Compare || call.op == LaneOp::CompareScalar) {
+    decode_compare(step, unit, call);
+  } else if (call.op == LaneOp::Select || call.op == LaneOp::SelectScalar) {
+    decode_select(step, unit, call);
+  } else if (call.op == LaneOp::CreateVecIndex || call.op == LaneOp::Arange) {
+    decode_progression(step, unit, call);
+  } else if (call.op == LaneOp::CastDequant && bits_of(instruction.operands[0].type) == 8) {
+    decode_quantize(step, unit, call);
+  } else if (counts_half_words(instruction, *unit.soc, call.op)) {
+    decode_half_words(step, unit, call);
+  } else {
+    decode_general(step, unit, call);
+  }
+}
+
+}  // namespace
+
+bool require_call(Step& step, const Soc& soc, const LaneCall& call, DType dst, DType source) {
+  const bool computable = step.kernel != nullptr || step.routine != nullptr;
+  const Severity severity =
+      computable && (call.traits & kLenient) != 0 ? Severity::Warning : Severity::Error;
+  const bool listed = call.op == LaneOp::Cast
+                          ? require_cast(step, soc, dst, source, step.instruction->mode)
+                          : require_support(step, soc, call.support, source, severity);
+  if (listed && !computable) {
+    add_unsupported(step, soc, Severity::Error,
+                    fmt::format("{} from {} to {}", step.name, name_of(source), name_of(dst)),
+                    "compute in one type, and Cast the result");
+  }
+  return computable;
+}
+
+void decode_lanewise(Step& step, VectorUnit& unit) {
+  const Instruction& instruction = *step.instruction;
+  const LaneCall& call = kLaneCalls[instruction.op];
+  step.name =
+      instruction.extra != nullptr ? static_cast<const char*>(instruction.extra) : call.name;
+  step.params = {{instruction.scalars[0], 0}, instruction.mode, saturates_half(unit)};
+  if (!decode_plain(step, unit, call)) {
+    decode_other(step, unit, call);
+  }
+}
+
+}  // namespace tilewright::machine

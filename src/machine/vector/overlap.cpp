@@ -1,0 +1,159 @@
+// Finds the overlaps that the device does not support.
+#include "machine/vector/overlap.h"
+
+#include <fmt/core.h>
+
+#include <bitset>
+
+#include "tilewright_abi/temporaries.h"
+
+namespace tilewright::machine {
+namespace {
+
+enum class Hazard : uint8_t { None, AcrossRepeats, InsideRepeat };
+
+/// One bit for each block of UB. Blocks outside it wrap, and are reported as out of bounds anyway.
+using Blocks = std::bitset<1 << 14>;
+
+size_t block_of(const Walk& walk, int64_t repeat, int32_t lane) {
+  return static_cast<size_t>(walk.bit(repeat, lane) >> 8) % Blocks().size();
+}
+
+int32_t finest_block(std::span<const Walk> walks) {
+  return std::ranges::min(walks, {}, &Walk::per_block).per_block();
+}
+
+/// An upper bound on the bit after a walk's last.
+int64_t end_of(const Walk& walk, const Lanes& lanes) {
+  const int64_t last = lanes.repeats() - 1;
+  const auto last_lanes = static_cast<int32_t>(lanes.extent() - last * lanes.per_repeat());
+  const int64_t end = walk.bit(last, last_lanes - 1);
+  return (last == 0 ? end : std::max(end, walk.bit(last - 1, lanes.per_repeat() - 1))) + 1;
+}
+
+/// A quick test that clears nearly every call.
+bool may_clash(const Walk& dst, const Walk& source, const Lanes& lanes) {
+  const bool same = dst.start == source.start && dst.lane_bits == source.lane_bits &&
+                    dst.block_stride == source.block_stride &&
+                    dst.repeat_stride == source.repeat_stride;
+  if (same && dst.block_stride > 0 &&
+      (lanes.repeats() == 1 || dst.repeat_stride >= 8 * dst.block_stride)) {
+    return false;
+  }
+  return dst.start < end_of(source, lanes) && source.start < end_of(dst, lanes);
+}
+
+Hazard hazard_of(const Walk& dst, const Walk& source, const Lanes& lanes) {
+  const int32_t grain = std::min(dst.per_block(), source.per_block());
+  Blocks earlier;
+  Blocks written;
+  Hazard hazard = Hazard::None;
+  for (int64_t repeat = 0; repeat < lanes.walked_repeats(); ++repeat) {
+    lanes.each_span(repeat, grain, [&](Span span) {
+      const size_t read = block_of(source, repeat, span.begin);
+      if (earlier[read]) {
+        hazard = std::max(hazard, Hazard::AcrossRepeats);
+      } else if (written[read] && read != block_of(dst, repeat, span.begin)) {
+        hazard = Hazard::InsideRepeat;
+      }
+      written.set(block_of(dst, repeat, span.begin));
+    });
+    lanes.each_span(repeat, grain,
+                    [&](Span span) { earlier.set(block_of(dst, repeat, span.begin)); });
+  }
+  return hazard;
+}
+
+bool may_chain(const Step& step, const LaneCall& call, const Walk& dst, const Walk& source) {
+  return (call.traits & kChains) != 0 && source.operand == 2 &&
+         step.instruction->operands[0].type != DType::Int16 &&
+         (dst.repeat_stride == 0 || source.repeat_stride == 0);
+}
+
+void add_overlap(Step& step, std::string message, std::string hint) {
+  step.breaches.push_back(
+      {Kind::UnsupportedOnSoc, Severity::Warning, std::move(message), std::move(hint)});
+}
+
+void add_runs_backwards(Step& step, Flow flow, const Lanes& lanes, std::span<const Walk> walks) {
+  for (int64_t repeat = 0; repeat < lanes.walked_repeats(); ++repeat) {
+    const auto first = std::ssize(step.runs);
+    lanes.each_span(repeat, finest_block(walks), [&](Span span) {
+      step.runs.push_back(run_of(flow, walks, repeat, span.begin, span.end - span.begin));
+    });
+    std::reverse(step.runs.begin() + first, step.runs.end());
+  }
+}
+
+void check_temporary_size(Step& step, int64_t bytes) {
+  if (bytes < abi::kLeastTemporaryBytes) {
+    // The true least size is not documented, but nothing fits in less than a block.
+    step.breaches.push_back(
+        {Kind::UbOverflow, bytes < kBlockBytes ? Severity::Error : Severity::Warning,
+         fmt::format("{} has only {} bytes of temporary space", step.name, bytes),
+         "give it at least the minimum of its GetXxxMaxMinTmpSize: as an argument, or as UB that "
+         "no buffer owns"});
+  }
+}
+
+}  // namespace
+
+void add_checked_runs(Step& step, const LaneCall& call, Flow flow, const Lanes& lanes,
+                      std::span<const Walk> walks) {
+  Hazard worst = Hazard::None;
+  for (const Walk& source : walks.subspan(1)) {
+    if (lanes.repeats() > 0 && source.operand != 0 && may_clash(walks[0], source, lanes)) {
+      const Hazard hazard = hazard_of(walks[0], source, lanes);
+      if (hazard == Hazard::InsideRepeat || !may_chain(step, call, walks[0], source)) {
+        worst = std::max(worst, hazard);
+      }
+    }
+  }
+  if (worst == Hazard::InsideRepeat) {
+    add_overlap(step, fmt::format("the destination of {} overlaps a source in part", step.name),
+                "within a repeat they must be the same bytes, or share none");
+    add_runs_backwards(step, flow, lanes, walks);
+    return;
+  }
+  if (worst == Hazard::AcrossRepeats) {
+    add_overlap(step, fmt::format("a repeat of {} reads what an earlier repeat wrote", step.name),
+                "only the second source of Add, Sub, Mul, Max or Min may do so, with a repeat "
+                "stride of 0");
+  }
+  add_runs(step, flow, lanes, walks);
+}
+
+void add_temporary(Step& step, const LaneCall& call) {
+  const Instruction& instruction = *step.instruction;
+  const Run run = step.runs.front();
+  const auto sources = std::span(run.sources).first(call.sources);
+  const auto meets = [&](const Piece& piece) {
+    return std::ranges::any_of(sources,
+                               [&](const Piece& source) { return intersect(piece, source); });
+  };
+  if ((call.traits & kInPlace) == 0 && meets(run.dst)) {
+    add_overlap(step, fmt::format("{} is not documented to work in place", step.name),
+                "it uses its destination for intermediate values, so give it a tensor of its own");
+  }
+  if (abi::needs_no_temporary(call.op, sources[0].lane_bits / 8)) {
+    return;
+  }
+  const auto bytes = static_cast<int64_t>(instruction.scalars[1]);
+  check_temporary_size(step, bytes);
+  // How much more the device overwrites depends on its algorithm. Clamp keeps only a bit a lane.
+  const bool clamps = call.op == abi::LaneOp::ClampMax || call.op == abi::LaneOp::ClampMin;
+  Piece spoilt = piece_of(instruction, abi::kTemporary, 0,
+                          std::min(bytes, clamps ? run.lanes / 8 : sources[0].bytes));
+  spoilt.lane_bits = 8;
+  if (spoilt.bytes == 0) {
+    return;
+  }
+  if (meets(spoilt) || intersect(spoilt, run.dst)) {
+    add_overlap(step, fmt::format("the temporary of {} overlaps one of its operands", step.name),
+                "give it a buffer of its own");
+  } else {
+    step.runs.push_back({Flow::Junk, 0, spoilt.bytes, spoilt});
+  }
+}
+
+}  // namespace tilewright::machine

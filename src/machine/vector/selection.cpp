@@ -1,0 +1,201 @@
+// Decodes Compare and Select, whose masks have one bit for each lane.
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "machine/vector/decoders.h"
+#include "machine/vector/lanewise.h"
+#include "machine/vector/overlap.h"
+#include "simd/kernels.h"
+
+namespace tilewright::machine {
+namespace {
+
+using abi::Form;
+using abi::LaneOp;
+using abi::Selection;
+
+void copy_bits(std::byte* to, int64_t to_bit, const std::byte* from, int64_t from_bit,
+               int64_t count) {
+  for (int64_t i = 0; i < count; ++i, ++to_bit, ++from_bit) {
+    const std::byte place = std::byte{1} << (to_bit % 8);
+    const bool set = (from[from_bit / 8] >> (from_bit % 8) & std::byte{1}) != std::byte{0};
+    to[to_bit / 8] = set ? to[to_bit / 8] | place : to[to_bit / 8] & ~place;
+  }
+}
+
+/// Runs the step's kernel, with its mask moved to the start of a byte and back.
+uint64_t run_unaligned(const Step& step, VectorUnit& unit) {
+  const Instruction& instruction = *step.instruction;
+  const auto op = static_cast<LaneOp>(instruction.op);
+  const bool compares = op == LaneOp::Compare || op == LaneOp::CompareScalar;
+  const DType type = instruction.operands[compares ? 1 : 0].type;
+  const simd::Kernel kernel = simd::find_kernel(op, compares ? DType::Bit : type, type);
+  std::byte* ub = unit.ub();
+  for (const Run& run : step.runs) {
+    std::vector<std::byte> bits(run.lanes / 8 + 1);
+    const auto source = [&](int i) { return ub + run.sources[i].offset; };
+    if (compares) {
+      kernel(bits.data(), source(0), source(1), nullptr, run.lanes, step.params);
+      // Without a destination in UB, the piece's place is one in the compare register.
+      std::byte* base =
+          run.dst.bytes == 0 ? reinterpret_cast<std::byte*>(unit.registers.compare.data()) : ub;
+      copy_bits(base + run.dst.offset, run.dst.first_bit, bits.data(), 0, run.lanes);
+    } else {
+      copy_bits(bits.data(), 0, source(0), run.sources[0].first_bit, run.lanes);
+      kernel(ub + run.dst.offset, bits.data(), source(1), source(2), run.lanes, step.params);
+    }
+  }
+  return 0;
+}
+
+/// A kernel's mask must start on a byte, which a bit mask can prevent.
+void allow_unaligned(Step& step) {
+  const auto unaligned = [](const Run& run) {
+    return run.dst.first_bit != 0 || run.sources[0].first_bit != 0;
+  };
+  if (std::ranges::any_of(step.runs, unaligned)) {
+    step.kernel = nullptr;
+    step.routine = run_unaligned;
+  }
+}
+
+/// Only the 310B honours the mask of a comparison into UB, or the part of a repeat.
+Lanes compared_lanes(Step& step, VectorUnit& unit, int32_t per_repeat) {
+  const Instruction& instruction = *step.instruction;
+  const Lanes asked = choose_lanes(step, unit, per_repeat);
+  if (unit.soc->arch == Arch::A310B || instruction.operands[0].space == abi::Space::None) {
+    return asked;
+  }
+  if (instruction.form != Form::Count) {
+    const bool counted = unit.registers.counter_mode;
+    const int64_t repeats = counted ? asked.repeats() : static_cast<uint8_t>(instruction.repeats);
+    return {per_repeat, repeats * per_repeat};
+  }
+  const int64_t skipped = instruction.count % per_repeat;
+  if (skipped != 0) {
+    step.breaches.push_back(
+        {Kind::TruncatedOperation, Severity::Warning,
+         fmt::format("{} is given {} elements but skips the last {}: it works on whole 256 bytes",
+                     step.name, instruction.count, skipped),
+         fmt::format("round the count up to a multiple of {}, and size the buffers for that",
+                     per_repeat)});
+  }
+  return {per_repeat, instruction.count - skipped};
+}
+
+/// Mode 0 with the bits in the compare register: each lane is a copy of one source.
+void decode_select_by_register(Step& step, VectorUnit& unit, int32_t per_repeat) {
+  const Instruction& instruction = *step.instruction;
+  const Lanes lanes = choose_lanes(step, unit, per_repeat);
+  const std::array walks{walk_of(instruction, 0, per_repeat), walk_of(instruction, 2, per_repeat),
+                         walk_of(instruction, 3, per_repeat)};
+  const Mask& bits = unit.registers.compare;
+  for (int64_t repeat = 0; repeat < lanes.walked_repeats(); ++repeat) {
+    lanes.each_span(repeat, grain_of(walks, per_repeat), [&](Span span) {
+      const auto side = [&](int32_t lane) { return 2 - (bits[lane / 64] >> (lane % 64) & 1); };
+      for (int32_t end = span.begin; span.begin < span.end; span.begin = end) {
+        while (end < span.end && side(end) == side(span.begin)) {
+          ++end;
+        }
+        const std::array pair{walks[0], walks[side(span.begin)]};
+        step.runs.push_back(run_of(Flow::Lanes, pair, repeat, span.begin, end - span.begin));
+      }
+    });
+  }
+  const DType type = instruction.operands[0].type;
+  step.kernel = simd::find_kernel(LaneOp::Copy, type, type);
+}
+
+/// Where the bits of a selection lie. Mode 2 may find their address in the compare register.
+Walk mask_walk(const Instruction& instruction, VectorUnit& unit, int32_t per_repeat,
+               Selection mode) {
+  Walk walk = packed_walk(instruction, 1, per_repeat, 1);
+  if (mode == Selection::SameBits) {
+    walk.repeat_stride = 0;
+  } else if (mode == Selection::Tensor && (instruction.mode & abi::kSelectFromRegister) != 0) {
+    // It came from GetPhyAddr, perhaps cut to the 32 bits that are enough on the device.
+    const uint64_t address = unit.registers.compare[0] - reinterpret_cast<uint64_t>(unit.ub());
+    walk.start = int64_t{static_cast<uint32_t>(address)} * 8;
+  }
+  return walk;
+}
+
+void check_selection_mode(Step& step, const Soc& soc, LaneOp op, Selection mode) {
+  if (op == LaneOp::Select && mode == Selection::Scalar) {
+    add_unsupported(step, soc, Severity::Warning,
+                    "Select of two tensors in VSEL_TENSOR_SCALAR_MODE",
+                    "pass VSEL_TENSOR_TENSOR_MODE");
+  } else if (mode == Selection::Tensor && soc.arch == Arch::A910) {
+    add_unsupported(step, soc, Severity::Error, "Select in VSEL_TENSOR_TENSOR_MODE",
+                    "select one repeat at a time, in VSEL_CMPMASK_SPR");
+  }
+}
+
+}  // namespace
+
+void decode_compare(Step& step, VectorUnit& unit, const LaneCall& call) {
+  const Instruction& instruction = *step.instruction;
+  const DType type = instruction.operands[1].type;
+  step.kernel = simd::find_kernel(call.op, DType::Bit, type);
+  if (!require_call(step, *unit.soc, call, DType::Bit, type)) {
+    return;
+  }
+  if (type == DType::Int32 && unit.soc->arch == Arch::A2 &&
+      static_cast<abi::Comparison>(instruction.mode) != abi::Comparison::Eq) {
+    add_unsupported(step, *unit.soc, Severity::Error,
+                    fmt::format("{} of int32 in any mode but EQ", step.name),
+                    "cast to float32 first, or test the sign of the difference");
+  }
+  const int32_t per_repeat = per_repeat_of(type, type);
+  const Lanes lanes = compared_lanes(step, unit, per_repeat);
+  const std::array storage{packed_walk(instruction, 0, per_repeat, 1),
+                           walk_of(instruction, 1, per_repeat),
+                           walk_of(instruction, 2, per_repeat)};
+  const auto walks = std::span(storage).first(1 + call.sources);
+  if (instruction.operands[0].space != abi::Space::None) {
+    add_checked_runs(step, call, Flow::Lanes, lanes, walks);
+    allow_unaligned(step);
+    return;
+  }
+  const Lanes one_repeat(per_repeat, std::min<int64_t>(lanes.extent(), per_repeat));
+  add_runs(step, Flow::Mix, lanes.repeats() > 1 ? one_repeat : lanes, walks);
+  for (Run& run : step.runs) {
+    run.dst.bytes = 0;
+  }
+  step.kernel = nullptr;
+  step.routine = run_unaligned;
+}
+
+void decode_select(Step& step, VectorUnit& unit, const LaneCall& call) {
+  const Instruction& instruction = *step.instruction;
+  const DType type = instruction.operands[0].type;
+  step.kernel = simd::find_kernel(call.op, type, type);
+  if (!require_call(step, *unit.soc, call, type, type)) {
+    return;
+  }
+  const bool scalar = call.op == LaneOp::SelectScalar;
+  const auto mode = scalar ? Selection::Scalar
+                           : static_cast<Selection>(instruction.mode % abi::kSelectFromRegister);
+  check_selection_mode(step, *unit.soc, call.op, mode);
+  const int32_t per_repeat = per_repeat_of(type, type);
+  if ((instruction.mode & abi::kSelectFromRegister) != 0) {
+    unit.need_routine_results();
+    step.params.scalars[0] = unit.registers.compare[0];
+    if (mode == Selection::SameBits) {
+      decode_select_by_register(step, unit, per_repeat);
+      return;
+    }
+  } else if (mode != Selection::SameBits &&
+             (unit.soc->arch == Arch::A2 || unit.soc->arch == Arch::A310P)) {
+    step.scratch_bytes = kScratchBytes;
+  }
+  const Lanes lanes = choose_lanes(step, unit, per_repeat);
+  const std::array walks{walk_of(instruction, 0, per_repeat),
+                         mask_walk(instruction, unit, per_repeat, mode),
+                         walk_of(instruction, 2, per_repeat), walk_of(instruction, 3, per_repeat)};
+  add_checked_runs(step, call, Flow::Select, lanes, std::span(walks).first(1 + call.sources));
+  allow_unaligned(step);
+}
+
+}  // namespace tilewright::machine
