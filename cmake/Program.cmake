@@ -10,6 +10,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tilewright)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/ascendc ${PROJECT_BINARY_DIR}/share/tilewright/ascendc SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python/tilewright/_reference.py
+  ${PROJECT_BINARY_DIR}/share/tilewright/reference.py SYMBOLIC)
 
 find_program(CCACHE ccache)
 if(CCACHE)

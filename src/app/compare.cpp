@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -144,6 +145,7 @@ Comparison compare(const Tensor& actual, const Tensor& expected, Tolerance toler
     for (int part = 0; part < parts; ++part) {
       const double got = value_at(actual, index, part);
       const double wanted = value_at(expected, index, part);
+      if (std::bit_cast<uint64_t>(wanted) == kMaskedBits) break;
       const double error = std::fabs(got - wanted);
       if (std::isfinite(error)) result.largest_error = std::max(result.largest_error, error);
       if (same_bits ? std::memcmp(&actual.data[index * 8], &expected.data[index * 8], 8) == 0

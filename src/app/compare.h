@@ -33,6 +33,9 @@ struct Comparison {
   double expected = 0;
 };
 
+/// In expected float64 values, a NaN with these bits marks an element that is not compared.
+constexpr uint64_t kMaskedBits = 0x7FF8'0000'4D41'534B;
+
 /// `expected` may have another type, such as a wider one. Throws BadInput unless the two have as
 /// many elements.
 Comparison compare(const Tensor& actual, const Tensor& expected, Tolerance tolerance);

@@ -21,5 +21,6 @@ void set_installation_root(std::filesystem::path path) { root() = std::move(path
 std::filesystem::path worker_program() { return root() / "libexec/tilewright/tilewright-worker"; }
 std::filesystem::path ascendc_headers() { return root() / "share/tilewright/ascendc"; }
 std::filesystem::path planner_headers() { return root() / "include"; }
+std::filesystem::path reference_script() { return root() / "share/tilewright/reference.py"; }
 
 }  // namespace tilewright

@@ -8,8 +8,9 @@ namespace tilewright {
 /// By default the root is the folder above the running program's `bin` or `libexec`.
 void set_installation_root(std::filesystem::path root);
 
-std::filesystem::path worker_program();   ///< libexec/tilewright/tilewright-worker
-std::filesystem::path ascendc_headers();  ///< share/tilewright/ascendc
-std::filesystem::path planner_headers();  ///< include
+std::filesystem::path worker_program();    ///< libexec/tilewright/tilewright-worker
+std::filesystem::path ascendc_headers();   ///< share/tilewright/ascendc
+std::filesystem::path planner_headers();   ///< include
+std::filesystem::path reference_script();  ///< share/tilewright/reference.py
 
 }  // namespace tilewright

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,7 +44,13 @@ def environment(program):
     """One cache for the whole suite, beside the program, so that each operator is built once."""
     cache = os.environ.get("TILEWRIGHT_CACHE_DIR", program.parents[1] / "cache")
     path = f"{program.parent}{os.pathsep}{os.environ['PATH']}"
-    return {**os.environ, "TILEWRIGHT_CACHE_DIR": str(cache), "PATH": path, "LC_ALL": "C.UTF-8"}
+    return {
+        **os.environ,
+        "TILEWRIGHT_CACHE_DIR": str(cache),
+        "TILEWRIGHT_PYTHON": sys.executable,
+        "PATH": path,
+        "LC_ALL": "C.UTF-8",
+    }
 
 
 @pytest.fixture(scope="session")

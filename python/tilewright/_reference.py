@@ -1,0 +1,219 @@
+"""Calls a user's reference function on one case.
+
+The package imports this file. The program runs it as a script, for `check --reference`, where the
+package may not be installed: so it needs nothing but NumPy.
+"""
+
+from __future__ import annotations
+
+import inspect
+import json
+import math
+import os
+import runpy
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Array = NDArray[Any]
+
+CHANNEL = 3
+MASKED_BITS = 0x7FF8_0000_4D41_534B  # As kMaskedBits in src/app/compare.h.
+BAD_INPUT = 2
+NO_VERDICT = 3
+
+
+class BadReference(Exception):
+    """The function does not fit the operator."""
+
+
+def decode(dtype: str, shape: Sequence[int], data: Any) -> Array:
+    """An array over `data`. A type that NumPy lacks is widened, without loss, to one it has."""
+    import numpy as np
+
+    array: Array
+    if dtype == "bfloat16":
+        array = (np.frombuffer(data, np.uint16).astype(np.uint32) << 16).view(np.float32)
+    elif dtype == "complex32":
+        array = np.frombuffer(data, np.float16).astype(np.float32).view(np.complex64)
+    elif dtype == "int4":
+        pairs = np.frombuffer(data, np.int8)
+        array = np.stack([pairs << 4 >> 4, pairs >> 4], axis=-1).ravel()[: math.prod(shape)]
+    else:
+        array = np.frombuffer(data, dtype)
+    return array.reshape(shape)
+
+
+def expected_array(value: Any) -> Array:
+    """What a reference returned, as a contiguous array of a type that the checker reads."""
+    import numpy as np
+
+    if hasattr(value, "detach"):
+        value = value.detach().cpu()
+        value = (value.float() if "bfloat16" in str(value.dtype) else value).numpy()
+    array: Array = np.asarray(value)
+    if array.dtype.name == "bfloat16" or array.dtype == np.longdouble:
+        array = array.astype(np.float64)
+    if array.dtype.kind not in "biufc":
+        raise BadReference(
+            f"the reference returned {type(value).__name__}, not an array of numbers"
+        )
+    if np.ma.is_masked(value):
+        if array.dtype.kind == "c":
+            raise BadReference("the reference returned a masked array of complex numbers")
+        array = array.astype(np.float64)
+        array.view(np.uint64)[np.ma.getmaskarray(value)] = MASKED_BITS
+    return array.astype(array.dtype.newbyteorder("="), order="C", copy=False)
+
+
+class Caller:
+    """Passes the inputs in order, and by name each attribute that the function takes."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self.signature: inspect.Signature | None
+        try:
+            self.signature = inspect.signature(function)
+        except (TypeError, ValueError):  # As for a function written in C.
+            self.signature = None
+
+    def __call__(self, call: dict[str, Any], buffers: Sequence[Any]) -> list[Array | None]:
+        arrays = (decode(t["dtype"], t["shape"], data) for t, data in zip(call["tensors"], buffers))
+        inputs: list[Any] = []
+        for parameter in call["inputs"]:
+            group = [next(arrays) for _ in range(parameter["count"])]
+            inputs.append(group if parameter["list"] else group[0] if group else None)
+        while inputs and inputs[-1] is None and not self._requires(len(inputs) - 1):
+            inputs.pop()
+        attributes = {
+            name: float(value["float"]) if isinstance(value, dict) else value
+            for name, value in call["attributes"].items()
+            if self._takes(name)
+        }
+        try:
+            result = self.function(*inputs, **attributes)
+        except TypeError:
+            self._require_fit(call, inputs, attributes)
+            raise
+        return self._outputs(call["outputs"], result)
+
+    def _requires(self, position: int) -> bool:
+        parameters = list(self.signature.parameters.values()) if self.signature else []
+        return any(
+            p.default is p.empty and p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)
+            for p in parameters[position : position + 1]
+        )
+
+    def _takes(self, name: str) -> bool:
+        parameters = self.signature.parameters.values() if self.signature else ()
+        return any(p.name == name or p.kind == p.VAR_KEYWORD for p in parameters)
+
+    def _require_fit(self, call: dict[str, Any], inputs: list[Any], named: dict[str, Any]) -> None:
+        try:
+            if self.signature:
+                self.signature.bind(*inputs, **named)
+        except TypeError as error:
+            names = [parameter["name"] for parameter in call["inputs"]] + list(call["attributes"])
+            raise BadReference(f"the reference must take ({', '.join(names)}): {error}") from None
+
+    @staticmethod
+    def _outputs(parameters: list[dict[str, Any]], result: Any) -> list[Array | None]:
+        if result is None:
+            raise BadReference("the reference returned nothing")
+        several = isinstance(result, (tuple, list))
+        only = len(parameters) == 1 and (parameters[0]["list"] or not isinstance(result, tuple))
+        values = list(result) if several and not only else [result]
+        if len(values) != len(parameters):
+            names = ", ".join(parameter["name"] for parameter in parameters)
+            raise BadReference(
+                f"the reference must return ({names}), but gave {len(values)} values"
+            )
+        outputs: list[Array | None] = []
+        for parameter, value in zip(parameters, values):
+            is_list = parameter["list"] and isinstance(value, (tuple, list))
+            group = list(value) if is_list else [value] * parameter["count"]
+            if len(group) != parameter["count"]:
+                raise BadReference(f"{parameter['name']} is a list of {parameter['count']} tensors")
+            outputs += [None if item is None else expected_array(item) for item in group]
+        return outputs
+
+
+def send(channel: BinaryIO, answer: dict[str, Any], buffers: Sequence[bytes] = ()) -> None:
+    sys.stdout.flush()
+    for message in (json.dumps(answer).encode(), *buffers):
+        channel.write(len(message).to_bytes(8, "little"))
+        channel.write(message)
+    channel.flush()
+
+
+def receive(channel: BinaryIO) -> bytearray:
+    return bytearray(channel.read(int.from_bytes(channel.read(8), "little")))
+
+
+def load(path: str) -> Caller:
+    sys.path[0] = str(Path(path).resolve().parent)
+    sys.argv = [path]
+    sys.dont_write_bytecode = True  # Nothing is ever written into an operator's folder.
+    function = runpy.run_path(path, run_name="reference").get("reference")
+    if not callable(function):
+        raise BadReference("it defines no function named 'reference'")
+    return Caller(function)
+
+
+def explain(path: str, error: BaseException, call: dict[str, Any] | None) -> str:
+    """The error as its author needs it: the case, and the traceback from their own code on."""
+    if isinstance(error, BadReference):
+        return f"{path}: {error}"
+    trace = error.__traceback__
+    while trace and trace.tb_frame.f_code.co_filename != path:
+        trace = trace.tb_next
+    shapes = [f"{t['dtype']}{t['shape']}" for t in call["tensors"]] if call else []
+    lines = "".join(traceback.format_exception(type(error), error, trace))
+    text = f"{path} failed{' on ' if shapes else ''}{', '.join(shapes)}:\n{lines.rstrip()}"
+    return text.encode(errors="replace").decode()
+
+
+def serve(path: str, reader: BinaryIO, writer: BinaryIO) -> None:
+    call = None
+    try:
+        caller = load(path)
+        send(writer, {})
+        while request := receive(reader):
+            call = json.loads(request)
+            outputs = caller(call, [receive(reader) for _ in call["tensors"]])
+            described = [
+                None if out is None else {"dtype": out.dtype.name, "shape": out.shape}
+                for out in outputs
+            ]
+            send(writer, {"tensors": described}, [o.tobytes() for o in outputs if o is not None])
+    except (Exception, SystemExit) as error:
+        send(writer, {"error": explain(path, error, call), "exit": BAD_INPUT})
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    reader, writer = open(CHANNEL, "rb"), open(CHANNEL, "wb", closefd=False)  # noqa: SIM115
+    try:
+        import numpy  # noqa: F401
+    except ImportError:
+        # In a checkout, ./dev has made an environment that has it.
+        environment = Path(__file__).resolve().parents[2] / ".venv"
+        python = environment / "bin/python"
+        if "TILEWRIGHT_PYTHON" not in os.environ and python.exists():
+            os.execve(python, [python, *sys.argv], {**os.environ, "TILEWRIGHT_PYTHON": str(python)})
+        remedy = "install it, or name another Python in $TILEWRIGHT_PYTHON"
+        error = f"--reference needs NumPy, which {sys.executable} lacks; {remedy}"
+        send(writer, {"error": error, "exit": NO_VERDICT})
+        return
+    serve(sys.argv[1], reader, writer)
+
+
+if __name__ == "__main__":
+    main()
