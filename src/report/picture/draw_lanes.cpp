@@ -12,7 +12,7 @@ constexpr double kLanePitch = 40;
 constexpr double kFoldPitch = 28;
 constexpr double kNoteHeight = 16;
 constexpr double kTileGap = 4;
-constexpr double kWidestElement = 36;
+constexpr double kWidestElement = 104;
 constexpr double kLeastMark = 6;
 constexpr Font kName{13, Paint::Ink, Anchor::Start, true};
 constexpr Font kNote{11.5, Paint::Muted};
@@ -132,18 +132,13 @@ class Lanes {
     const Look look = tile_look(lane.slot.first, piece.short_last);
     const int64_t size = piece.tile.size();
     canvas_.rect(box, {look.fill, Paint::None, look.radius});
-    Box clear = box;
     for (const Stretch& stretch : piece.marks) {
       if (stretch.mark == Mark::Fault) continue;
-      const Box part = part_of(box, stretch.range, size);
-      draw_mark(canvas_, part, stretch.mark, 2);
-      const double before = std::min(clear.width, part.x - clear.x);
-      const double after = std::min(clear.width, clear.right() - part.right());
-      clear.x = before >= after ? clear.x : clear.right() - after;
-      clear.width = std::max(before, after);
+      draw_mark(canvas_, part_of(box, stretch.range, size), stretch.mark, 2);
     }
+    const Box clear = piece.marks.empty() ? box : part_of(box, piece.clearing(), size);
     const std::string label = piece_label(piece, say_);
-    if (clear.width >= kLabel.width_of(label) + 4) {
+    if (clear.width >= kLabel.width_of(label) + 8) {
       canvas_.text(clear.x + clear.width / 2, box.y + box.height / 2, label, kLabel);
     } else if (box.width >= kLabel.width_of(label) + 6) {
       draw_plated(canvas_, box, label, kLabel, Paint::Page);

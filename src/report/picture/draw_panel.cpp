@@ -7,7 +7,7 @@
 namespace tilewright::picture {
 namespace {
 
-constexpr double kWidestCell = 40;
+constexpr double kWidestCell = 48;
 constexpr double kStripHeight = 28;
 constexpr double kLeastStub = 9;
 constexpr double kCaptionHeight = 26;

@@ -46,6 +46,19 @@ double draw_working(Canvas& canvas, double y, const std::vector<Row>& rows) {
   return y;
 }
 
+/// The tiling data follows the arithmetic in one row, without the fields that a plan leaves unused.
+std::vector<Row> working_and_fields(const View& view, const Voice& say) {
+  const bool annotated = !view.fields.empty() && !view.fields[0].note.empty();
+  std::string fields;
+  for (const Row& field : view.fields) {
+    if (annotated && field.note.empty()) continue;
+    fields += fmt::format("{}{}={}", fields.empty() ? "" : ", ", field.label, field.text);
+  }
+  std::vector<Row> rows = view.working;
+  if (!fields.empty()) rows.push_back({say("tiling data", "Tiling 数据"), shortened(fields, 480)});
+  return rows;
+}
+
 double draw_notice(Canvas& canvas, double y, const Row& notice, bool grave) {
   const Paint accent = grave ? Paint::Danger : Paint::Caution;
   Canvas words(Host::Figure);
@@ -122,7 +135,7 @@ std::string to_svg(const Picture& picture) {
     y = body.paragraph(kMargin, y + 20, kInner, "Unified Buffer", kHeading);
     y = draw_ub(body, {kMargin, y + 8, kInner}, view.ub, say);
   }
-  y = draw_working(body, y, view.working);
+  y = draw_working(body, y, working_and_fields(view, say));
   for (const std::string& warning : view.warnings) {
     y = draw_notice(body, y + 10, {say("warning", "警告"), warning}, false);
   }

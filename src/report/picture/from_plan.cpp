@@ -76,18 +76,15 @@ std::vector<Slot> groups_of(const PlanDetails& plan) {
 Verdict between_cores(const PlanDetails& plan, const Voice& say) {
   const int64_t cores = std::ssize(plan.cores);
   const int64_t formers = plan.former_cores;
-  const std::string most = say.blocks(blocks_of(plan.cores.front(), plan));
-  if (cores == 1)
-    return {false, true, say("One core takes it all: {}.", "只用一个核，处理全部 {}。", most)};
-  if (plan.even_between_cores()) {
-    return {false, true, say("Every core takes {}.", "每个核都处理 {}。", most)};
-  }
+  const int64_t blocks = blocks_of(plan.cores.front(), plan);
+  const std::string most = plan.align == 1 ? say.elements(blocks) : say.blocks(blocks);
+  if (plan.even_between_cores()) return {false, true, even_shares(cores, most, say)};
   const int64_t tails = cores - formers;
   return {false, false,
-          say("{0} {2} {1}, and {3} {5} {4}.", "{0}各处理 {1}，{3}各处理 {4}。",
-              say.count(formers, "former core", "个大核"), most, formers == 1 ? "takes" : "take",
-              say.count(tails, "tail core", "个小核"),
-              say.blocks(blocks_of(plan.cores.back(), plan)), tails == 1 ? "takes" : "take")};
+          say("{0} {2} {1}, {3} {5} {4}.", "{0}各分得 {1}，{3}各分得 {4} 个。",
+              say.count(formers, "former core", "个大核"), most, formers == 1 ? "gets" : "get",
+              say.count(tails, "tail core", "个小核"), grouped(blocks_of(plan.cores.back(), plan)),
+              tails == 1 ? "gets" : "get")};
 }
 
 Verdict within_cores(const PlanDetails& plan, const Voice& say) {
@@ -190,6 +187,26 @@ std::string in_chinese(const PlanWarning& warning, const PlanDetails& plan) {
   return warning.message;
 }
 
+/// What one of `classic`'s fields means. Empty for one that the plan's tiling key leaves at 0.
+std::string field_note(std::string_view name, const PlanDetails& plan, const Voice& say) {
+  constexpr std::string_view kEndings[][3] = {
+      {"lasttileLength", "elements in a {}core's last tile", "{}核最后一个切块的元素数"},
+      {"tileLength", "elements in a {}core's full tile", "{}核整块的元素数"},
+      {"tileNum", "tiles on a {}core", "{}核的切块数"},
+      {"Length", "elements on a {}core", "{}核分得的元素数"},
+      {"Num", "{}cores", "{}核的个数"}};
+  const bool even = plan.even_between_cores();
+  if (name == "tilingKey") return term_of({false, even}, say);
+  const std::string whose = name.starts_with("former") ? say("former ", "大")
+                            : name.starts_with("tail") ? say("tail ", "小")
+                                                       : "";
+  if (whose.empty() != even) return "";
+  for (const auto& [ending, english, chinese] : kEndings) {
+    if (name.ends_with(ending)) return say(english, chinese, even ? say("", "每个") : whose);
+  }
+  return "";
+}
+
 View view_of(const PlanDetails& plan, const Voice& say) {
   const Work work = work_of(plan);
   View view{.name = std::string(name_of(plan.request.policy)),
@@ -198,8 +215,9 @@ View view_of(const PlanDetails& plan, const Voice& say) {
             .working = working_of(plan, say),
             .ub = ub_of(plan, say)};
   view.measures = measures_of(work, view.ub, say);
-  for (const auto& [name, value] : plan.fields)
-    view.fields.push_back({name, std::to_string(value)});
+  for (const auto& [name, value] : plan.fields) {
+    view.fields.push_back({name, std::to_string(value), field_note(name, plan, say)});
+  }
   for (const PlanWarning& warning : plan.warnings) {
     view.warnings.push_back(say("{0}", "{1}", warning.message, in_chinese(warning, plan)));
   }

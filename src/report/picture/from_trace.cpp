@@ -132,15 +132,12 @@ std::vector<Subject> subjects_of(const OperatorRun& run) {
 
 Verdict between_cores(const Work& work, const Voice& say) {
   const auto [least, most] = block_bounds(work);
-  if (work.cores.size() == 1) {
-    return {false, true,
-            say("One core takes it all: {}.", "只用一个核，处理全部 {}。", say.blocks(most))};
+  if (least == most) {
+    return {false, true, even_shares(std::ssize(work.cores), say.blocks(most), say)};
   }
-  if (least == most)
-    return {false, true, say("Every core takes {}.", "每个核都处理 {}。", say.blocks(most))};
   return {false, false,
-          say("The busiest core takes {}, and the lightest {}.",
-              "最忙的核处理 {}，最闲的核处理 {}。", say.blocks(most), say.blocks(least))};
+          say("The busiest core gets {}, the lightest {}.", "最忙的核分得 {}，最闲的核分得 {} 个。",
+              say.blocks(most), grouped(least))};
 }
 
 Verdict within_cores(const Work& work, const Voice& say) {

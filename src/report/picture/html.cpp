@@ -116,7 +116,8 @@ std::string html_ub(const UbMap& ub, const Voice& say) {
 std::string html_fields(const View& view) {
   std::string out;
   for (const Row& row : view.fields) {
-    out += fmt::format("<div><span>{}</span> <span>{}</span></div>\n", markup(row.label),
+    out += fmt::format("<div><span>{}{}</span> <span>{}</span></div>\n", markup(row.label),
+                       row.note.empty() ? "" : "<small>" + markup(row.note) + "</small>",
                        markup(row.text));
   }
   return out.empty() ? "" : "<div class=\"fields\">" + out + "</div>\n";

@@ -42,7 +42,8 @@ pre { margin: 10px 0; padding: 10px 14px; background: var(--card); border-radius
 .fields { columns: 290px; column-gap: 40px }
 .fields div { display: flex; justify-content: space-between; gap: 16px; padding: 3px 0;
   border-bottom: 1px solid var(--rule); break-inside: avoid }
-.fields span:first-child { color: var(--muted); flex: none; max-width: 70% }
+.fields span:first-child { flex: none; max-width: 75% }
+.fields small { display: block; color: var(--muted); font: 12px/1.5 var(--fonts) }
 .notice { margin: 12px 0 0; padding: 8px 14px; border-radius: 8px; background: var(--caution-tint) }
 .notice b { color: var(--caution) }
 .badge { padding: 2px 10px; border-radius: 99px; font-weight: 600; background: var(--card) }

@@ -339,6 +339,21 @@ bool CoreWork::ends_short() const {
   return last.size() < before.tile.size() || (last.rows == 1 && gain > 0 && gain < last.length);
 }
 
+Range Piece::clearing() const {
+  std::vector<Range> taken{{tile.size(), tile.size()}};
+  for (const Stretch& stretch : marks) {
+    if (stretch.mark != Mark::Fault) taken.push_back(stretch.range);
+  }
+  std::ranges::sort(taken, {}, &Range::begin);
+  Range longest;
+  int64_t end = 0;
+  for (const Range& range : taken) {
+    if (range.begin - end > longest.size()) longest = {end, range.begin};
+    end = std::max(end, range.end);
+  }
+  return longest;
+}
+
 int64_t UbMap::used() const {
   int64_t end = 0;
   for (const Region& buffer : buffers) end = std::max(end, buffer.bytes.end);

@@ -62,6 +62,9 @@ struct Piece {
   bool short_last = false;
   std::vector<Stretch> marks;  ///< Counted from the tile's first element, with its rows packed.
   std::string source;          ///< The line that made the copy.
+
+  /// The longest part of the tile that has no pattern on it, where its label goes. May be empty.
+  [[nodiscard]] Range clearing() const;
 };
 
 enum class Role : uint8_t { None, Former, Tail, Idle };
@@ -114,6 +117,7 @@ struct UbMap {
 struct Row {
   std::string label;
   std::string text;
+  std::string note;
 };
 
 /// One of the two splits, in words.

@@ -11,7 +11,8 @@ namespace tilewright::picture {
 namespace {
 
 constexpr int kWidth = 80;
-constexpr double kWidestElement = 4;
+constexpr int kLeastBar = 28;
+constexpr double kWidestElement = 6;
 constexpr int64_t kWidestGrid = 24;
 constexpr std::string_view kMarkSigns = "#.!^";
 constexpr std::string_view kKeySigns[] = {"###", "...", "!!!", "^^^", "[=]", "[-]", "( )", " ? "};
@@ -81,11 +82,17 @@ class Terminal {
                                   std::string_view label_code) const {
     if (rows.empty()) return "";
     int width = 0;
-    for (const Row& row : rows) width = std::max(width, columns_of(printable(row.label)) + 2);
+    int text_width = 0;
+    for (const Row& row : rows) {
+      width = std::max(width, columns_of(printable(row.label)) + 2);
+      if (!row.note.empty()) text_width = std::max(text_width, columns_of(row.text));
+    }
     std::string out = heading(title);
     for (const Row& row : rows) {
+      std::string text = pad_left(row.text.empty() ? "-" : printable(row.text), text_width);
+      if (!row.note.empty()) text += "  " + row.note;
       out += paragraph("  " + styled(pad_right(printable(row.label), width), label_code, colour_),
-                       row.text.empty() ? "-" : printable(row.text), width + 2);
+                       text, width + 2);
     }
     return out;
   }
@@ -150,7 +157,7 @@ class Terminal {
   [[nodiscard]] std::pair<std::string, std::string> piece(const Piece& piece, double scale) const {
     const std::string label = piece_label(piece, say_);
     if (piece.slot.folded()) {
-      return {" (" + label + ") ", std::string(piece_width(piece, scale), ' ')};
+      return {fmt::format(" ({}) ", label), std::string(piece_width(piece, scale), ' ')};
     }
     const char plain = piece.short_last ? '-' : '=';
     const int width = fill_width(piece, scale);
@@ -161,75 +168,83 @@ class Terminal {
       (stretch.mark == Mark::Fault ? under : fill)
           .replace(columns.begin, columns.size(), columns.size(), sign_of(stretch.mark));
     }
-    const size_t first = fill.find(plain);
-    const size_t at =
-        first == std::string::npos
-            ? width / 2
-            : (first + std::min(fill.find_first_not_of(plain, first), fill.size()) + 1) / 2;
+    const Range clear = piece.marks.empty() || piece.clearing().empty()
+                            ? Range{0, width}
+                            : columns_for(piece.clearing(), piece.tile.size(), width);
+    const size_t at = (clear.begin + clear.end + 1) / 2;
     under.insert(at, label.size(),
                  at < under.size() && under[at - 1] == under[at] ? under[at] : ' ');
     return {'[' + fill.insert(at, label) + ']', ' ' + under + ' '};
   }
 
-  [[nodiscard]] std::string lanes(const Panel& panel) const {
-    int name_width = 0;
-    int role_width = 0;
+  /// The widths of the columns of a panel's lanes.
+  struct Columns {
+    int name = 0, role = 0, bar = 0, range = 0, summary = 0;
+    double scale = 0;
+    bool notes_beside = false;
+
+    [[nodiscard]] std::string indent() const { return pad_right("", 2 + name + role); }
+  };
+
+  [[nodiscard]] Columns columns_of_lanes(const Panel& panel) const {
+    Columns columns;
+    const auto widen = [](int& width, const std::string& text) {
+      if (!text.empty()) width = std::max(width, columns_of(text) + 2);
+    };
     for (const Lane& lane : panel.lanes) {
       if (lane.slot.folded()) continue;
-      name_width = std::max(name_width, columns_of(lane_name(lane, say_)) + 2);
-      if (lane.role != Role::None) {
-        role_width = std::max(role_width, columns_of(role_name(lane.role, say_)) + 2);
-      }
+      widen(columns.name, lane_name(lane, say_));
+      widen(columns.role, role_name(lane.role, say_));
+      widen(columns.range, range_text(lane.extent));
+      widen(columns.summary, lane_summary(lane, say_));
     }
-    const std::string indent(2 + name_width + role_width, ' ');
-    const int room = kWidth - static_cast<int>(indent.size());
-    const double scale =
-        fitting_scale(panel.lanes, room, kWidestElement,
-                      [this](const Piece& piece, double at) { return piece_width(piece, at); });
-    const auto note_of = [&](const Lane& lane) {
-      return (lane.tiles > 0 ? range_text(lane.extent) + "  " : "") + lane_summary(lane, say_);
+    const auto scale_in = [&](int room) {
+      return fitting_scale(
+          panel.lanes, room, kWidestElement,
+          [this](const Piece& piece, double at) { return piece_width(piece, at); });
     };
-    int bar_width = 0;
-    int note_width = 0;
-    for (const Lane& lane : panel.lanes) {
-      int width = 0;
-      for (const Piece& piece : lane.pieces) width += piece_width(piece, scale);
-      bar_width = std::max(bar_width, width);
-      if (!lane.slot.folded()) note_width = std::max(note_width, columns_of(note_of(lane)));
-    }
-    std::string out;
-    for (const Lane& lane : panel.lanes) {
-      if (lane.slot.folded()) {
-        out += fmt::format("{}{} ({})\n", pad_right("    :", static_cast<int>(indent.size())),
-                           lane_summary(lane, say_), lane_name(lane, say_));
-        continue;
-      }
-      out += "  " + pad_right(lane_name(lane, say_), name_width) +
-             pad_right(role_name(lane.role, say_), role_width);
-      out += bar(lane, scale, indent, bar_width + 2 + note_width <= room ? bar_width + 2 : 0,
-                 note_of(lane));
-    }
-    return out;
+    const int room = kWidth - static_cast<int>(columns.indent().size());
+    const int beside = room - columns.range - columns.summary;
+    columns.notes_beside = beside >= kLeastBar && scale_in(beside) > 0;
+    columns.scale = scale_in(columns.notes_beside ? beside : room);
+    for (const Lane& lane : panel.lanes) widen(columns.bar, bar(lane, columns.scale).first);
+    return columns;
   }
 
-  /// The note stands `note_column` after the bar's start, or under the bar if that is 0.
-  [[nodiscard]] std::string bar(const Lane& lane, double scale, const std::string& indent,
-                                int note_column, const std::string& note) const {
-    const std::string quiet_note = styled(note, "2", colour_) + '\n';
-    if (lane.pieces.empty()) return quiet_note;
-    std::string bar;
-    std::string under;
+  /// The bar, and the line under it that points at a fault.
+  [[nodiscard]] std::pair<std::string, std::string> bar(const Lane& lane, double scale) const {
+    std::pair<std::string, std::string> lines;
     for (const Piece& one : lane.pieces) {
       const auto [text, pointer] = piece(one, scale);
-      bar += text;
-      under += pointer;
+      lines.first += text;
+      lines.second += pointer;
     }
-    std::string out = styled(bar, core_code(lane.slot.first), colour_);
-    out += note_column > 0 ? std::string(note_column - columns_of(bar), ' ') + quiet_note : "\n";
-    if (const size_t last = under.rfind('^'); last != std::string::npos) {
-      out += indent + styled(under.substr(0, last + 1), "1;31", colour_) + '\n';
+    lines.second.erase(lines.second.find_last_not_of(' ') + 1);
+    return lines;
+  }
+
+  [[nodiscard]] std::string lane(const Lane& lane, const Columns& columns) const {
+    const std::string indent = columns.indent();
+    const std::string summary = lane_summary(lane, say_);
+    if (lane.slot.folded()) {
+      return pad_right("    :", static_cast<int>(indent.size())) +
+             say_("{} ({})\n", "{}（{}）\n", summary, lane_name(lane, say_));
     }
-    return note_column > 0 ? out : out + indent + quiet_note;
+    const auto quiet = [&](const std::string& text) { return styled(text, "2", colour_) + '\n'; };
+    std::string out = "  " + pad_right(lane_name(lane, say_), columns.name) +
+                      pad_right(role_name(lane.role, say_), columns.role);
+    if (lane.pieces.empty()) return out + quiet(summary);
+    const auto [signs, under] = bar(lane, columns.scale);
+    const std::string pointer = under.empty() ? "" : indent + styled(under, "1;31", colour_) + '\n';
+    const std::string range = range_text(lane.extent);
+    out += styled(signs, core_code(lane.slot.first), colour_);
+    if (columns.notes_beside) {
+      return out + pad_right("", columns.bar - columns_of(signs)) +
+             quiet(pad_right(range, columns.range) + summary) + pointer;
+    }
+    const bool one_line = columns_of(indent + range + summary) + 2 <= kWidth;
+    return out + '\n' + pointer + indent +
+           quiet(range + (one_line ? "  " : '\n' + indent) + summary);
   }
 
   [[nodiscard]] std::string legend(const Panel& panel) const {
@@ -247,7 +262,10 @@ class Terminal {
   }
 
   [[nodiscard]] std::string panel(const Panel& panel) const {
-    return heading(panel.title) + grid(panel) + lanes(panel) + legend(panel);
+    std::string out = heading(panel.title) + grid(panel);
+    const Columns columns = columns_of_lanes(panel);
+    for (const Lane& one : panel.lanes) out += lane(one, columns);
+    return out + legend(panel);
   }
 
   const Voice& say_;

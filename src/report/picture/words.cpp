@@ -93,11 +93,16 @@ std::string term_of(const Verdict& verdict, const Voice& say) {
          (verdict.even ? say("even", "均分") : say("uneven", "不可均分"));
 }
 
+std::string even_shares(int64_t cores, const std::string& share, const Voice& say) {
+  return cores == 1 ? say("One core gets it all: {}.", "只用一个核，分得全部 {}。", share)
+                    : say("Every core gets {}.", "每个核都分得 {}。", share);
+}
+
 std::string even_tiles(int64_t most_tiles, int64_t tile, const Voice& say) {
   return most_tiles == 1
              ? say("A core's whole share fits in one tile.", "每个核的数据一个切块就能放下。")
-             : say("A core's tiles all have one length, of up to {}.",
-                   "同一个核的切块等长，最长 {}。", say.elements(tile));
+             : say("A core's tiles are all equal, at up to {}.", "同一个核的切块等长，最长 {}。",
+                   say.elements(tile));
 }
 
 std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Voice& say) {
@@ -105,8 +110,8 @@ std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, cons
                             : uneven_cores == cores
                                 ? say(" on every core", "每个核的")
                                 : say(" on {}", " {}的", say.cores(uneven_cores));
-  return say("Tiles hold {}, but the last is shorter{}.", "整块为 {}，但{}尾块更短。",
-             say.elements(tile), where);
+  return say("Tiles hold {}, the last fewer{}.", "整块为 {}，但{}尾块更短。", say.elements(tile),
+             where);
 }
 
 std::string lane_name(const Lane& lane, const Voice& say) {

@@ -19,7 +19,8 @@ std::string shape_text(const Shape& shape);
 /// "inter-core uneven".
 std::string term_of(const Verdict& verdict, const Voice& say);
 
-/// Why the split within cores is even, or is not. `tile` is the length of a full tile.
+/// Why a split is even, or is not. `tile` is the length of a full tile.
+std::string even_shares(int64_t cores, const std::string& share, const Voice& say);
 std::string even_tiles(int64_t most_tiles, int64_t tile, const Voice& say);
 std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Voice& say);
 
