@@ -66,16 +66,26 @@ struct Rows {
   int64_t dst_gap;
 };
 
-inline Instruction copy_of(CopyOp op, Operand dst, Operand src, const Rows& rows, Site site) {
-  dst.stride = rows.dst_gap;
-  src.stride = rows.src_gap;
-  return {site, Family::Copy, Form::Count, static_cast<uint16_t>(op), 0, rows.bytes, rows.count, {},
-          {},   nullptr,      {dst, src}};
+template <class T>
+uint32_t cache_flags(const AscendC::LocalTensor<T>& /*tensor*/) {
+  return 0;
+}
+
+template <class T>
+uint32_t cache_flags(const AscendC::GlobalTensor<T>& tensor) {
+  return tensor.bypasses_l2() ? kCopyBypassesL2 : 0;
+}
+
+template <class Dst, class Src>
+Instruction copy_of(CopyOp op, const Dst& dst, const Src& src, const Rows& rows, Site site) {
+  return {site, Family::Copy, Form::Count, static_cast<uint16_t>(op),
+          cache_flags(dst) | cache_flags(src), rows.bytes, rows.count, {}, {}, nullptr,
+          {operand_of(dst, 1, rows.dst_gap), operand_of(src, 1, rows.src_gap)}};
 }
 
 template <class Dst, class Src>
 void copy_blocks(const Dst& dst, const Src& src, const Rows& rows, Site site) {
-  const Instruction copy = copy_of(CopyOp::Blocks, operand_of(dst), operand_of(src), rows, site);
+  const Instruction copy = copy_of(CopyOp::Blocks, dst, src, rows, site);
   tw_issue(&copy);
 }
 
@@ -91,8 +101,8 @@ void load_padded(const AscendC::LocalTensor<T>& dst, const AscendC::GlobalTensor
                  const Params& params, const Pad& pad, Site site) {
   const Rows rows{params.blockCount, params.blockLen, params.srcStride,
                   params.dstStride * int64_t{32}};
-  Instruction copy = copy_of(CopyOp::Padded, operand_of(dst), operand_of(src), rows, site);
-  copy.mode = pad.isPad ? kCopyPadsWithValue : 0;
+  Instruction copy = copy_of(CopyOp::Padded, dst, src, rows, site);
+  copy.mode |= pad.isPad ? kCopyPadsWithValue : 0;
   copy.mask[0] = pad.leftPadding;
   copy.mask[1] = pad.rightPadding;
   copy.scalars[0] = bits_of_value(pad.paddingValue);
@@ -104,7 +114,7 @@ void store_padded(const AscendC::GlobalTensor<T>& dst, const AscendC::LocalTenso
                   const Params& params, Site site) {
   const Rows rows{params.blockCount, params.blockLen, params.srcStride * int64_t{32},
                   params.dstStride};
-  const Instruction copy = copy_of(CopyOp::Padded, operand_of(dst), operand_of(src), rows, site);
+  const Instruction copy = copy_of(CopyOp::Padded, dst, src, rows, site);
   tw_issue(&copy);
 }
 
@@ -163,7 +173,8 @@ void Fill(const GlobalTensor<T>& dst, uint64_t count, tilewright::abi::Converted
           TW_HERE) {
   namespace abi = tilewright::abi;
   const abi::Rows row{1, static_cast<int64_t>(count * sizeof(T)), 0, 0};
-  abi::Instruction fill = abi::copy_of(abi::CopyOp::Fill, abi::operand_of(dst), {}, row, site);
+  abi::Instruction fill = abi::copy_of(abi::CopyOp::Fill, dst, dst, row, site);
+  fill.operands[1] = {};
   fill.scalars[0] = abi::bits_of_value(value);
   tw_issue(&fill);
 }

@@ -221,6 +221,7 @@ class GlobalTensor : public tilewright::abi::Shaped {
     using tilewright::abi::bytes_of, tilewright::abi::count_of;
     GlobalTensor<U> result;
     result.SetGlobalBuffer(reinterpret_cast<U*>(address_), count_of<U>(bytes_of<T>(size_)));
+    if (bypasses_l2_) result.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
     return result;
   }
 
@@ -232,14 +233,18 @@ class GlobalTensor : public tilewright::abi::Shaped {
 
   uint64_t GetSize() const { return size_; }
 
-  /// A hint about speed, which changes no result.
+  /// It changes the predicted time, and no result.
   template <CacheRwMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode /*mode*/) {}
+  void SetL2CacheHint(CacheMode mode) { bypasses_l2_ = mode == CacheMode::CACHE_MODE_DISABLE; }
+
+  /// Not part of Ascend C.
+  bool bypasses_l2() const { return bypasses_l2_; }
 
   T* address_ = nullptr;  ///< Public, because operators read it.
 
  private:
   uint64_t size_ = 0;
+  bool bypasses_l2_ = false;
 };
 
 }  // namespace AscendC

@@ -1,0 +1,263 @@
+// The calls that only move elements. Their runs say all that there is to do.
+#include "machine/vector/arrange_moves.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "machine/junk.h"
+#include "machine/vector/lanewise.h"
+#include "tilewright_abi/arrange_ops.h"
+
+namespace tilewright::machine {
+namespace {
+
+using abi::Form;
+
+constexpr int64_t kBlocksInRepeat = kRepeatBytes / kBlockBytes;
+
+/// The values of a piece that decides the call's addresses. If it is outside UB there are none,
+/// and the read is recorded so that it is reported.
+const std::byte* values_of(RunList& runs, const Piece& piece) {
+  const std::byte* values = runs.unit.values(piece.offset, piece.bytes);
+  if (values == nullptr) runs.add(Flow::Mix, runs.nothing(), {piece});
+  return values;
+}
+
+/// An offset from a table of them. UB addresses wrap at 32 bits.
+int64_t offset_at(const std::byte* table, int64_t index, uint64_t base) {
+  uint32_t offset = 0;
+  std::memcpy(&offset, table + index * 4, sizeof(offset));
+  return static_cast<int32_t>(offset + static_cast<uint32_t>(base));
+}
+
+bool bit_at(const std::byte* bits, int64_t index) {
+  return (std::to_integer<int>(bits[index / 8]) >> (index % 8) & 1) != 0;
+}
+
+/// Gather and Scatter. Operand `indexed` is addressed by the offsets, and the other lane by lane.
+void describe_indexed(RunList& runs, int indexed) {
+  const int64_t size = runs.size(0);
+  const auto per_repeat = static_cast<int32_t>(std::min<int64_t>(kRepeatBytes / size, 128));
+  const Lanes lanes = choose_lanes(runs.step, runs.unit, per_repeat);
+  if (lanes.repeats() == 0) return;
+  const std::byte* offsets = values_of(runs, runs.elements(2, 0, lanes.extent()));
+  const Walk walk = walk_of(runs.call, 1 - indexed, per_repeat);
+  bool aligned = true;
+  for (int64_t repeat = 0; offsets != nullptr && repeat < lanes.repeats(); ++repeat) {
+    lanes.each_span(repeat, per_repeat, [&](Span span) {
+      for (int32_t lane = span.begin; lane < span.end && runs.inside(); ++lane) {
+        const int64_t entry = repeat * per_repeat + lane;
+        const int64_t offset = offset_at(offsets, entry, runs.call.scalars[0]);
+        aligned = aligned && offset % size == 0;
+        std::array<Piece, 2> ends{walk.piece(repeat, lane, 1), walk.piece(repeat, lane, 1)};
+        ends[indexed] = runs.bytes(indexed, offset & -size, size);
+        runs.add_lanes(ends[0], {ends[1], runs.elements(2, entry, 1)});
+      }
+    });
+  }
+  if (!aligned) runs.warn(Kind::MisalignedAccess, "takes offsets in bytes, of whole elements");
+}
+
+/// Where a block of the destination starts, in a call that writes eight to a repeat.
+int64_t block_start(const abi::Operand& dst, int64_t block) {
+  const int64_t block_stride = std::max<int64_t>(dst.block_stride, 1);
+  return (block / kBlocksInRepeat * dst.stride + block % kBlocksInRepeat * block_stride) *
+         kBlockBytes;
+}
+
+bool in_fixed_pattern(uint32_t pattern, int64_t lane) {
+  if (pattern <= 2) return lane % 2 == pattern - 1;
+  return pattern == 7 || lane % 4 == pattern - 3;
+}
+
+/// One repeat of GatherMask. Returns how many elements are kept with its own.
+int64_t keep_lanes(RunList& runs, int64_t repeat, int64_t lanes, int64_t kept) {
+  const Instruction& call = runs.call;
+  const abi::Operand& source = call.operands[1];
+  const std::byte* pattern = nullptr;
+  if (runs.has(2)) {
+    const Piece bits =
+        runs.bytes(2, repeat * call.operands[2].stride * kBlockBytes, (lanes + 7) / 8);
+    pattern = values_of(runs, bits);
+    if (pattern == nullptr) return kept;
+    runs.add(Flow::Mix, runs.nothing(), {bits});
+  }
+  const int64_t size = runs.size(1);
+  for (int64_t lane = 0; lane < lanes && runs.inside(); ++lane) {
+    if (pattern != nullptr ? !bit_at(pattern, lane) : !in_fixed_pattern(call.mode, lane)) continue;
+    const int64_t block = repeat * source.stride + lane * size / kBlockBytes * source.block_stride;
+    runs.add_lanes(runs.elements(0, kept++, 1),
+                   {runs.bytes(1, block * kBlockBytes + lane * size % kBlockBytes, size)});
+  }
+  return kept;
+}
+
+}  // namespace
+
+void describe_gather(RunList& runs) { describe_indexed(runs, 1); }
+
+void describe_scatter(RunList& runs) { describe_indexed(runs, 0); }
+
+void describe_gather_blocks(RunList& runs) {
+  const int64_t blocks = runs.call.repeats * kBlocksInRepeat;
+  const std::byte* offsets = values_of(runs, runs.elements(2, 0, blocks));
+  bool aligned = true;
+  for (int64_t block = 0; offsets != nullptr && block < blocks; ++block) {
+    const int64_t offset = offset_at(offsets, block, 0);
+    aligned = aligned && offset % kBlockBytes == 0;
+    runs.add_lanes(runs.bytes(0, block_start(runs.call.operands[0], block), kBlockBytes),
+                   {runs.bytes(1, offset, kBlockBytes)});
+  }
+  if (offsets != nullptr) runs.add(Flow::Mix, runs.nothing(), {runs.elements(2, 0, blocks)});
+  if (!aligned) runs.warn(Kind::MisalignedAccess, "takes offsets in bytes, of whole blocks");
+}
+
+void describe_gather_mask(RunList& runs) {
+  const Instruction& call = runs.call;
+  if (!runs.has(2) && (call.mode < 1 || call.mode > 7)) {
+    runs.unit.not_modelled("GatherMask with a fixed pattern outside 1 to 7", call.site);
+  }
+  int64_t kept = 0;
+  if (call.form == Form::Count && runs.unit.soc->arch == Arch::A310P) {
+    // On this chip the count covers all repeats.
+    const int64_t lanes = kRepeatBytes / runs.size(1);
+    for (int64_t repeat = 0; repeat * lanes < call.count && runs.inside(); ++repeat) {
+      kept = keep_lanes(runs, repeat, std::min(lanes, call.count - repeat * lanes), kept);
+    }
+  } else {
+    for (int64_t repeat = 0; repeat < call.repeats && runs.inside(); ++repeat) {
+      kept = keep_lanes(runs, repeat, call.count, kept);
+    }
+  }
+  runs.step.result = runs.unit.registers.gathered = kept;
+  runs.step.scalar_waits = true;
+  runs.unit.registers.counter_mode = false;
+}
+
+void describe_brcb(RunList& runs) {
+  for (int64_t block = 0; block < runs.call.repeats * kBlocksInRepeat; ++block) {
+    runs.add(Flow::Mix, runs.bytes(0, block_start(runs.call.operands[0], block), kBlockBytes),
+             {runs.elements(1, block, 1)});
+  }
+  if (runs.unit.soc->arch == Arch::A310P) runs.step.scratch_bytes = kScratchBytes;
+}
+
+void describe_transpose(RunList& runs) {
+  const Instruction& call = runs.call;
+  const auto rows = static_cast<int64_t>(call.mask[0]);
+  const int64_t area = rows * call.count;
+  for (int64_t at = 0; at < call.repeats * area && runs.inside(); ++at) {
+    const int64_t within = at % area;
+    runs.add_lanes(runs.elements(0, at, 1),
+                   {runs.elements(1, at - within + within % rows * call.count + within / rows, 1)});
+  }
+  if (call.mode != 0 && runs.unit.soc->arch == Arch::A2) {
+    const int64_t tile = (runs.size(0) == 1 ? 32 : 16) * kBlockBytes;
+    runs.use_temporary(static_cast<int64_t>(call.mask[1]) * tile);
+  }
+}
+
+void describe_transpose_blocks(RunList& runs) {
+  const Instruction& call = runs.call;
+  const auto& lists = *static_cast<const abi::BlockLists*>(call.extra);
+  const int64_t size = runs.size(0);
+  const int64_t dst_half = size == 1 && (call.mode & abi::kDstHighHalf) != 0 ? 16 : 0;
+  const int64_t src_half = size == 1 && (call.mode & abi::kSrcHighHalf) != 0 ? 16 : 0;
+  const int64_t written = size == 4 ? 8 : 16;
+  const auto piece = [&](int operand, int64_t start, int64_t repeat, int64_t lane) {
+    const abi::Operand& side = call.operands[operand];
+    return runs.bytes(
+        operand, start - side.address + repeat * side.stride * kBlockBytes + lane * size, size);
+  };
+  for (int64_t count = 0; count < call.repeats; ++count) {
+    // A single repeat already moves on by one stride.
+    const int64_t repeat = call.repeats == 1 ? 1 : count;
+    for (int64_t at = 0; at < 16 * written; ++at) {
+      runs.add(Flow::Lanes, piece(0, lists.dst[at / written], repeat, dst_half + at % written),
+               {piece(1, lists.src[at % 16], repeat, src_half + at / 16)});
+    }
+  }
+}
+
+void describe_broadcast(RunList& runs) {
+  const Instruction& call = runs.call;
+  const bool one_row = call.mask[0] == 1;
+  const bool one_column = call.mask[1] == 1 && call.count != 1;
+  if (call.count == 0) return;
+  for (int64_t row = 0; row < call.repeats && runs.inside(); ++row) {
+    const Piece dst = runs.elements(0, row * call.count, call.count);
+    const int64_t source_row = one_row ? 0 : row;
+    if (one_column) {
+      runs.add(Flow::Mix, dst, {runs.elements(1, source_row, 1)});
+    } else {
+      runs.add_lanes(dst, {runs.elements(1, source_row * call.count, call.count)});
+    }
+  }
+  if (one_column && !one_row && call.count * runs.size(0) != kBlockBytes) {
+    runs.use_temporary(kBlockBytes);
+  }
+  if (one_row && !one_column && call.repeats > 1 && call.count > 1 &&
+      call.count * runs.size(0) % kBlockBytes != 0) {
+    runs.warn(Kind::MisalignedAccess, "repeats only rows that are whole blocks");
+  }
+}
+
+void describe_select_by_bytes(RunList& runs) {
+  const Instruction& call = runs.call;
+  const int64_t mask_size = runs.size(2);
+  for (int64_t row = 0; row < call.repeats && call.count > 0 && runs.inside(); ++row) {
+    const int64_t mask_start = row * static_cast<int64_t>(call.mask[0]);
+    const std::byte* mask = values_of(runs, runs.elements(2, mask_start, call.count));
+    for (int64_t lane = 0; mask != nullptr && lane < call.count; ++lane) {
+      const std::byte* flag = mask + lane * mask_size;
+      const bool set = std::any_of(flag, flag + mask_size, [](auto b) { return b != std::byte{}; });
+      const Piece dst = runs.elements(0, row * call.count + lane, 1);
+      const Piece chooser = runs.elements(2, mask_start + lane, 1);
+      if (set == (call.mode != 0)) {
+        runs.add_lanes(dst, {chooser});
+      } else {
+        runs.add_lanes(dst, {runs.elements(1, row * call.count + lane, 1), chooser});
+      }
+    }
+  }
+  runs.use_temporary(kBlockBytes);
+  if (runs.unit.soc->arch == Arch::A2) runs.step.scratch_bytes = kScratchBytes;
+}
+
+void describe_extract(RunList& runs) {
+  for (int64_t pair = 0; pair < runs.call.repeats * 32 && runs.inside(); ++pair) {
+    runs.add(Flow::Lanes, runs.elements(0, pair, 1), {runs.bytes(1, pair * 8, runs.size(0))});
+    Piece index = runs.bytes(1, pair * 8 + 4, 4);
+    index.lane_bits = 32;
+    runs.add(Flow::Lanes, runs.elements(2, pair, 1), {index});
+  }
+}
+
+uint64_t move_runs(const Step& step, VectorUnit& unit) {
+  const auto moves = [](const Run& run) { return run.flow != Flow::Junk && run.dst.bytes != 0; };
+  thread_local std::vector<std::byte> held;
+  held.clear();
+  for (const Run& run : step.runs) {
+    const Piece& source = run.sources[0];
+    if (!moves(run) || source.operand != 1) continue;
+    held.insert(held.end(), unit.ub() + source.offset, unit.ub() + source.end());
+  }
+  const auto scalar = std::as_bytes(std::span(step.instruction->scalars));
+  const std::byte* next = held.data();
+  for (const Run& run : step.runs) {
+    if (!moves(run)) continue;
+    std::byte* dst = unit.ub() + run.dst.offset;
+    if (run.sources[0].operand == 1) {
+      fill_repeating(dst, run.dst.bytes, {next, next + run.sources[0].bytes});
+      next += run.sources[0].bytes;
+    } else {
+      fill_repeating(dst, run.dst.bytes, scalar.first(run.dst.lane_bits / 8));
+    }
+  }
+  return step.result;
+}
+
+}  // namespace tilewright::machine

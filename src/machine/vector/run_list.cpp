@@ -1,0 +1,77 @@
+// Describes a call of Family::Arrange or Family::Compound as runs, and checks its temporary.
+#include "machine/vector/run_list.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tilewright_abi/vector_ops.h"
+
+namespace tilewright::machine {
+namespace {
+
+bool continues(const Piece& earlier, const Piece& later) {
+  return earlier.operand == later.operand && earlier.end() == later.offset;
+}
+
+}  // namespace
+
+void RunList::add(Flow flow, const Piece& dst, std::initializer_list<Piece> sources) {
+  const Piece& counted = flow == Flow::Lanes || sources.size() == 0 ? dst : *sources.begin();
+  const int64_t lanes = std::max(counted.bytes * 8 / std::max<int>(counted.lane_bits, 1),
+                                 dst.bytes * 8 / std::max<int>(dst.lane_bits, 1));
+  Run& run = step.runs.emplace_back(Run{flow, 0, lanes, dst, {}});
+  // The margin leaves it to the machine to say where UB ends.
+  const auto note = [&](const Piece& piece) {
+    inside_ = inside_ && piece.offset >= 0 && piece.end() <= 2 * unit.soc->ub_limit;
+  };
+  note(dst);
+  for (const Piece& source : sources) {
+    run.sources[run.source_count++] = source;
+    note(source);
+  }
+}
+
+void RunList::add_lanes(const Piece& dst, std::initializer_list<Piece> sources) {
+  add(Flow::Lanes, dst, sources);
+  if (step.runs.size() < 2) return;
+  const Run& last = step.runs.back();
+  Run& before = step.runs[step.runs.size() - 2];
+  if (before.flow != Flow::Lanes || before.source_count != last.source_count) return;
+  if (!continues(before.dst, last.dst)) return;
+  for (int i = 0; i < last.source_count; ++i) {
+    if (!continues(before.sources[i], last.sources[i])) return;
+  }
+  before.lanes += last.lanes;
+  before.dst.bytes += last.dst.bytes;
+  for (int i = 0; i < last.source_count; ++i) before.sources[i].bytes += last.sources[i].bytes;
+  step.runs.pop_back();
+}
+
+void RunList::spoil(const Piece& piece) {
+  const auto uses = [&](const Piece& other) {
+    return other.operand != piece.operand && intersect(piece, other);
+  };
+  for (const Run& run : step.runs) {
+    if (uses(run.dst)) return;
+    if (std::any_of(run.sources.begin(), run.sources.begin() + run.source_count, uses)) return;
+  }
+  add(Flow::Junk, piece, {});
+}
+
+void RunList::use_temporary(int64_t needed) {
+  const auto given = static_cast<int64_t>(call.scalars[1]);
+  if (step.runs.empty()) return;
+  if (given >= needed) return spoil(bytes(abi::kTemporary, 0, needed));
+  step.breaches.push_back(
+      {Kind::UbOverflow, Severity::Error,
+       fmt::format("{} needs at least {} bytes of temporary space, but has {}", step.name, needed,
+                   given),
+       "pass a larger temporary, or leave that much UB outside every buffer"});
+}
+
+void RunList::warn(Kind kind, const char* rule) {
+  step.breaches.push_back({kind, Severity::Warning, fmt::format("{} {}", step.name, rule), ""});
+}
+
+}  // namespace tilewright::machine
