@@ -97,22 +97,29 @@ template <class... Args>
           site);
 }
 
-/// Prints `count` elements from `start`, `row` to a line. It reads a copy that the machine does not
-/// observe, so that looking at junk, or at data still in flight, is no finding.
-template <class T>
-void dump(const T* start, const char* memory, uint32_t label, int64_t count, int64_t row) {
-  tw_print(
-      Message("DumpTensor: desc=%u, position=%s, dump_size=%d\n", label, memory, count).text());
-  const char* format = is_floating(dtype_of<T>) ? "%g%s" : std::is_signed_v<T> ? "%d%s" : "%u%s";
-  for (int64_t i = 0; i < count; ++i) {
-    const bool ends_line = i + 1 == count || (i + 1) % row == 0;
-    tw_print(Message(format, start[i], ends_line ? "\n" : ", ").text());
-  }
-}
-
 inline int64_t row_length(const AscendC::ShapeInfo& shape) {
   const bool known = shape.shapeDim > 0 && shape.shapeDim <= AscendC::K_MAX_DIM;
   return known && shape.shape[shape.shapeDim - 1] != 0 ? shape.shape[shape.shapeDim - 1] : 32;
+}
+
+/// The machine does not observe the read, so looking at junk or past the end is no finding.
+template <class Tensor>
+void dump(const Tensor& tensor, uint32_t label, int64_t count, const AscendC::ShapeInfo& shape) {
+  using T = typename Tensor::PrimType;
+  if (!tw_printing()) return;
+  const Operand operand = operand_of(tensor);
+  const auto* bytes = static_cast<const char*>(tw_peek(&operand, count * sizeof(T)));
+  tw_print(Message("DumpTensor: desc=%u, position=%s, dump_size=%d%s\n", label,
+                   operand.space == Space::Ub ? "UB" : "GM", count,
+                   bytes == nullptr ? ", which is out of bounds" : "")
+               .text());
+  const char* format = is_floating(dtype_of<T>) ? "%g%s" : std::is_signed_v<T> ? "%d%s" : "%u%s";
+  for (int64_t i = 0; bytes != nullptr && i < count; ++i) {
+    uint64_t bits = 0;
+    __builtin_memcpy(&bits, bytes + i * sizeof(T), sizeof(T));
+    const bool ends_line = i + 1 == count || (i + 1) % row_length(shape) == 0;
+    tw_print(Message(format, value_from_bits<T>(bits), ends_line ? "\n" : ", ").text());
+  }
 }
 
 }  // namespace tilewright::abi
@@ -131,27 +138,19 @@ void PRINTF(const char* format, const Args&... args) {
 
 template <class T>
 void DumpTensor(const LocalTensor<T>& tensor, uint32_t label, uint32_t count,
-                const ShapeInfo& shape = {}, TW_HERE) {
-  if (!tw_printing()) return;
-  tilewright::abi::dump(
-      reinterpret_cast<const T*>(tensor.GetPhyAddr(0, site)), "UB", label,  // NOLINT
-      count < tensor.GetSize() ? count : tensor.GetSize(), tilewright::abi::row_length(shape));
+                const ShapeInfo& shape = {}) {
+  tilewright::abi::dump(tensor, label, count, shape);
 }
 
 template <class T>
 void DumpTensor(const GlobalTensor<T>& tensor, uint32_t label, uint32_t count,
-                const ShapeInfo& shape = {}, TW_HERE) {
-  if (!tw_printing()) return;
-  // A scalar read makes the machine finish the stores that it has put off.
-  if (count != 0) tensor.GetValue(0, site);
-  tilewright::abi::dump(tensor.GetPhyAddr(), "GM", label, count,
-                        tilewright::abi::row_length(shape));
+                const ShapeInfo& shape = {}) {
+  tilewright::abi::dump(tensor, label, count, shape);
 }
 
 template <class Tensor>
-void DumpAccChkPoint(const Tensor& tensor, uint32_t label, uint32_t start, uint32_t count,
-                     TW_HERE) {
-  DumpTensor(tensor[start], label, count, {}, site);
+void DumpAccChkPoint(const Tensor& tensor, uint32_t label, uint32_t start, uint32_t count) {
+  DumpTensor(tensor[start], label, count);
 }
 
 [[noreturn]] inline void Trap(TW_HERE) { tw_trap("the kernel called Trap", site); }

@@ -74,6 +74,7 @@ void decode_arrange(Step& step, VectorUnit& unit) {
   RunList runs(step, unit);
   if (call.describe != nullptr) call.describe(runs);
   step.routine = call.routine;
+  step.reads_first = call.routine == move_runs;
 }
 
 }  // namespace tilewright::machine
