@@ -11,8 +11,9 @@ namespace tilewright::abi {
 struct Call : Instruction {
   template <class... Operands>
   Call(ArrangeOp what, Site at, int64_t rows, int64_t length, Operands... all)
-      : Instruction{at, Family::Arrange, Form::Count, static_cast<uint16_t>(what), 0, length, rows,
-                    {}, {},              nullptr,     {all...}} {}
+      : Instruction{at, Family::Arrange, Form::Count, static_cast<uint16_t>(what),
+                    0,  length,          rows,        {},
+                    {}, nullptr,         {all...}} {}
 
   template <class... Operands>
   Call(CompoundOp what, Site at, int64_t rows, int64_t length, Operands... all)

@@ -73,13 +73,21 @@ uint32_t cache_flags(const AscendC::LocalTensor<T>& /*tensor*/) {
 
 template <class T>
 uint32_t cache_flags(const AscendC::GlobalTensor<T>& tensor) {
-  return tensor.bypasses_l2() ? kCopyBypassesL2 : 0;
+  return tensor.bypasses_l2() ? 2 : 0;
 }
 
 template <class Dst, class Src>
 Instruction copy_of(CopyOp op, const Dst& dst, const Src& src, const Rows& rows, Site site) {
-  return {site, Family::Copy, Form::Count, static_cast<uint16_t>(op),
-          cache_flags(dst) | cache_flags(src), rows.bytes, rows.count, {}, {}, nullptr,
+  return {site,
+          Family::Copy,
+          Form::Count,
+          static_cast<uint16_t>(op),
+          cache_flags(dst) | cache_flags(src),
+          rows.bytes,
+          rows.count,
+          {},
+          {},
+          nullptr,
           {operand_of(dst, 1, rows.dst_gap), operand_of(src, 1, rows.src_gap)}};
 }
 

@@ -59,7 +59,8 @@ inline Matrix softmax_matrix(const AscendC::SoftMaxShapeInfo& shape, const Shape
   if (info.shapeDim == 0 || info.shape[info.shapeDim - 1] == 0) return {};
   const uint32_t pitch = info.shape[info.shapeDim - 1];
   return {GetShapeSize(info) / pitch,
-          info.originalShapeDim != 0 ? info.originalShape[info.originalShapeDim - 1] : pitch, pitch};
+          info.originalShapeDim != 0 ? info.originalShape[info.originalShapeDim - 1] : pitch,
+          pitch};
 }
 
 template <class Tiling>
@@ -84,25 +85,24 @@ inline void layer_norm(const Matrix& matrix, const Operand (&results)[3],
 
 namespace AscendC {
 
-#define TILEWRIGHT_SOFTMAX(Name)                                                                  \
-  template <class T, bool kReuseSource = false, bool kBasicBlock = false, bool kNz = false,       \
-            const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG, class U, class Tiling>                    \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const LocalTensor<U>& maxima,  \
-            const LocalTensor<T>& src, const LocalTensor<uint8_t>& temporary,                     \
-            const Tiling& /*tiling*/, const SoftMaxShapeInfo& shape = {}, TW_HERE) {              \
-    using namespace tilewright::abi;                                                              \
-    matrix_call(CompoundOp::Name, softmax_matrix(shape, src, kNz, site), temporary, site,         \
-                operand_of(dst), operand_of(src), operand_of(sums), operand_of(maxima))           \
-        .issue();                                                                                 \
-  }                                                                                               \
-  template <class T, bool kReuseSource = false, bool kBasicBlock = false, bool kNz = false,       \
-            const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG, class U, class Tiling>                    \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const LocalTensor<U>& maxima,  \
-            const LocalTensor<T>& src, const Tiling& tiling, const SoftMaxShapeInfo& shape = {},  \
-            TW_HERE) {                                                                            \
-    Name<T, kReuseSource, kBasicBlock, kNz>(dst, sums, maxima, src,                               \
-                                            tilewright::abi::stack_tensor(site), tiling, shape,   \
-                                            site);                                                \
+#define TILEWRIGHT_SOFTMAX(Name)                                                                 \
+  template <class T, bool kReuseSource = false, bool kBasicBlock = false, bool kNz = false,      \
+            const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG, class U, class Tiling>                   \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const LocalTensor<U>& maxima, \
+            const LocalTensor<T>& src, const LocalTensor<uint8_t>& temporary,                    \
+            const Tiling& /*tiling*/, const SoftMaxShapeInfo& shape = {}, TW_HERE) {             \
+    using namespace tilewright::abi;                                                             \
+    matrix_call(CompoundOp::Name, softmax_matrix(shape, src, kNz, site), temporary, site,        \
+                operand_of(dst), operand_of(src), operand_of(sums), operand_of(maxima))          \
+        .issue();                                                                                \
+  }                                                                                              \
+  template <class T, bool kReuseSource = false, bool kBasicBlock = false, bool kNz = false,      \
+            const SoftmaxConfig& = SOFTMAX_DEFAULT_CFG, class U, class Tiling>                   \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const LocalTensor<U>& maxima, \
+            const LocalTensor<T>& src, const Tiling& tiling, const SoftMaxShapeInfo& shape = {}, \
+            TW_HERE) {                                                                           \
+    Name<T, kReuseSource, kBasicBlock, kNz>(                                                     \
+        dst, sums, maxima, src, tilewright::abi::stack_tensor(site), tiling, shape, site);       \
   }
 
 TILEWRIGHT_SOFTMAX(SoftMax)

@@ -108,22 +108,22 @@ void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const MeanParams
   Mean<T, Accumulator>(dst, src, tilewright::abi::stack_tensor(site), params, site);
 }
 
-#define TILEWRIGHT_PATTERN_REDUCTION(Name)                                                        \
-  template <class T, class Axes, bool kReuseSource = false>                                       \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                 \
-            const LocalTensor<uint8_t>& temporary, const uint32_t* shape, bool /*padded*/,        \
-            TW_HERE) {                                                                            \
-    using namespace tilewright::abi;                                                              \
-    matrix_call(CompoundOp::Name, padded_matrix<T>(shape[0], shape[1]), temporary, site,          \
-                operand_of(dst), operand_of(src))                                                 \
-        .in_mode(Axes::kMode | (kReuseSource ? kReusesSource : 0))                                \
-        .issue();                                                                                 \
-  }                                                                                               \
-  template <class T, class Axes, bool kReuseSource = false>                                       \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* shape,          \
-            bool padded, TW_HERE) {                                                               \
-    Name<T, Axes, kReuseSource>(dst, src, tilewright::abi::stack_tensor(site), shape, padded,     \
-                                site);                                                            \
+#define TILEWRIGHT_PATTERN_REDUCTION(Name)                                                    \
+  template <class T, class Axes, bool kReuseSource = false>                                   \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                             \
+            const LocalTensor<uint8_t>& temporary, const uint32_t* shape, bool /*padded*/,    \
+            TW_HERE) {                                                                        \
+    using namespace tilewright::abi;                                                          \
+    matrix_call(CompoundOp::Name, padded_matrix<T>(shape[0], shape[1]), temporary, site,      \
+                operand_of(dst), operand_of(src))                                             \
+        .in_mode(Axes::kMode | (kReuseSource ? kReusesSource : 0))                            \
+        .issue();                                                                             \
+  }                                                                                           \
+  template <class T, class Axes, bool kReuseSource = false>                                   \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* shape,      \
+            bool padded, TW_HERE) {                                                           \
+    Name<T, Axes, kReuseSource>(dst, src, tilewright::abi::stack_tensor(site), shape, padded, \
+                                site);                                                        \
   }
 
 TILEWRIGHT_PATTERN_REDUCTION(ReduceSum)
@@ -140,7 +140,8 @@ void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last, const LocalTe
             const LocalTensor<uint8_t>& temporary, const CumSumInfo& info, TW_HERE) {
   using namespace tilewright::abi;
   matrix_call(CompoundOp::CumSum, {info.outter, info.inner, info.inner}, temporary, site,
-              operand_of(dst), operand_of(src), kConfig.outputLastRow ? operand_of(last) : Operand{})
+              operand_of(dst), operand_of(src),
+              kConfig.outputLastRow ? operand_of(last) : Operand{})
       .in_mode(kConfig.isLastAxis ? 0 : kAlongColumns)
       .issue();
 }

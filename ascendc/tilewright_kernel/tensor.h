@@ -115,6 +115,13 @@ class LocalTensor : public tilewright::abi::Shaped {
     tilewright::abi::require_ub(position, site);
   }
 
+  /// `dst = a + b`
+  template <class Expression, class = typename Expression::IsTensorExpression>
+  void operator=(
+      const Expression& expression) const {  // NOLINT(misc-unconventional-assign-operator)
+    expression.assign_to(*this);
+  }
+
   LocalTensor operator[](uint32_t index) const {
     const int64_t skipped = distance(index);
     const int64_t left = view_.bytes - skipped;
@@ -235,7 +242,9 @@ class GlobalTensor : public tilewright::abi::Shaped {
 
   /// It changes the predicted time, and no result.
   template <CacheRwMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode mode) { bypasses_l2_ = mode == CacheMode::CACHE_MODE_DISABLE; }
+  void SetL2CacheHint(CacheMode mode) {
+    bypasses_l2_ = mode == CacheMode::CACHE_MODE_DISABLE;
+  }
 
   /// Not part of Ascend C.
   bool bypasses_l2() const { return bypasses_l2_; }

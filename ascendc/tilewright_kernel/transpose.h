@@ -98,7 +98,8 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   const uint32_t plane = uint32_t{params.hSize} * params.wSize;
   Call(ArrangeOp::Transpose, site, params.nSize, channels_first ? plane : channels, operand_of(dst),
        operand_of(src))
-      .with_sizes(channels_first ? channels : plane, channels_first ? channels + 2 : channels * 2 + 1)
+      .with_sizes(channels_first ? channels : plane,
+                  channels_first ? channels + 2 : channels * 2 + 1)
       .in_mode(1)
       .with_temporary(temporary)
       .issue();

@@ -22,12 +22,12 @@ constexpr Types kAll = k8 | k16 | k32;
 constexpr Types kRegister = types_of(DType::None);
 
 void read_kept_count(RunList& runs) {
-  runs.step.result = runs.unit.registers.gathered;
+  runs.step.result = runs.unit.registers.reserved_count;
   runs.step.scalar_waits = true;
 }
 
 void read_merged_counts(RunList& runs) {
-  runs.step.result = runs.unit.registers.merged;
+  runs.step.result = runs.unit.registers.merged_counts;
   runs.step.scalar_waits = true;
 }
 

@@ -132,7 +132,7 @@ void describe_gather_mask(RunList& runs) {
       kept = keep_lanes(runs, repeat, call.count, kept);
     }
   }
-  runs.step.result = runs.unit.registers.gathered = kept;
+  runs.step.result = runs.unit.registers.reserved_count = kept;
   runs.step.scalar_waits = true;
   runs.unit.registers.counter_mode = false;
 }

@@ -64,7 +64,8 @@ Counts taken_until_exhausted(RunList& runs, const Counts& lengths) {
   Lists lists{};
   for (int list = 0; list < kLists; ++list) {
     if (lengths[list] == 0) continue;
-    lists[list] = runs.unit.values(runs.call.operands[1 + list].address, lengths[list] * kPairBytes);
+    lists[list] =
+        runs.unit.values(runs.call.operands[1 + list].address, lengths[list] * kPairBytes);
     if (lists[list] == nullptr) return lengths;
   }
   std::vector<Pair> merged;
@@ -128,7 +129,7 @@ void describe_merge(RunList& runs) {
       first = false;
     }
   }
-  uint64_t& counts = runs.unit.registers.merged = 0;
+  uint64_t& counts = runs.unit.registers.merged_counts = 0;
   for (int list = 0; list < kLists; ++list) {
     counts |= static_cast<uint64_t>(taken[list]) << (16 * list);
     runs.step.alignment[1 + list] = kPairBytes;

@@ -79,7 +79,8 @@ void describe_cumulative_sum(RunList& runs) {
     runs.add(Flow::Lanes, row_of(runs, 2, 0), {row_of(runs, 0, runs.call.repeats - 1)});
   } else if (runs.has(2)) {
     each_row(runs, [&](int64_t row) {
-      runs.add(Flow::Lanes, runs.elements(2, row, 1), {runs.elements(0, (row + 1) * columns - 1, 1)});
+      runs.add(Flow::Lanes, runs.elements(2, row, 1),
+               {runs.elements(0, (row + 1) * columns - 1, 1)});
     });
   }
   if (!along_columns(runs)) runs.use_temporary(kBlockBytes);

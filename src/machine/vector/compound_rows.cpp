@@ -245,7 +245,8 @@ uint64_t find_moments(const Step& step, VectorUnit& unit) {
     means.push_back(mean_of(values, matrix.columns));
     apply(LaneOp::Sub, values, means.back());
     const float variance = mean_square_of(values, matrix.columns);
-    spreads.push_back(matrix.call.mode != 0 ? 1 / std::sqrt(variance + matrix.epsilon()) : variance);
+    spreads.push_back(matrix.call.mode != 0 ? 1 / std::sqrt(variance + matrix.epsilon())
+                                            : variance);
   }
   matrix.store(0, 0, means);
   matrix.store(2, 0, spreads);

@@ -63,11 +63,10 @@ void RunList::use_temporary(int64_t needed) {
   const auto given = static_cast<int64_t>(call.scalars[1]);
   if (step.runs.empty()) return;
   if (given >= needed) return spoil(bytes(abi::kTemporary, 0, needed));
-  step.breaches.push_back(
-      {Kind::UbOverflow, Severity::Error,
-       fmt::format("{} needs at least {} bytes of temporary space, but has {}", step.name, needed,
-                   given),
-       "pass a larger temporary, or leave that much UB outside every buffer"});
+  step.breaches.push_back({Kind::UbOverflow, Severity::Error,
+                           fmt::format("{} needs at least {} bytes of temporary space, but has {}",
+                                       step.name, needed, given),
+                           "pass a larger temporary, or leave that much UB outside every buffer"});
 }
 
 void RunList::warn(Kind kind, const char* rule) {
