@@ -94,7 +94,7 @@ TILEWRIGHT_EXPORT void tw_gm_set(void* address, tilewright::DType type, uint64_t
                                  TW_SITE site);
 /// DataCacheCleanAndInvalid of the line at `address`, or of the whole cache if that is null.
 TILEWRIGHT_EXPORT void tw_flush_cache(const void* address, TW_SITE site);
-/// A raw pointer to `view`, for GetPhyAddr. Observers stop following junk in its buffer.
+/// A raw pointer to `view`, for GetPhyAddr. Observers stop following junk in this core.
 TILEWRIGHT_EXPORT uint8_t* tw_ub_pointer(TW_ABI::View view, TW_SITE site);
 /// The view that a pointer from tw_ub_pointer lies in, up to the end of its buffer.
 TILEWRIGHT_EXPORT TW_ABI::View tw_ub_view(const void* pointer);
@@ -106,6 +106,8 @@ TILEWRIGHT_EXPORT void tw_set_pad_value(uint64_t value, TW_SITE site);
 /// Whether anyone reads the operator's printing. If not, printf and DumpTensor do nothing.
 TILEWRIGHT_EXPORT bool tw_printing();
 TILEWRIGHT_EXPORT void tw_print(const char* text);
+/// The present bytes of an operand, unseen by observers. Null if they are out of bounds or unknown.
+TILEWRIGHT_EXPORT const void* tw_peek(const TW_ABI::Operand* operand, int64_t bytes);
 /// Ends the launch with a `crash`: Trap, or an assertion that the device keeps.
 [[noreturn]] TILEWRIGHT_EXPORT void tw_trap(const char* message, TW_SITE site);
 /// Ends the launch with no verdict, naming the call that is not modelled.

@@ -27,6 +27,8 @@ struct Region {
   std::span<const std::byte> contents;
   bool has_data = true;  ///< If not, `base` is only an address.
 
+  [[nodiscard]] bool initialized() const { return role == Role::Input || !contents.empty(); }
+
   /// `bytes` from `offset`, as a range of its elements that covers them.
   [[nodiscard]] ElementRange elements(int64_t offset, int64_t bytes) const;
 };
@@ -47,15 +49,23 @@ struct Buffer {
   int64_t bytes = 0;
   Site site{};
   abi::QueueId queue = 0;
+  uint32_t handouts = 0;  ///< How often AllocTensor has returned it.
   uint8_t slot = 0;       ///< Its place among its queue's buffers.
   bool free = false;      ///< It is in a queue, and AllocTensor has not handed it out.
   bool released = false;  ///< Its pool was reset.
   bool stack = false;     ///< It came from PopStackBuffer.
+
+  [[nodiscard]] bool holds(int64_t from, int64_t length) const {
+    return from >= offset && from + length <= offset + bytes;
+  }
 };
 
 /// The name that the user gave a buffer's queue or TBuf, read from the line that made it.
 std::string buffer_name(Site made_at);
 inline std::string name_of(const Buffer& buffer) { return buffer_name(buffer.site); }
+
+/// "inQueueX 2 x 4096, tmp 1 x 8192": the live ones among a core's buffers.
+std::string list_buffers(std::span<const Buffer> buffers);
 
 /// "y[96, 160)"
 std::string to_text(const ElementRange& range);

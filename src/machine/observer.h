@@ -48,8 +48,8 @@ class CoreObserver {
   virtual void step(const Step& /*step*/) {}
   virtual void scalar(const ScalarAccess& /*access*/) {}
   virtual void sync(const Sync& /*sync*/) {}
-  /// The kernel took a raw pointer into this range of UB.
-  virtual void escape(int64_t /*offset*/, int64_t /*bytes*/) {}
+  /// The kernel took a raw pointer into UB.
+  virtual void escape() {}
   /// Other cores may run before this one goes on.
   virtual void pause() {}
   virtual void end() {}
@@ -76,6 +76,11 @@ class CoreView {
   int index = 0;
   int epoch = 0;                ///< How many times it has passed SyncAll.
   std::vector<Buffer> buffers;  ///< By BufferId. Entry 0 is all of UB.
+
+  /// A kernel may pass any id, from a tensor that it never assigned.
+  [[nodiscard]] const Buffer& buffer(abi::BufferId id) const {
+    return buffers[id < buffers.size() ? id : 0];
+  }
 
   /// Whether a finding of this kind and severity at this line would be news. It is cheap, so ask
   /// before composing a message.

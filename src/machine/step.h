@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,9 @@ namespace tilewright::machine {
 
 using abi::Instruction;
 using abi::Pipe;
+
+/// Stands for UB where the index of a region of GM is expected.
+constexpr int kUb = -1;
 
 /// Contiguous bytes of one operand: from the start of UB, or of the step's region of GM.
 struct Piece {
@@ -45,6 +49,8 @@ struct Run {
   int64_t lanes;
   Piece dst;
   std::array<Piece, 3> sources;
+
+  [[nodiscard]] std::span<const Piece> reads() const { return {sources.data(), source_count}; }
 };
 
 /// A rule of the device that the instruction breaks, whatever its addresses are.
@@ -73,6 +79,7 @@ struct Step {
   std::array<uint8_t, abi::kMaxOperands> alignment{};
   int64_t scratch_bytes = 0;  ///< How much of the chip's fixed scratch area it overwrites.
   bool scalar_waits = false;  ///< The call holds the scalar pipe until its own pipe is idle.
+  bool reads_first = false;   ///< Every run reads before any writes, as in a transpose in place.
 
   /// The machine applies `kernel` to each Lanes or Select run, perhaps later and in parts. Without
   /// a kernel, it calls `routine` once. A step that only changes registers needs neither.
@@ -91,10 +98,15 @@ struct Step {
     breaches.clear();
     alignment.fill(32);
     scratch_bytes = 0;
-    scalar_waits = false;
+    scalar_waits = reads_first = false;
     kernel = nullptr;
     routine = nullptr;
     result = 0;
+  }
+
+  /// The region of GM that a piece lies in, or kUb.
+  [[nodiscard]] int region_of(const Piece& piece) const {
+    return region != kUb && operand(piece).space == abi::Space::Gm ? region : kUb;
   }
 
   [[nodiscard]] const abi::Operand& operand(const Piece& piece) const {

@@ -1,0 +1,144 @@
+// One AI core: it takes a kernel's instructions, shows them to the observers and executes them.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/outcome.h"
+#include "machine/allocator.h"
+#include "machine/copy_decoder.h"
+#include "machine/data_path.h"
+#include "machine/events.h"
+#include "machine/fiber.h"
+#include "machine/finding_log.h"
+#include "machine/global_memory.h"
+#include "machine/guard.h"
+#include "machine/machine.h"
+#include "machine/observer.h"
+#include "machine/queues.h"
+
+namespace tilewright::machine {
+
+/// What the cores of one attempt at a launch share.
+struct Session {
+  const Launch& launch;
+  const Program& program;
+  const GlobalMemory& memory;
+  int64_t elements = 0;  ///< In all its tensors.
+  bool prints = false;
+  std::atomic<bool> abandoned = false;
+};
+
+/// What a core did.
+struct Tally {
+  int64_t instructions = 0;
+  int64_t copies = 0;
+  bool read_data = false;  ///< Values in memory may have steered it.
+  bool key_matched = false;
+  Site key_asked{};
+};
+
+class Core final : public CoreView {
+ public:
+  enum class State : uint8_t { Running, AtBarrier, Done, Halted };
+
+  /// Readies it to run the kernel as core `number`, for at most `budget` instructions.
+  void prepare(Session& session, FindingLog& log, int number, int64_t budget);
+  /// Runs until it ends, halts or reaches SyncAll.
+  void run();
+  /// The core that this thread is running.
+  static Core& current() { return *current_; }
+
+  // Instructions.
+  uint64_t issue(const Instruction& instruction);
+  uint64_t get(int region, int64_t offset, abi::BufferId buffer, DType type, Site site);
+  void set(int region, int64_t offset, abi::BufferId buffer, DType type, uint64_t value, Site site);
+  void sync_all(bool software, int cores, Site site);
+  void reset_pool(abi::PoolId pool, Site site);
+  uint8_t* expose(abi::View view);
+
+  /// Counts an instruction.
+  void tick(Site site) {
+    site_ = site;
+    if (++tally.instructions >= next_audit_) audit();
+  }
+
+  void sync(const Sync& sync) {
+    for (CoreObserver* observer : observers_) observer->sync(sync);
+  }
+
+  /// The region of GM that `address` belongs to. Ends the launch if there is none.
+  int region_at(int64_t address, Site site) {
+    const int region = session_->memory.find(address);
+    if (region < 0) stray(address, site);
+    return region;
+  }
+
+  /// An id that a kernel passed, which may come from a tensor that was never assigned.
+  [[nodiscard]] abi::BufferId valid(abi::BufferId id) const { return id < buffers.size() ? id : 0; }
+
+  // CoreView.
+  [[nodiscard]] bool wants(Kind kind, Severity severity, Site site) const override;
+  void report(Finding finding, Site site) override;
+  const std::byte* peek(int region, int64_t offset, int64_t bytes) override;
+  [[noreturn]] void give_up(const char* why) override;
+
+  // Ways to end the launch. None unwinds the stack.
+  [[noreturn]] void halt(Status why);
+  [[noreturn]] void fail(Finding finding, Site site);
+  [[noreturn]] void need_data();
+  [[noreturn]] void not_modelled(const char* name, Site site);
+  /// For what depends on the order of the cores: starts a launch on several threads over on one.
+  void need_one_thread();
+  /// Ends the launch, unless the access is to GM and can be skipped.
+  void out_of_bounds(int region, int64_t offset, int64_t bytes, Site site);
+
+  [[nodiscard]] const Session& session() const { return *session_; }
+  [[nodiscard]] Site site() const { return site_; }
+
+  State state = State::Done;
+  Status status = Status::Ran;  ///< Why it halted.
+  std::string reason;
+  int barrier_size = 0;  ///< How many cores the SyncAll that it is at waits for.
+  Tally tally;
+  void* pipe = nullptr;
+
+  Fiber fiber;
+  DataPath data{*this};
+  Allocator allocator{*this};
+  Events events{*this};
+  Queues queues{*this};
+  CopyRegisters copy_registers;
+
+ private:
+  static void main(void* self);
+  void attach_observers();
+  void audit();
+  void note_store(int64_t work);
+  void note_load(int region);
+  [[noreturn]] void stray(int64_t address, Site site);
+
+  static inline thread_local constinit Core* current_ = nullptr;
+
+  Session* session_ = nullptr;
+  FindingLog* log_ = nullptr;
+  std::vector<std::pair<Observer*, std::unique_ptr<CoreObserver>>> known_observers_;
+  std::vector<CoreObserver*> observers_;
+  Step step_;
+  Site site_{};  ///< Of the latest instruction.
+
+  int64_t budget_ = 0;
+  int64_t next_audit_ = 0;
+  // Work counts a long instruction as many. It tells a loop that is endless from one that is long.
+  int64_t extra_work_ = 0;
+  int64_t work_at_store_ = 0;
+  int64_t stored_work_ = 0;
+  int64_t shared_loads_ = 0;  ///< Of memory that other cores may write, since the last store.
+  int64_t strays_ = 0;
+};
+
+}  // namespace tilewright::machine

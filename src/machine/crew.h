@@ -1,0 +1,60 @@
+// The cores that one thread runs.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "machine/core.h"
+
+namespace tilewright::machine {
+
+class Crew {
+ public:
+  /// What its cores have done in one attempt.
+  struct Totals {
+    Status status = Status::Ran;
+    std::string reason;
+    std::optional<Crash> crash;
+    std::optional<Finding> crash_finding;
+    Tally tally;  ///< With `copies` the most on one core.
+    int64_t fewest_copies = std::numeric_limits<int64_t>::max();
+    int64_t workspace_begin = std::numeric_limits<int64_t>::max();
+    int64_t workspace_end = 0;
+  };
+
+  void begin(Session& session);
+
+  /// Takes cores that have not started from `next`, and runs each to its end or to SyncAll.
+  void start_cores(std::atomic<int>& next);
+  /// Does the same for the cores that are at SyncAll.
+  void pass_barrier();
+
+  /// Counts, and lets go of, the cores that did not end.
+  void end();
+
+  [[nodiscard]] const std::vector<Core*>& waiting() const { return waiting_; }
+
+  Totals totals;
+  FindingLog log;
+
+ private:
+  void under_guard(const std::function<void()>& work);
+  Core& idle_core();
+  bool run(Core& core);
+  void retire(Core& core);
+  void record(Crash crash);
+
+  Session* session_ = nullptr;
+  std::vector<std::unique_ptr<Core>> cores_;
+  std::vector<Core*> idle_;
+  std::vector<Core*> waiting_;
+  std::vector<Core*> passing_;
+  Core* running_ = nullptr;
+};
+
+}  // namespace tilewright::machine
