@@ -20,6 +20,7 @@ enum class CopyOp : uint16_t {
 
 /// Flags in the `mode` of a copy.
 constexpr uint32_t kCopyPadsWithValue = 1;  ///< isPad.
+constexpr uint32_t kCopyBypassesL2 = 2;     ///< SetL2CacheHint has switched the cache off.
 
 /// What a store does to the bytes that GM already holds.
 enum class Atomic : uint8_t { None, Add, Max, Min };
