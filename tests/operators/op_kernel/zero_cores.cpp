@@ -1,0 +1,10 @@
+// Sound, but its tiling function divides by a core count of zero.
+#include "doubler.h"
+
+extern "C" __global__ __aicore__ void zero_cores(GM_ADDR x, GM_ADDR y, GM_ADDR workspace,
+                                                 GM_ADDR tiling) {
+  REGISTER_TILING_DEFAULT(Split);
+  GET_TILING_DATA(split, tiling);
+  Doubler k(x, y, split);
+  k.Run();
+}

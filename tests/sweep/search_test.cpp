@@ -1,0 +1,92 @@
+// The arithmetic of a sweep: domains, ladders, bisection and the words for a pattern.
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <vector>
+
+#include "sweep/edges.h"
+#include "sweep/pattern.h"
+
+namespace tilewright::sweep {
+namespace {
+
+TEST(Domain, SnapsToItsOwnValues) {
+  const Domain domain{8, 96, 8, true};
+  EXPECT_EQ(domain.count(), 12);
+  for (int64_t wish = -3; wish < 120; ++wish) {
+    EXPECT_EQ(domain.at_most(wish), std::clamp<int64_t>(wish / 8 * 8, 8, 96)) << wish;
+    EXPECT_EQ(domain.at_least(wish), std::clamp<int64_t>((wish + 7) / 8 * 8, 8, 96)) << wish;
+  }
+}
+
+TEST(Ladder, HasRoundAndOddRungsInEveryOctave) {
+  const std::vector<int64_t> rungs = ladder({}, kDenseEnd, kLargestSize);
+  ASSERT_EQ(rungs.size(), 21 * 4);
+  EXPECT_EQ(rungs.back(), kLargestSize);
+  for (size_t i = 1; i < rungs.size(); ++i) {
+    EXPECT_LT(rungs[i] * 10, rungs[i - 1] * 14);
+    EXPECT_EQ(rungs[i] % 2, i % 2 == 0 ? 1 : 0) << rungs[i];
+  }
+}
+
+TEST(Ladder, StaysInADeclaredRange) {
+  const Domain domain{100, 1'000'000, 100, true};
+  const std::vector<int64_t> rungs = ladder(domain, 4000, domain.last);
+  EXPECT_GT(rungs.front(), 4000);
+  EXPECT_EQ(rungs.back(), domain.last);
+  for (const int64_t rung : rungs) EXPECT_EQ(rung % 100, 0) << rung;
+}
+
+std::vector<Edge> bisect(const Domain& domain, int most, int64_t period, size_t& samples_taken) {
+  Samples samples;
+  const Watch watch{0, 0, domain.last, most};
+  std::vector<int64_t> next = ladder(domain, 0, domain.last);
+  for (; !next.empty(); next = next_samples(samples, {watch}, domain, 16)) {
+    for (const int64_t value : next) samples[value] = {static_cast<uint64_t>((value - 1) / period)};
+  }
+  samples_taken = samples.size();
+  return edges_of(samples, watch);
+}
+
+TEST(Bisection, FindsTheFirstEdgesInFewSamples) {
+  for (const int64_t period : {4099, 393'216, 960'000, 100'000'007}) {
+    size_t samples = 0;
+    const std::vector<Edge> expected = {
+        {period, period + 1}, {2 * period, 2 * period + 1}, {3 * period, 3 * period + 1}};
+    EXPECT_EQ(bisect({}, 3, period, samples), expected);
+    EXPECT_LT(samples, 200);
+  }
+}
+
+TEST(Bisection, EndsAtNeighboursInTheDomain) {
+  size_t samples = 0;
+  const std::vector<Edge> expected = {{4995, 5002}};
+  EXPECT_EQ(bisect({4, 70'004, 7, true}, 1, 5000, samples), expected);
+}
+
+TEST(Pattern, NamesOnlyRulesThatHold) {
+  const std::pair<const char*, std::function<bool(int64_t)>> rows[] = {
+      {"none", [](int64_t) { return false; }},
+      {"all", [](int64_t) { return true; }},
+      {"only 2048", [](int64_t n) { return n == 2048; }},
+      {"those up to 100", [](int64_t n) { return n <= 100; }},
+      {"those from 49", [](int64_t n) { return n >= 49; }},
+      {"those from 7 to 9", [](int64_t n) { return n >= 7 && n <= 9; }},
+      {"the multiples of 16", [](int64_t n) { return n % 16 == 0; }},
+      {"the multiples of 48 from 96", [](int64_t n) { return n % 48 == 0 && n > 48; }},
+      {"the multiples of 8 up to 800", [](int64_t n) { return n % 8 == 0 && n < 801; }},
+      {"all but the multiples of 64", [](int64_t n) { return n % 64 != 0; }},
+      {"the multiples of 128, and the 15 below each",
+       [](int64_t n) { return (n + 15) % 128 < 16; }},
+      {"the multiples of 32, among others", [](int64_t n) { return n % 32 == 0 || n % 7 == 3; }},
+      {"", [](int64_t n) { return scramble(n) % 2 == 0; }},
+  };
+  for (const auto& [words, passes] : rows) {
+    std::vector<Verdict> verdicts;
+    for (int64_t n = 1; n <= kDenseEnd; ++n) verdicts.push_back({n, passes(n)});
+    EXPECT_EQ(passing_pattern(verdicts), words);
+  }
+}
+
+}  // namespace
+}  // namespace tilewright::sweep
