@@ -1,0 +1,45 @@
+// Compiles units into shared objects with the system's compiler, through the cache.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "project/cache.h"
+#include "project/unit.h"
+
+namespace tilewright::project {
+
+/// Several threads may use it at once.
+class Builder {
+ public:
+  /// Throws NoVerdict if there is no compiler. Errors name files relative to `dir`.
+  explicit Builder(std::string dir);
+
+  [[nodiscard]] const Cache& cache() const { return cache_; }
+  [[nodiscard]] bool is_built(const Unit& unit) const { return cache_.holds(entry_of(unit)); }
+
+  /// The path of the shared object. Throws NoVerdict with the compiler's first errors.
+  [[nodiscard]] std::string build(const Unit& unit) const;
+
+  /// The path of the header that every file of this side starts with, precompiled.
+  [[nodiscard]] std::string precompile(Side side) const;
+
+ private:
+  struct Setup {
+    std::vector<std::string> command;  ///< The compiler and its flags.
+    std::string digest;                ///< Of those, and of our headers.
+  };
+
+  [[nodiscard]] const Setup& setup(Side side) const { return side == Side::Host ? host_ : kernel_; }
+  [[nodiscard]] std::string entry_of(const Unit& unit) const;
+  void compile(const Unit& unit, const std::string& scratch, const std::string& product) const;
+
+  std::string dir_;
+  Cache cache_;
+  bool clang_ = false;
+  std::vector<std::string> link_flags_;
+  Setup host_;
+  Setup kernel_;
+};
+
+}  // namespace tilewright::project
