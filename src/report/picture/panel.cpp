@@ -256,7 +256,7 @@ class PanelMaker {
     }
     piece.slot.alike = sizes.size() == 1;
     if (slot.folded()) return piece;
-    piece.short_last = slot.first == before - 1 && core.ends_short();
+    piece.short_last = slot.first >= before - core.runs.back().count && core.ends_short();
     piece.marks = marks_of(piece.tile);
     return piece;
   }
@@ -332,11 +332,13 @@ int64_t CoreWork::share() const {
 }
 
 bool CoreWork::ends_short() const {
-  if (runs.size() < 2 || runs.back().count > 1) return false;
+  // A kernel may copy a tile in two halves.
+  if (runs.size() < 2 || runs.back().count > 2) return false;
   const Run& before = runs[runs.size() - 2];
   const int64_t gain = runs.back().extent().end - before.extent().end;
   const Tile& last = runs.back().tile;
-  return last.size() < before.tile.size() || (last.rows == 1 && gain > 0 && gain < last.length);
+  return last.size() < before.tile.size() ||
+         (last.rows == 1 && gain > 0 && gain < last.length * runs.back().count);
 }
 
 Range Piece::clearing() const {
