@@ -10,7 +10,7 @@ namespace {
 constexpr double kBarHeight = 30;
 constexpr double kLanePitch = 40;
 constexpr double kFoldPitch = 28;
-constexpr double kNoteHeight = 16;
+constexpr double kNoteHeight = 20;
 constexpr double kTileGap = 4;
 constexpr double kWidestElement = 104;
 constexpr double kLeastMark = 6;

@@ -81,7 +81,7 @@ Verdict between_cores(const PlanDetails& plan, const Voice& say) {
   if (plan.even_between_cores()) return {false, true, even_shares(cores, most, say)};
   const int64_t tails = cores - formers;
   return {false, false,
-          say("{0} {2} {1}, {3} {5} {4}.", "{0}各分得 {1}，{3}各分得 {4} 个。",
+          say("{0} {2} {1}, {3} {5} {4}.", "{0}每核 {1}，{3}每核 {4} 个。",
               say.count(formers, "former core", "个大核"), most, formers == 1 ? "gets" : "get",
               say.count(tails, "tail core", "个小核"), grouped(blocks_of(plan.cores.back(), plan)),
               tails == 1 ? "gets" : "get")};

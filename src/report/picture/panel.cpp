@@ -374,14 +374,20 @@ std::vector<Row> measures_of(const Work& work, const UbMap& ub, const Voice& say
   int64_t least = work.cores.empty() ? 0 : INT64_MAX;
   int64_t tiles = 0;
   int64_t longest = 0;
-  double total = 0;
+  int64_t copied = 0;
   for (const CoreWork& core : work.cores) {
     most = std::max(most, core.share());
     least = std::min(least, core.share());
     tiles = std::max(tiles, core.tiles());
-    total += static_cast<double>(core.share());
-    for (const Run& run : core.runs) longest = std::max(longest, run.tile.size());
+
+    for (const Run& run : core.runs) {
+      longest = std::max(longest, run.tile.size());
+      copied += run.count * run.tile.size();
+    }
   }
+  // Copying an element twice, or past the tensor, must not improve the balance.
+  const double even_share = static_cast<double>(std::min(copied, element_count(work.shape))) /
+                            std::max<double>(1, static_cast<double>(work.cores.size()));
   const auto percent = [](double part, int64_t whole) {
     return whole == 0 ? "-" : fmt::format("{:.1f}%", 100 * part / static_cast<double>(whole));
   };
@@ -389,8 +395,9 @@ std::vector<Row> measures_of(const Work& work, const UbMap& ub, const Voice& say
       {say("cores", "核数"), grouped(std::ssize(work.cores))},
       {say("elements on the busiest core", "最忙核的元素数"), grouped(most)},
       {say("elements on the lightest core", "最闲核的元素数"), grouped(least)},
-      {say("load balance (mean / busiest)", "负载均衡度（平均 / 最忙）"),
-       percent(total / std::max<double>(1, static_cast<double>(work.cores.size())), most)},
+      {say("load balance (even share / busiest)", "负载均衡度（均分份额 / 最忙核）"),
+       percent(std::min(even_share, static_cast<double>(most)), most)},
+      {say("elements copied in all", "搬运的元素总数"), grouped(copied)},
       {say("most tiles on a core", "单核最多切块数"), grouped(tiles)},
       {say("longest tile", "最长切块"), grouped(longest)},
       {say("UB bytes in use", "UB 占用字节数"),

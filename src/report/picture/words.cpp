@@ -27,10 +27,20 @@ std::string key_name(Key key, const Voice& say) {
   return say(name.english, name.chinese);
 }
 
+bool moves_a_tile_back(const Panel& panel) {
+  return std::ranges::any_of(panel.lanes, [](const Lane& lane) {
+    return !lane.pieces.empty() && lane.pieces.back().short_last &&
+           lane.pieces.back().tile.size() == lane.pieces.front().tile.size();
+  });
+}
+
 std::string key_text(Key key, const Panel& panel, const Voice& say) {
   if (key == Key::Fault && panel.fault) {
     return say("fault: {}{}", "出错范围：{}{}", panel.fault->tensor,
                range_text({panel.fault->begin, panel.fault->end}));
+  }
+  if (key == Key::ShortTile && moves_a_tile_back(panel)) {
+    return say("short last tile, moved back to stay full", "尾块（前移后按整块搬运）");
   }
   if (key == Key::Fold) return say("tiles that are not drawn", "省略未画的切块");
   if (key > Key::Overrun) return key_name(key, say);
@@ -106,12 +116,10 @@ std::string even_tiles(int64_t most_tiles, int64_t tile, const Voice& say) {
 }
 
 std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Voice& say) {
-  const std::string where = cores == 1 ? ""
-                            : uneven_cores == cores
-                                ? say(" on every core", "每个核的")
-                                : say(" on {}", " {}的", say.cores(uneven_cores));
-  return say("Tiles hold {}, the last fewer{}.", "整块为 {}，但{}尾块更短。", say.elements(tile),
-             where);
+  std::string where = say("On {}, the", "有 {}的", say.cores(uneven_cores));
+  if (uneven_cores == cores)
+    where = cores == 1 ? say("The", "") : say("On every core, the", "每个核的");
+  return say("{} last tile has under {}.", "{}尾块不足 {}。", where, say.elements(tile));
 }
 
 std::string lane_name(const Lane& lane, const Voice& say) {
@@ -134,7 +142,8 @@ std::string lane_summary(const Lane& lane, const Voice& say) {
   }
   if (lane.tiles == 0) return say("no tiles", "没有切块");
   if (lane.makeup.empty()) return say.tiles(lane.tiles);
-  if (lane.tiles == 1) return say("1 tile of {}", "1 个切块：{}", lane.makeup);
+  if (lane.makeup.find('+') == std::string::npos)
+    return say("{} of {}", "{}，长 {}", say.tiles(lane.tiles), grouped(lane.pieces[0].tile.size()));
   return say("{}: {}", "{}：{}", say.tiles(lane.tiles), lane.makeup);
 }
 
