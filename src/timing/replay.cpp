@@ -1,0 +1,228 @@
+// Plays one core's record through its four pipes.
+//
+// The scalar pipe issues calls in order and runs ahead. Every other pipe works through its calls in
+// order. Copies on one pipe follow each other closely, and the latency shows only when something
+// waits for them, as an event or a barrier does. A copy cannot end before the core's part of the
+// shared bandwidth has carried all of its copies so far.
+#include "timing/replay.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "timing/constants.h"
+
+namespace tilewright::timing {
+namespace {
+
+constexpr std::array kPipes{Pipe::Scalar, Pipe::Vector, Pipe::Load, Pipe::Store};
+
+class Pipeline {
+ public:
+  Pipeline(const Soc& soc, const Conditions& conditions, size_t most_spans)
+      : conditions_(conditions), most_spans_(most_spans), cycle_us_(1.0 / soc.clock_mhz) {
+    const int chip_cores = find_soc(soc.name).cores;  // The memory is the real chip's.
+    const bool slower = chip_cores <= 40;
+    gm_load_rate_ = (slower ? kGmRateOf40Cores : kGmLoadRate).value;
+    gm_store_rate_ = (slower ? kGmRateOf40Cores : kGmStoreRate).value;
+    l2_rate_ = kL2RatePerCore.value * chip_cores;
+  }
+
+  CoreTime run(const CoreRecord& core) {
+    const auto works = [](const Op& op) { return op.kind <= Op::Kind::Access; };
+    if (std::ranges::any_of(core.ops, works)) scalar_us() = kKernelStartUs.value;
+    for (const Op& op : core.ops) play(op);
+    end_phase();
+    for (size_t pipe = 0; pipe < pipes_.size(); ++pipe) {
+      const State& state = pipes_.at(pipe);
+      result_.busy_us.at(pipe) =
+          std::max({state.busy_us, state.carried_us.gm, state.carried_us.l2});
+    }
+    return std::move(result_);
+  }
+
+ private:
+  struct State {
+    double free_us = 0;     ///< When it can start its next call.
+    double latency_us = 0;  ///< How long after that its last copy lands.
+    double done_us = 0;
+    double busy_us = 0;
+    SharedUs carried_us;
+  };
+  struct Event {
+    double raised_us = 0;
+    Pipe from = Pipe::Scalar;
+  };
+
+  State& state(Pipe pipe) { return pipes_[static_cast<size_t>(pipe)]; }
+  double& scalar_us() { return state(Pipe::Scalar).free_us; }
+  Event& event(uint16_t index) {
+    if (index >= events_.size()) events_.resize(index + 1U);
+    return events_[index];
+  }
+
+  void play(const Op& op) {
+    switch (op.kind) {
+      case Op::Kind::Copy:
+      case Op::Kind::UncachedCopy:
+        return copy(op);
+      case Op::Kind::Compute:
+        return compute(op);
+      case Op::Kind::Access:
+        return access(op);
+      case Op::Kind::Set:
+        issue(op.pipe);
+        event(op.index) = {drain(op.pipe), op.pipe};
+        return;
+      case Op::Kind::Wait:
+        return wait(op.pipe, event(op.index));
+      case Op::Kind::Barrier:
+        return barrier(op.pipe);
+      case Op::Kind::Hold:
+        return delay(Pipe::Scalar, drain(op.pipe));
+      case Op::Kind::AllCores:
+        scalar_us() = drain_all() + kSyncAllUs.value;
+        return end_phase();
+    }
+  }
+
+  void delay(Pipe pipe, double until_us) {
+    state(pipe).free_us = std::max(state(pipe).free_us, until_us);
+  }
+
+  /// Hands a call to `pipe`, and returns when that can start it.
+  double issue(Pipe pipe) {
+    const double us = kIssueCycles.value * cycle_us_ * conditions_.call_scale;
+    scalar_us() += us;
+    state(Pipe::Scalar).busy_us += us;
+    delay(pipe, scalar_us());
+    return state(pipe).free_us;
+  }
+
+  /// Lets the pipe's copies land, and returns when it is idle.
+  double drain(Pipe pipe) {
+    State& drained = state(pipe);
+    delay(pipe, drained.done_us);
+    drained.busy_us += std::exchange(drained.latency_us, 0);
+    return drained.free_us;
+  }
+
+  double drain_all() {
+    double idle_us = 0;
+    for (const Pipe pipe : kPipes) idle_us = std::max(idle_us, drain(pipe));
+    return idle_us;
+  }
+
+  void wait(Pipe pipe, const Event& awaited) {
+    issue(pipe);
+    const bool for_a_buffer =
+        pipe == Pipe::Load || (pipe == Pipe::Vector && awaited.from == Pipe::Store);
+    if (!(for_a_buffer && conditions_.spare_buffers)) delay(pipe, awaited.raised_us);
+  }
+
+  void barrier(Pipe pipe) {
+    issue(Pipe::Scalar);
+    if (pipe != Pipe::All) {
+      drain(pipe);
+    } else if (conditions_.spare_buffers) {
+      delay(Pipe::Vector, drain(Pipe::Load));
+      drain(Pipe::Store);
+      delay(Pipe::Store, drain(Pipe::Vector));
+    } else {
+      scalar_us() = drain_all();
+    }
+  }
+
+  void copy(const Op& op) {
+    const bool load = op.pipe == Pipe::Load;
+    const double calls = conditions_.call_scale;
+    const double bytes = op.amount * conditions_.work_scale +
+                         (op.fixed + (conditions_.aligned ? 0 : op.excess)) * calls;
+    const double start_us = issue(op.pipe);
+    State& pipe = state(op.pipe);
+
+    const bool uncached = op.kind == Op::Kind::UncachedCopy || (load && conditions_.uncached_loads);
+    const bool in_l2 = conditions_.fits_l2 && !uncached;
+    const double burst_us = pipe.latency_us == 0 ? kGmBurstUs.value * calls : 0;
+    const double shared_us =
+        in_l2 ? bytes / l2_rate_ : burst_us + bytes / (load ? gm_load_rate_ : gm_store_rate_);
+    const auto path = in_l2 ? &SharedUs::l2 : &SharedUs::gm;
+    result_.shared_us.*path += shared_us;
+    pipe.carried_us.*path += shared_us * conditions_.crowding.*path;
+    carried_us_.*path += shared_us * conditions_.crowding.*path;
+
+    const double own_us =
+        kCopyUs.value * calls + bytes / (load ? kCoreLoadRate : kCoreStoreRate).value;
+    pipe.busy_us += own_us;
+    pipe.free_us = std::max(start_us + own_us, carried_us_.*path);
+    pipe.latency_us = (load ? kLoadLatencyUs : kStoreLatencyUs).value * calls;
+    pipe.done_us = pipe.free_us + pipe.latency_us;
+    draw(op, start_us, pipe.done_us);
+  }
+
+  void work(const Op& op, double start_us, double us) {
+    state(op.pipe).free_us = start_us + us;
+    state(op.pipe).busy_us += us;
+    draw(op, start_us, start_us + us);
+  }
+
+  void compute(const Op& op) {
+    const double repeats = op.amount + (conditions_.conflict_free ? 0 : op.excess);
+    const double cycles = op.fixed * conditions_.call_scale + repeats * conditions_.work_scale;
+    work(op, issue(op.pipe), cycles * cycle_us_);
+  }
+
+  void access(const Op& op) {
+    const double us =
+        op.amount * kScalarAccessCycles.value * cycle_us_ + op.excess * kLoadLatencyUs.value;
+    work(op, scalar_us(), us * conditions_.work_scale * conditions_.access_scale);
+  }
+
+  void draw(const Op& op, double start_us, double end_us) {
+    if (most_spans_ == 0) return;
+    std::vector<TimedSpan>& spans = result_.timeline.spans;
+    if (spans.size() == most_spans_) {
+      result_.timeline.cut = true;
+      return;
+    }
+    spans.push_back({static_cast<int>(op.pipe), op.index, start_us, end_us - start_us,
+                     op.is_copy() ? static_cast<int64_t>(op.amount) : 0});
+  }
+
+  void end_phase() {
+    result_.phases_us.push_back(drain_all());
+    result_.phase_ends.push_back(result_.timeline.spans.size());
+    for (State& pipe : pipes_) pipe.free_us = pipe.done_us = 0;
+    events_.clear();
+    carried_us_ = {};
+  }
+
+  Conditions conditions_;
+  size_t most_spans_;
+  double cycle_us_;
+  double gm_load_rate_ = 0;
+  double gm_store_rate_ = 0;
+  double l2_rate_ = 0;
+  std::array<State, kPipes.size()> pipes_;
+  std::vector<Event> events_;
+  SharedUs carried_us_;  ///< When the shared paths have carried this phase's copies so far.
+  CoreTime result_;
+};
+
+}  // namespace
+
+double CoreTime::total_us() const {
+  return std::accumulate(phases_us.begin(), phases_us.end(), 0.0);
+}
+
+CoreTime replay(const CoreRecord& core, const Soc& soc, const Conditions& conditions,
+                size_t most_spans) {
+  return Pipeline(soc, conditions, most_spans).run(core);
+}
+
+double launch_us(int64_t cores) {
+  return std::max(kLaunchLeastUs.value,
+                  kLaunchBaseUs.value + kLaunchPerCoreUs.value * static_cast<double>(cores));
+}
+
+}  // namespace tilewright::timing
