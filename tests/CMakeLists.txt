@@ -29,3 +29,4 @@ tilewright_test(machine tw_check)
 tilewright_test(vector tw_check)
 tilewright_test(kernel tw_check)
 tilewright_test(timing tw_timing tw_check)
+set_source_files_properties(timing/elementwise.cpp PROPERTIES COMPILE_OPTIONS -O2)  # A grid search.

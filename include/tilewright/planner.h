@@ -126,6 +126,19 @@ constexpr uint64_t kMostCores = 65535;
 /// Half the range, so that rounding a length up cannot wrap.
 constexpr uint64_t kLongest = ~uint64_t{0} >> 1;
 
+// The cost model: Tilewright's time model, reduced to what an elementwise kernel's choices change.
+constexpr uint64_t kFreeCores = 4;  // They cost no more to launch than one.
+constexpr uint64_t kLaunchPsPerCore = 75000;
+constexpr uint64_t kLoadLatencyPs = 155000;
+constexpr uint64_t kLoadPsPerByte = 12;
+constexpr uint64_t kStorePsPerByte = 8;
+// The planner cannot see the arithmetic. It expects a call for each input, and four for each
+// temporary.
+constexpr uint64_t kComputePsPerLoadedByte = 3;
+constexpr uint64_t kComputePsPerTempByte = 8;
+constexpr uint64_t kMostChosenTiles = 6;          // By then, a tile is as long as UB allows.
+constexpr uint64_t kSlowest = uint64_t{1} << 31;  // Caps lengths and paces, so that products fit.
+
 constexpr uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 constexpr uint64_t most(uint64_t a, uint64_t b) { return a < b ? b : a; }
 constexpr uint64_t ceil_div(uint64_t a, uint64_t b) { return a / b + (a % b == 0 ? 0 : 1); }
@@ -176,14 +189,20 @@ class Planner {
 
   /// `count` queues from GM, of `buffers` buffers each.
   Planner& inputs(uint32_t count, uint64_t element_bytes, uint32_t buffers = 2) {
+    input_queues_ += count;
+    loaded_bytes_ += count * element_bytes;
     return queues(count, element_bytes, buffers);
   }
   /// `count` queues to GM, of `buffers` buffers each.
   Planner& outputs(uint32_t count, uint64_t element_bytes, uint32_t buffers = 2) {
+    stored_bytes_ += count * element_bytes;
     return queues(count, element_bytes, buffers);
   }
   /// `count` temporaries.
-  Planner& temps(uint32_t count, uint64_t element_bytes) { return add(count, element_bytes); }
+  Planner& temps(uint32_t count, uint64_t element_bytes) {
+    temp_bytes_ += count * element_bytes;
+    return add(count, element_bytes);
+  }
   /// One buffer whose size does not follow the tile's.
   Planner& reserve(uint64_t bytes) {
     using namespace planner_detail;
@@ -221,12 +240,13 @@ class Planner {
   }
 
   /// The cores, the tile length and the granule of the split that should take the least time.
+  /// On a chip that is not calibrated, those of the vendor's own operators.
   PlanResult automatic(uint64_t length) const {
     using namespace planner_detail;
     const uint64_t block = block_length();
     const uint64_t tile = longest_tile(block);
     if (const char* error = refusal(length, tile)) return {Plan(), error};
-    return by_vendor_rule(length, block, tile);
+    return chip_.calibrated ? by_cost(length, block, tile) : by_vendor_rule(length, block, tile);
   }
 
  private:
@@ -237,6 +257,7 @@ class Planner {
 
   Planner& queues(uint32_t count, uint64_t element_bytes, uint32_t buffers) {
     require(count == 0 || buffers != 0, "a queue needs at least one buffer");
+    if (count != 0 && buffers == 1) double_buffered_ = false;
     return add(uint64_t{count} * buffers, element_bytes);
   }
 
@@ -295,6 +316,63 @@ class Planner {
     return {plan, nullptr};
   }
 
+  /// Picoseconds for one element: on the pipe that sets the pace, and on those that it can hide.
+  struct Pace {
+    uint64_t leading;
+    uint64_t hidden;
+  };
+
+  Pace pace() const {
+    using namespace planner_detail;
+    const uint64_t load = kLoadPsPerByte * loaded_bytes_;
+    const uint64_t store = kStorePsPerByte * stored_bytes_;
+    const uint64_t compute =
+        kComputePsPerLoadedByte * loaded_bytes_ + kComputePsPerTempByte * temp_bytes_;
+    const uint64_t leading = most(store, double_buffered_ ? most(load, compute) : load + compute);
+    return {least(leading, kSlowest), least(load + compute + store - leading, kSlowest)};
+  }
+
+  /// c cores take c * kLaunchPsPerCore + work / c, which is least where c * c is their quotient.
+  uint64_t fastest_cores(uint64_t length, const Pace& pace) const {
+    using namespace planner_detail;
+    const uint64_t work = least(length, kSlowest) * (pace.leading + pace.hidden * 3 / 4);
+    const uint64_t square = work / kLaunchPsPerCore;
+    const uint64_t all = chip_.cores;
+    if (square >= all * all || square >= 128 * 128) return all;
+    uint64_t cores = 0;
+    for (uint64_t bit = 64; bit != 0; bit /= 2) {
+      cores += (cores + bit) * (cores + bit - 1) <= square ? bit : 0;
+    }
+    return least(most(cores, kFreeCores), all);
+  }
+
+  /// Each further tile hides more of the other pipes' work, but waits once more for each input.
+  uint64_t fastest_tiles(uint64_t share, const Pace& pace) const {
+    using namespace planner_detail;
+    const uint64_t hidden = least(share, kSlowest) * pace.hidden;
+    const uint64_t wait = kLoadLatencyPs * most(input_queues_, 1);
+    uint64_t tiles = 1;
+    while (tiles < kMostChosenTiles && hidden > wait * tiles * (tiles + 1)) ++tiles;
+    return tiles;
+  }
+
+  PlanResult by_cost(uint64_t length, uint64_t block, uint64_t tile) const {
+    using namespace planner_detail;
+    // Copies run fastest from multiples of 512 bytes, but a tiny tensor gains more from more cores.
+    uint64_t granule = block;
+    while (granule * narrowest_ <= 256 && granule * kFreeCores < length) granule *= 2;
+    const uint64_t cores = least(fastest_cores(length, pace()), ceil_div(length, granule));
+    PlanResult result = split(length, granule, cores, tile);
+    if (result.error != nullptr || tile_blocks_ != 0 || tile < granule || length == 0)
+      return result;
+
+    const uint64_t share = most(result.plan.former_length, result.plan.tail_length);
+    const uint64_t granules =
+        least(ceil_div(share, granule * fastest_tiles(share, pace())), tile / granule);
+    result.plan.tile_length = granules * granule;
+    return result;
+  }
+
   /// One core for each 4 KiB of an input, shares of 512 elements, and tiles of 256 bytes.
   PlanResult by_vendor_rule(uint64_t length, uint64_t block, uint64_t tile) const {
     using namespace planner_detail;
@@ -310,6 +388,11 @@ class Planner {
   const char* error_ = nullptr;
   uint64_t buffers_ = 0;
   uint64_t bytes_per_element_ = 0;  // Over all buffers.
+  uint64_t loaded_bytes_ = 0;       // These three count an element once for each tensor.
+  uint64_t stored_bytes_ = 0;
+  uint64_t temp_bytes_ = 0;
+  uint64_t input_queues_ = 0;
+  bool double_buffered_ = true;
   uint64_t narrowest_ = planner_detail::kBlock;
   uint64_t reserved_ = 0;
   uint64_t align_ = 0;

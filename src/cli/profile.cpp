@@ -67,14 +67,13 @@ Exit profile(const Arguments& arguments) {
     throw NoVerdict("every output is empty, so the device would launch nothing to time");
   }
 
-  Finding described;
-  describe_case(described, maker, one, outcome);
-  const ProfileReport report{.name = runner.signature().name,
-                             .dir = settings.project.dir,
-                             .soc = described.soc,
-                             .dtype = described.dtype,
-                             .block_dim = outcome.tiling ? outcome.tiling->block_dim : 0,
-                             .timing = std::move(outcome.timing)};
+  const ProfileReport report{
+      .name = runner.signature().name,
+      .dir = settings.project.dir,
+      .soc = std::string(find_soc(one.platform.soc).name),
+      .dtype = std::string(name_of(dtype_of(runner.signature(), one.column))),
+      .block_dim = outcome.tiling ? outcome.tiling->block_dim : 0,
+      .timing = std::move(outcome.timing)};
   if (outcome.status == Status::Stopped)
     return report_fault(report, findings_of(maker, one, outcome), arguments.json());
   if (report.timing && report.timing->too_long) {

@@ -21,7 +21,8 @@ class Pipeline {
  public:
   Pipeline(const Soc& soc, const Conditions& conditions, size_t most_spans)
       : conditions_(conditions), most_spans_(most_spans), cycle_us_(1.0 / soc.clock_mhz) {
-    const int chip_cores = find_soc(soc.name).cores;  // The memory is the real chip's.
+    // The memory is the real chip's, whatever its platform is made to report.
+    const int chip_cores = std::ranges::find(all_socs(), soc.name, &Soc::name)->cores;
     const bool slower = chip_cores <= 40;
     gm_load_rate_ = (slower ? kGmRateOf40Cores : kGmLoadRate).value;
     gm_store_rate_ = (slower ? kGmRateOf40Cores : kGmStoreRate).value;
