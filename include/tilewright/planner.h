@@ -132,12 +132,13 @@ constexpr uint64_t kLaunchPsPerCore = 75000;
 constexpr uint64_t kLoadLatencyPs = 155000;
 constexpr uint64_t kLoadPsPerByte = 12;
 constexpr uint64_t kStorePsPerByte = 8;
+constexpr uint64_t kSharedPsPerByte = 7;  // Of L2 with every core busy, less what latency hides.
 // The planner cannot see the arithmetic. It expects a call for each input, and four for each
 // temporary.
 constexpr uint64_t kComputePsPerLoadedByte = 3;
-constexpr uint64_t kComputePsPerTempByte = 8;
-constexpr uint64_t kMostChosenTiles = 6;          // By then, a tile is as long as UB allows.
-constexpr uint64_t kSlowest = uint64_t{1} << 31;  // Caps lengths and paces, so that products fit.
+constexpr uint64_t kComputePsPerTempByte = 10;
+constexpr uint64_t kMostHalfTiles = 11;           // By then, a tile is as long as UB allows.
+constexpr uint64_t kSlowest = uint64_t{1} << 30;  // Caps lengths and paces, so that products fit.
 
 constexpr uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 constexpr uint64_t most(uint64_t a, uint64_t b) { return a < b ? b : a; }
@@ -316,44 +317,53 @@ class Planner {
     return {plan, nullptr};
   }
 
-  /// Picoseconds for one element: on the pipe that sets the pace, and on those that it can hide.
+  /// Picoseconds that one element takes on each pipe.
   struct Pace {
-    uint64_t leading;
-    uint64_t hidden;
+    uint64_t load;
+    uint64_t compute;
+    uint64_t store;
   };
 
   Pace pace() const {
     using namespace planner_detail;
-    const uint64_t load = kLoadPsPerByte * loaded_bytes_;
-    const uint64_t store = kStorePsPerByte * stored_bytes_;
-    const uint64_t compute =
-        kComputePsPerLoadedByte * loaded_bytes_ + kComputePsPerTempByte * temp_bytes_;
-    const uint64_t leading = most(store, double_buffered_ ? most(load, compute) : load + compute);
-    return {least(leading, kSlowest), least(load + compute + store - leading, kSlowest)};
+    const uint64_t load = least(kLoadPsPerByte * loaded_bytes_, kSlowest);
+    const uint64_t store = least(kStorePsPerByte * stored_bytes_, kSlowest);
+    const uint64_t compute = least(
+        kComputePsPerLoadedByte * loaded_bytes_ + kComputePsPerTempByte * temp_bytes_, kSlowest);
+    // With one buffer, a load waits for the arithmetic, as if they had one pipe.
+    return double_buffered_ ? Pace{load, compute, store} : Pace{load + compute, 0, store};
   }
 
   /// c cores take c * kLaunchPsPerCore + work / c, which is least where c * c is their quotient.
   uint64_t fastest_cores(uint64_t length, const Pace& pace) const {
     using namespace planner_detail;
-    const uint64_t work = least(length, kSlowest) * (pace.leading + pace.hidden * 3 / 4);
-    const uint64_t square = work / kLaunchPsPerCore;
+    const uint64_t leading = most(most(pace.load, pace.compute), pace.store);
+    // A share of few tiles hides about a quarter of the other pipes' work.
+    const uint64_t each = (leading + 3 * (pace.load + pace.compute + pace.store)) / 4;
+    const uint64_t square = least(length, kSlowest) * each / kLaunchPsPerCore;
     const uint64_t all = chip_.cores;
-    if (square >= all * all || square >= 128 * 128) return all;
+    // From here on, the launch is too small a part of the time to be worth a choice.
+    if (square / 8 >= least(all * all, 64 * 64)) return all;
+
     uint64_t cores = 0;
-    for (uint64_t bit = 64; bit != 0; bit /= 2) {
+    for (uint64_t bit = 128; bit != 0; bit /= 2) {
       cores += (cores + bit) * (cores + bit - 1) <= square ? bit : 0;
     }
-    return least(most(cores, kFreeCores), all);
+    // A kernel with little to do but copy fills the shared bandwidth before it runs out of cores.
+    const uint64_t shared = kSharedPsPerByte * (loaded_bytes_ + stored_bytes_);
+    const uint64_t useful = shared > leading ? all * leading / shared : all;
+    return least(most(least(cores, useful), kFreeCores), all);
   }
 
-  /// Each further tile hides more of the other pipes' work, but waits once more for each input.
-  uint64_t fastest_tiles(uint64_t share, const Pace& pace) const {
+  /// Only the last tile's arithmetic and store come after the last load, so that tile is half as
+  /// long as the others. Each further tile shortens it, but waits once more for each input.
+  uint64_t fastest_half_tiles(uint64_t share, const Pace& pace) const {
     using namespace planner_detail;
-    const uint64_t hidden = least(share, kSlowest) * pace.hidden;
-    const uint64_t wait = kLoadLatencyPs * most(input_queues_, 1);
-    uint64_t tiles = 1;
-    while (tiles < kMostChosenTiles && hidden > wait * tiles * (tiles + 1)) ++tiles;
-    return tiles;
+    const uint64_t after_loads = least(share, kSlowest) * (pace.compute + pace.store);
+    const uint64_t wait = kLoadLatencyPs * least(most(input_queues_, 1), kSlowest);
+    uint64_t halves = 1;
+    while (halves < kMostHalfTiles && after_loads * 2 > wait * halves * (halves + 2)) halves += 2;
+    return halves;
   }
 
   PlanResult by_cost(uint64_t length, uint64_t block, uint64_t tile) const {
@@ -361,15 +371,17 @@ class Planner {
     // Copies run fastest from multiples of 512 bytes, but a tiny tensor gains more from more cores.
     uint64_t granule = block;
     while (granule * narrowest_ <= 256 && granule * kFreeCores < length) granule *= 2;
-    const uint64_t cores = least(fastest_cores(length, pace()), ceil_div(length, granule));
+    const Pace each = pace();
+    const uint64_t cores = least(fastest_cores(length, each), ceil_div(length, granule));
     PlanResult result = split(length, granule, cores, tile);
     if (result.error != nullptr || tile_blocks_ != 0 || tile < granule || length == 0)
       return result;
 
-    const uint64_t share = most(result.plan.former_length, result.plan.tail_length);
-    const uint64_t granules =
-        least(ceil_div(share, granule * fastest_tiles(share, pace())), tile / granule);
-    result.plan.tile_length = granules * granule;
+    const uint64_t share =
+        least(most(result.plan.former_length, result.plan.tail_length), kLongest);
+    const uint64_t halves = fastest_half_tiles(share, each);
+    const uint64_t wanted = ceil_div(2 * share, granule * most(halves, 2));
+    result.plan.tile_length = least(wanted, tile / granule) * granule;
     return result;
   }
 

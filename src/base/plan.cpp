@@ -166,6 +166,10 @@ void fill_from_classic(PlanDetails& plan) {
 
 void lay_out_buffers(PlanDetails& plan) {
   const PlanRequest& request = plan.request;
+  // A tile that was asked for is not checked against UB, so it may be of any size.
+  constexpr int64_t kMostListed = 1 << 16;
+  if (buffer_count(request) > kMostListed || plan.tile_blocks > (int64_t{1} << 40) / plan.align)
+    return;
   const int64_t bytes =
       ceil_div(plan.tile_blocks * plan.align * size_of(request.dtype), kBlockBytes) * kBlockBytes;
   const auto add = [&](std::string_view kind, int64_t count, int64_t slots) {
@@ -236,7 +240,7 @@ PlanDetails make_plan(const PlanRequest& request) {
   plan.former_cores = std::ranges::count_if(plan.cores, [&](const CoreShare& core) {
     return ceil_div(core.length, plan.align) > fewest_blocks;
   });
-  if (!request.tile_blocks) lay_out_buffers(plan);
+  lay_out_buffers(plan);
   warn_of_buffer_limits(plan);
   return plan;
 }

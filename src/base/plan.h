@@ -92,7 +92,8 @@ struct PlanDetails {
   std::vector<PlanWarning> warnings;
   /// For `classic`: tilingKey, then the 14 fields.
   std::vector<std::pair<std::string, int64_t>> fields;
-  /// Bytes of UB, in the order of InitBuffer. Empty if the request fixes `tile_blocks`.
+  /// Bytes of UB, in the order of InitBuffer. A fixed `tile_blocks` may take them past its
+  /// end. Empty if they are too many or too large to list.
   std::vector<PlannedBuffer> buffers;
 
   /// Inter-core even.

@@ -39,7 +39,7 @@ std::string cores_table(const PlanDetails& plan) {
 }
 
 std::string ub_line(const PlanDetails& plan) {
-  if (plan.buffers.empty()) return {};
+  if (plan.request.tile_blocks || plan.buffers.empty()) return {};
   const PlannedBuffer& last = plan.buffers.back();
   return fmt::format("UB: {} of {} bytes take {} of {} bytes\n",
                      count_of(std::ssize(plan.buffers), "buffer"), last.bytes,
