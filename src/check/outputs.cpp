@@ -49,17 +49,19 @@ struct Gaps {
   int64_t bytes = 0;
   int64_t count = 0;
   int64_t longest = 0;
+  int64_t last_begin = 0;  ///< Of a gap that reaches the end. Else the end.
   bool raw_writes = false;
   const Party* neighbour = nullptr;  ///< The write before the first gap, else the one after it.
 };
 
 Gaps gaps_in(const Region& region, const Account& account) {
-  Gaps gaps;
+  Gaps gaps{.last_begin = region.bytes};
   const auto add_gap = [&](int64_t from, int64_t to) {
     if (gaps.count++ == 0) {
       gaps.begin = from;
       gaps.end = to;
     }
+    if (to == region.bytes) gaps.last_begin = from;
     gaps.bytes += to - from;
     gaps.longest = std::max(gaps.longest, to - from);
   };
@@ -77,11 +79,12 @@ Gaps gaps_in(const Region& region, const Account& account) {
   return gaps;
 }
 
-void check_written(const Launch& launch, const Ledger& ledger, int index,
+void check_written(const Launch& launch, Ledger& ledger, int index,
                    std::vector<Finding>& findings) {
   const Region& region = launch.regions[index];
-  const Account& account = ledger[index];
+  Account& account = ledger[index];
   const Gaps gaps = gaps_in(region, account);
+  if (gaps.raw_writes) account.written_end = std::max(account.written_end, gaps.last_begin);
   if (gaps.count == 0) return;
   // A raw pointer may write a narrow integer that happens to equal the junk.
   const int size = size_of(region.dtype);
@@ -124,7 +127,7 @@ void check_junk(const Launch& launch, const Region& region, const Account& accou
 
 }  // namespace
 
-void check_outputs(const Launch& launch, const Ledger& ledger, std::vector<Finding>& findings) {
+void check_outputs(const Launch& launch, Ledger& ledger, std::vector<Finding>& findings) {
   for (int index = 0; index < std::ssize(launch.regions); ++index) {
     const Region& region = launch.regions[index];
     if (region.role == Role::Output && !region.initialized()) {

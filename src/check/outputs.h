@@ -9,6 +9,7 @@
 namespace tilewright::check {
 
 /// Adds a finding for output that no core wrote, and for output that was computed from junk.
-void check_outputs(const Launch& launch, const Ledger& ledger, std::vector<Finding>& findings);
+/// Extends each `written_end` over the writes of raw pointers, which show only now.
+void check_outputs(const Launch& launch, Ledger& ledger, std::vector<Finding>& findings);
 
 }  // namespace tilewright::check

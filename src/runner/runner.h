@@ -34,7 +34,8 @@ class Runner {
 
   Outcome run(const Case& one);
 
-  /// Shares the cases among the workers. The outcomes are in the order of the cases.
+  /// Shares the cases among the workers. The outcomes are in the order of the cases. A case that
+  /// is stopped by the clock, or kills its worker, ends the batch: later ones are OverBudget.
   std::vector<Outcome> run_all(std::span<const Case> cases);
 
  private:

@@ -1,0 +1,57 @@
+// The messages between a front end and its worker.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/case.h"
+#include "base/error.h"
+#include "base/fields.h"
+#include "base/outcome.h"
+
+namespace tilewright {
+
+/// The descriptor on which a worker finds its channel.
+constexpr int kWorkerDescriptor = 3;
+
+/// The first request opens the project. Each later one has variants to prepare, or cases to run.
+struct Request {
+  std::optional<ProjectOptions> project;
+  std::vector<Variant> variants;
+  std::vector<Case> cases;
+
+  TILEWRIGHT_FIELDS(project, variants, cases)
+};
+
+struct Reply {
+  Exit exit = Exit::Done;  ///< Otherwise the request failed with `error`.
+  std::string error;
+  Signature signature;
+  std::vector<uint64_t> tiling_keys;
+  std::vector<Outcome> outcomes;  ///< Fewer than the cases, if the worker retires.
+  bool retires = false;           ///< The last case left the worker unfit for more.
+  bool hung = false;              ///< The last case was stopped by the clock.
+
+  TILEWRIGHT_FIELDS(exit, error, signature, tiling_keys, outcomes, retires, hung)
+};
+
+/// One end of a stream socket, which it owns. Calls return false once the other end has gone.
+class Channel {
+ public:
+  explicit Channel(int descriptor) : descriptor_(descriptor) {}
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  ~Channel();
+
+  [[nodiscard]] bool send(const Request& request) const;
+  [[nodiscard]] bool send(const Reply& reply) const;
+  bool receive(Request& request) const;
+  bool receive(Reply& reply) const;
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace tilewright
