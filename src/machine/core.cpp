@@ -125,7 +125,17 @@ uint64_t Core::issue(const Instruction& instruction) {
     if (step_.pipe == Pipe::Load) note_load(step_.region);
   }
   for (CoreObserver* observer : observers_) observer->step(step_);
+  if (!step_.breaches.empty() && step_.runs.empty()) stop_if_unsupported();
   return data.execute(step_);
+}
+
+/// What follows a call that cannot be computed would only be its echo.
+void Core::stop_if_unsupported() {
+  for (const Breach& breach : step_.breaches) {
+    if (breach.kind != Kind::UnsupportedOnSoc || breach.severity != Severity::Error) continue;
+    report({breach.kind, breach.severity, breach.message, breach.hint}, site_);
+    halt(Status::Stopped);
+  }
 }
 
 uint64_t Core::get(int region, int64_t offset, abi::BufferId buffer, DType type, Site site) {

@@ -118,6 +118,7 @@ class Core final : public CoreView {
   static void main(void* self);
   void attach_observers();
   void audit();
+  void stop_if_unsupported();
   void note_store(int64_t work);
   void note_load(int region);
   [[noreturn]] void stray(int64_t address, Site site);

@@ -1,0 +1,98 @@
+// The worker: the only process that loads an operator. A front end starts it and sends it requests.
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <exception>
+#include <memory>
+#include <thread>
+
+#include "runner/channel.h"
+#include "worker/workshop.h"
+
+namespace tilewright::worker {
+namespace {
+
+/// Where the operator's own printing goes: to standard error, or nowhere.
+class Printing {
+ public:
+  void enable(bool on) {
+    if (on == on_) return;
+    std::fflush(nullptr);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(on ? shown_ : hidden_, stream);
+    on_ = on;
+  }
+
+ private:
+  int shown_ = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, kWorkerDescriptor + 1);
+  int hidden_ = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  bool on_ = true;
+};
+
+class Server {
+ public:
+  Reply answer(const Request& request) {
+    try {
+      return attempt(request);
+    } catch (const Error& error) {
+      return {.exit = error.exit(), .error = error.what()};
+    } catch (const std::exception& error) {
+      return {.exit = Exit::NoVerdict, .error = error.what()};
+    }
+  }
+
+ private:
+  Reply attempt(const Request& request) {
+    Reply reply;
+    if (request.project) {
+      shop_ = std::make_unique<Workshop>(*request.project);
+      reply.signature = shop_->project.signature();
+    }
+    if (!request.variants.empty()) reply.tiling_keys = shop_->project.prepare(request.variants);
+    reply.outcomes.reserve(request.cases.size());
+    for (const Case& one : request.cases) {
+      printing_.enable(one.print);
+      reply.outcomes.push_back(shop_->run(one));
+      reply.retires = shop_->tainted;
+      reply.hung = shop_->hung;
+      if (reply.retires) break;
+    }
+    std::fflush(stdout);
+    return reply;
+  }
+
+  Printing printing_;
+  std::unique_ptr<Workshop> shop_;
+};
+
+/// Ends the process when the front end has gone, even in the middle of a long case.
+void follow_front_end() {
+  pollfd channel{kWorkerDescriptor, POLLRDHUP, 0};
+  while (poll(&channel, 1, -1) < 0) {
+  }
+  _exit(0);
+}
+
+int serve() {
+  if (fcntl(kWorkerDescriptor, F_SETFD, FD_CLOEXEC) != 0) {
+    std::fputs("This program is a part of Tilewright. Run `tilewright --help`.\n", stderr);
+    return static_cast<int>(Exit::BadInput);
+  }
+  const rlimit no_core_files{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_files);
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  std::thread(follow_front_end).detach();
+  const Channel channel(kWorkerDescriptor);
+  Server server;
+  for (Request request; channel.receive(request) && channel.send(server.answer(request));
+       request = {}) {
+  }
+  _exit(0);  // An operator's static destructors have nothing to do that anyone would see.
+}
+
+}  // namespace
+}  // namespace tilewright::worker
+
+int main() { return tilewright::worker::serve(); }

@@ -1,0 +1,296 @@
+#include "worker/workshop.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "base/error.h"
+#include "machine/junk.h"
+#include "worker/kernel_arguments.h"
+
+namespace tilewright::worker {
+namespace {
+
+using machine::Region;
+using machine::Role;
+
+constexpr double kHostPatienceSeconds = 3;
+constexpr int64_t kMostBlocks = 65535;
+constexpr int64_t kSmallInputBytes = 64 << 10;
+constexpr int64_t kMostHostBytes = 256 << 20;
+constexpr double kLeastBytesForThreads = 1 << 20;
+
+void move_to(Finding& finding, const SourcePosition& position) {
+  finding.file = position.file;
+  finding.line = position.line;
+}
+
+/// One case on its way from the host side to the kernel's end. Each stage says whether to go on.
+class Call {
+ public:
+  Call(Workshop& shop, const Case& request)
+      : shop_(shop), signature_(shop.project.signature()), request_(request) {
+    launch_.soc = request.platform.resolve();
+  }
+
+  Outcome run() {
+    try {
+      gather_inputs();
+      if (shape_outputs() && has_work() && tile() && request_.depth != Depth::Tiling) launch();
+    } catch (const std::bad_alloc&) {
+      outcome_.status = Status::OverBudget;
+      outcome_.reason = "its tensors do not fit in memory";
+    }
+    return std::move(outcome_);
+  }
+
+ private:
+  [[nodiscard]] HostCall host_call() const { return {launch_.soc, request_, inputs_, outputs_}; }
+
+  void declare(const Argument& argument, bool output) {
+    const Parameter& parameter =
+        (output ? signature_.outputs : signature_.inputs).at(argument.parameter);
+    auto& tensors = output ? outputs_ : inputs_;
+    std::string name = parameter.name;
+    if (parameter.presence == Presence::Dynamic) {
+      name +=
+          std::to_string(std::ranges::count(tensors, argument.parameter, &HostTensor::parameter));
+    }
+    const DType dtype = parameter.dtypes.at(request_.column);
+    tensors.push_back({argument.parameter, dtype, argument.shape.value_or(Shape{})});
+    outcome_.tensors.push_back(
+        {.name = std::move(name), .output = output, .tensor = {dtype, tensors.back().shape}});
+  }
+
+  std::span<const std::byte> contents_of_input(size_t index) {
+    return shop_.contents.of_input(request_.inputs[index], static_cast<int>(index),
+                                   inputs_[index].dtype);
+  }
+
+  void gather_inputs() {
+    outcome_.tensors.reserve(request_.inputs.size() + request_.outputs.size());
+    for (const Argument& input : request_.inputs) declare(input, false);
+    for (const Argument& output : request_.outputs) declare(output, true);
+    for (size_t index = 0; index < inputs_.size(); ++index) {
+      HostTensor& input = inputs_[index];
+      const bool for_host = signature_.inputs[input.parameter].host_reads_value;
+      if (!for_host && !request_.keep_inputs) continue;
+      const int64_t bytes = byte_count(input.dtype, input.shape);
+      if (bytes > kMostHostBytes && !request_.keep_inputs) throw std::bad_alloc();
+      auto& data =
+          request_.keep_inputs ? outcome_.tensors[index].tensor.data : host_data_.emplace_back();
+      data.resize(bytes);
+      machine::fill_repeating(data.data(), bytes, contents_of_input(index));
+      if (for_host) input.data = data.data();
+    }
+  }
+
+  /// Calls the operator's host side. False if that crashes.
+  bool on_host(const char* what, const std::function<void()>& call) {
+    const std::optional<machine::Crash> crash = machine::guarded(kHostPatienceSeconds, call);
+    if (!crash) return true;
+    Finding finding{crash->kind, Severity::Error, fmt::format("{} {}", what, crash->what)};
+    move_to(finding, shop_.project.tiling_position());
+    blame(*crash, finding);
+    return stop(std::move(finding));
+  }
+
+  void blame(const machine::Crash& crash, Finding& finding) {
+    shop_.tainted = shop_.tainted || crash.taints;
+    shop_.hung = shop_.hung || crash.kind == Kind::Timeout;
+    if (const auto position = shop_.project.locate(crash.frames)) move_to(finding, *position);
+  }
+
+  bool stop(Finding finding) {
+    outcome_.status = Status::Stopped;
+    outcome_.findings.push_back(std::move(finding));
+    return false;
+  }
+
+  bool shape_outputs() {
+    const auto given = [](const Argument& output) { return output.shape.has_value(); };
+    if (std::ranges::all_of(request_.outputs, given)) return true;
+    std::vector<std::optional<Shape>> inferred;
+    if (!on_host("InferShape", [&] { inferred = shop_.project.infer_shapes(host_call()); }))
+      return false;
+    for (size_t index = 0; index < outputs_.size(); ++index) {
+      if (given(request_.outputs[index])) continue;
+      TensorOutcome& result = outcome_.tensors[inputs_.size() + index];
+      if (!inferred.at(index) && inputs_.empty()) {
+        throw NoVerdict(
+            fmt::format("the shape of {0} is not known: give --shape {0}=DIMS", result.name));
+      }
+      result.shape_source = inferred[index] ? ShapeSource::InferShape : ShapeSource::FirstInput;
+      result.tensor.shape = outputs_[index].shape =
+          inferred[index] ? *inferred[index] : inputs_[0].shape;
+    }
+    return true;
+  }
+
+  bool has_work() {
+    const auto empty = [](const HostTensor& output) { return element_count(output.shape) == 0; };
+    if (outputs_.empty() || !std::ranges::all_of(outputs_, empty)) return true;
+    outcome_.status = Status::Empty;
+    return false;
+  }
+
+  bool tile() {
+    TilingResult result;
+    if (!on_host("the tiling function", [&] { result = shop_.project.tile(host_call()); }))
+      return false;
+    outcome_.findings = std::move(result.findings);
+    outcome_.tiling = std::move(result.tiling);
+    if (std::ranges::count(outcome_.findings, Severity::Error, &Finding::severity) > 0) {
+      outcome_.status = Status::Stopped;
+      return false;
+    }
+    if (!outcome_.tiling) {
+      outcome_.status = Status::Refused;
+      outcome_.reason = std::move(result.refusal);
+      return false;
+    }
+    const int64_t blocks = outcome_.tiling->block_dim;
+    if (blocks >= 1 && blocks <= kMostBlocks) return true;
+    return refuse_launch(
+        fmt::format("the block dim is {}, but a launch takes 1 to {}", blocks, kMostBlocks),
+        blocks == 0 ? "round the core count up, and use at least one core"
+                    : "limit it to GetCoreNumAiv(), and give each core more work");
+  }
+
+  bool refuse_launch(std::string message, const char* hint) {
+    Finding finding{Kind::InvalidLaunch, Severity::Error, std::move(message), hint};
+    move_to(finding, shop_.project.tiling_position());
+    return stop(std::move(finding));
+  }
+
+  /// An output with an input's name is that input, updated in place.
+  [[nodiscard]] size_t home_of(size_t index) const {
+    const TensorOutcome& self = outcome_.tensors[index];
+    for (size_t input = 0; self.output && input < inputs_.size(); ++input) {
+      const TensorOutcome& other = outcome_.tensors[input];
+      if (other.name == self.name && other.tensor.dtype == self.tensor.dtype &&
+          other.tensor.shape == self.tensor.shape) {
+        return input;
+      }
+    }
+    return index;
+  }
+
+  Region region_of(size_t index, const Tiling& tiling) {
+    const TensorOutcome& tensor = outcome_.tensors[index];
+    Region region{
+        .name = tensor.name,
+        .role = tensor.output ? Role::Output : Role::Input,
+        .dtype = tensor.tensor.dtype,
+        .bytes = home_of(index) == index ? byte_count(tensor.tensor.dtype, tensor.tensor.shape) : 0,
+        .has_data = !launch_.addresses_only};
+    if (!tensor.output) {
+      region.has_data = region.has_data || region.bytes <= kSmallInputBytes;
+      region.contents = contents_of_input(index);
+      return region;
+    }
+    const Argument& output = request_.outputs[index - inputs_.size()];
+    std::optional<double> start =
+        output.fill ? output.fill : signature_.outputs[output.parameter].initial;
+    if (!start && tiling.zeroes_outputs) start = 0;
+    if (start) region.contents = shop_.contents.constant(*start, region.dtype);
+    if (output.data) region.contents = *output.data;
+    return region;
+  }
+
+  void lay_out(const Tiling& tiling) {
+    launch_.block_dim = static_cast<int>(tiling.block_dim);
+    launch_.tiling_key = tiling.key;
+    launch_.addresses_only = request_.depth == Depth::Addresses;
+    launch_.regions.reserve(outcome_.tensors.size() + 2);
+    double bytes = 0;
+    for (size_t index = 0; index < outcome_.tensors.size(); ++index) {
+      bytes += static_cast<double>(launch_.regions.emplace_back(region_of(index, tiling)).bytes);
+    }
+    launch_.threads = bytes < kLeastBytesForThreads ? 1 : request_.threads;
+    launch_.regions.push_back(
+        {.name = "workspace",
+         .role = Role::Workspace,
+         .bytes = std::max<int64_t>(0, tiling.workspace_bytes - launch_.soc.system_workspace),
+         .has_data = !launch_.addresses_only});
+    launch_.regions.push_back({.name = "tiling",
+                               .role = Role::TilingData,
+                               .bytes = std::ssize(tiling.data),
+                               .contents = tiling.data});
+    shop_.machine.place(launch_);
+  }
+
+  [[nodiscard]] KernelArguments arguments() const {
+    std::vector<std::byte*> bases(outcome_.tensors.size());
+    for (size_t index = 0; index < bases.size(); ++index)
+      bases[index] = launch_.regions[home_of(index)].base;
+    KernelArguments arguments;
+    arguments.add(signature_.inputs, inputs_, bases);
+    arguments.add(signature_.outputs, outputs_, std::span(bases).subspan(inputs_.size()));
+    for (const Region& region : std::span(launch_.regions).last(2)) arguments.add(region.base);
+    return arguments;
+  }
+
+  void launch() {
+    const Tiling& tiling = *outcome_.tiling;
+    const KernelEntry entry = shop_.project.kernel(launch_.soc, request_.column, tiling.key);
+    if (entry == nullptr) {
+      refuse_launch(
+          fmt::format("the tiling function chose key {}, for which no kernel is built", tiling.key),
+          "add this combination of template arguments to ASCENDC_TPL_SEL");
+      return;
+    }
+    lay_out(tiling);
+    const KernelArguments pointers = arguments();
+    machine::Program program{.kernel = [&] { entry(pointers.data()); },
+                             .work_limit = request_.work_limit,
+                             .print = request_.print};
+    if (request_.check) program.observers.push_back(&shop_.checks);
+    if (request_.keep_trace) program.observers.push_back(&shop_.tracer);
+
+    machine::LaunchResult result = shop_.machine.run(launch_, program);
+    if (result.crash) blame(*result.crash, result.findings.back());
+    for (Finding& finding : result.findings) {
+      if (finding.file.empty()) move_to(finding, shop_.project.kernel_position());
+    }
+    result.move_into(outcome_);
+    if (request_.keep_trace) outcome_.trace = shop_.tracer.take();
+    read_tensors();
+  }
+
+  void read_tensors() {
+    for (size_t index = 0; index < outcome_.tensors.size(); ++index) {
+      TensorOutcome& tensor = outcome_.tensors[index];
+      const int home = static_cast<int>(home_of(index));
+      const Region& region = launch_.regions[home];
+      if (request_.check) {
+        const check::Account& account = shop_.checks.ledger()[home];
+        tensor.read_end = region.elements(0, account.read_end).end;
+        tensor.written_end = region.elements(0, account.written_end).end;
+      }
+      if (tensor.output && request_.keep_outputs && region.has_data) {
+        tensor.tensor.data.assign(region.base, region.base + region.bytes);
+      }
+    }
+  }
+
+  Workshop& shop_;
+  const Signature& signature_;
+  const Case& request_;
+  std::vector<HostTensor> inputs_;
+  std::vector<HostTensor> outputs_;
+  std::vector<std::vector<std::byte>> host_data_;
+  machine::Launch launch_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+Outcome Workshop::run(const Case& request) {
+  contents.trim();
+  return Call(*this, request).run();
+}
+
+}  // namespace tilewright::worker

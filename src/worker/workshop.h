@@ -1,0 +1,30 @@
+// What a worker keeps from one case to the next.
+#pragma once
+
+#include "base/case.h"
+#include "base/outcome.h"
+#include "check/checks.h"
+#include "machine/machine.h"
+#include "project/project.h"
+#include "worker/contents.h"
+#include "worker/tracer.h"
+
+namespace tilewright::worker {
+
+struct Workshop {
+  explicit Workshop(const ProjectOptions& options) : project(options) {}
+
+  /// Infers the shapes, calls the tiling function and launches the kernel.
+  Outcome run(const Case& request);
+
+  Project project;
+  Contents contents;
+  check::Checks checks;
+  Tracer tracer;
+  machine::Machine machine;  ///< It keeps parts of the observers, so it is destroyed first.
+
+  bool tainted = false;  ///< A crash may have left the C library in disorder.
+  bool hung = false;
+};
+
+}  // namespace tilewright::worker
