@@ -205,9 +205,9 @@ def main() -> None:
     except ImportError:
         # In a checkout, ./dev has made an environment that has it.
         environment = Path(__file__).resolve().parents[2] / ".venv"
-        python = environment / "bin/python"
-        if "TILEWRIGHT_PYTHON" not in os.environ and python.exists():
-            os.execve(python, [python, *sys.argv], {**os.environ, "TILEWRIGHT_PYTHON": str(python)})
+        python = str(environment / "bin/python")
+        if "TILEWRIGHT_PYTHON" not in os.environ and os.path.exists(python):
+            os.execve(python, [python, *sys.argv], {**os.environ, "TILEWRIGHT_PYTHON": python})
         remedy = "install it, or name another Python in $TILEWRIGHT_PYTHON"
         error = f"--reference needs NumPy, which {sys.executable} lacks; {remedy}"
         send(writer, {"error": error, "exit": NO_VERDICT})

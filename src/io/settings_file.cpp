@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 // toml++ 3.3 asserts, or assumes, things that a malformed file breaks before it reports the fault.
 #define TOML_ASSERT(condition) static_assert(true)
@@ -21,6 +22,32 @@ namespace {
 
 /// The parser recurses once for each part of a dotted key.
 constexpr int kMostDotsInALine = 200;
+
+/// toml++ 3.3 has undefined behaviour on some characters beyond ASCII, so it is never shown one:
+/// each such byte passes through it as this mark and two hexadecimal digits.
+constexpr char kMark = '`';
+
+std::string hide_bytes(std::string_view text) {
+  std::string hidden;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    hidden += byte < 0x80 && c != kMark ? std::string(1, c) : fmt::format("{}{:02x}", kMark, byte);
+  }
+  return hidden;
+}
+
+std::string reveal_bytes(std::string_view hidden) {
+  std::string text;
+  for (size_t at = 0; at < hidden.size(); ++at) {
+    auto byte = static_cast<unsigned char>(hidden[at]);
+    if (byte == kMark && at + 2 < hidden.size()) {
+      const char* digits = hidden.data() + at + 1;
+      at += std::from_chars(digits, digits + 2, byte, 16).ptr - digits;
+    }
+    text += static_cast<char>(byte);
+  }
+  return text;
+}
 
 struct Key {
   std::string_view name;
@@ -44,7 +71,7 @@ class Reader {
 
   std::vector<FileSetting> read(const toml::table& table) {
     for (const auto& [name, node] : table) {
-      const Key& key = find_key(std::string(name.str()), node);
+      const Key& key = find_key(reveal_bytes(name.str()), node);
       if (!key.repeats && !node.is_value()) {
         refuse(node, fmt::format("{} takes one value", key.name));
       }
@@ -95,7 +122,7 @@ class Reader {
       return;
     }
     const auto line = static_cast<int>(node.source().begin.line);
-    settings_.push_back({std::string(key.flag), prefix + text_of(node), line});
+    settings_.push_back({std::string(key.flag), reveal_bytes(prefix + text_of(node)), line});
   }
 
   const std::string& path_;
@@ -108,6 +135,7 @@ std::vector<FileSetting> parse_settings_file(const std::string& path, std::strin
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw BadInput(fmt::format("{} is UTF-16; save it as UTF-8", path));
   }
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   int number = 0;
   for (const std::string_view line : split(text, '\n')) {
     ++number;
@@ -116,9 +144,13 @@ std::vector<FileSetting> parse_settings_file(const std::string& path, std::strin
     }
   }
   try {
-    return Reader(path).read(toml::parse(to_utf8(text)));
+    return Reader(path).read(toml::parse(hide_bytes(to_utf8(text))));
   } catch (const toml::parse_error& error) {
-    throw BadInput(fmt::format("{}:{}: {}", path, error.source().begin.line, error.description()));
+    std::string_view cause = error.description();
+    if (cause.find(kMark) != std::string_view::npos) {
+      cause = "only strings and comments may hold this character (is it full-width punctuation?)";
+    }
+    throw BadInput(fmt::format("{}:{}: {}", path, error.source().begin.line, cause));
   }
 }
 

@@ -1,0 +1,48 @@
+# Makes sure of the libraries in packages.txt, and names all that are missing at once.
+option(TILEWRIGHT_FETCH "Unpack missing Debian packages into the build folder" ${SKBUILD})
+
+set(fetched ${PROJECT_BINARY_DIR}/packages)
+list(APPEND CMAKE_PREFIX_PATH ${fetched}/usr)
+
+# Sets `missing` to the packages whose header is nowhere, and `folders` to where the others are.
+function(tilewright_find_headers)
+  file(STRINGS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/packages.txt rows REGEX "^[^#]")
+  set(missing "")
+  set(folders "")
+  foreach(row ${rows})
+    separate_arguments(row)
+    list(GET row 0 header)
+    list(GET row 1 package)
+    find_path(${package}_HEADERS ${header})
+    mark_as_advanced(${package}_HEADERS)
+    if(${package}_HEADERS)
+      list(APPEND folders ${${package}_HEADERS})
+    else()
+      list(APPEND missing ${package})
+    endif()
+  endforeach()
+  set(missing ${missing} PARENT_SCOPE)
+  set(folders ${folders} PARENT_SCOPE)
+endfunction()
+
+tilewright_find_headers()
+find_program(APT_GET apt-get)
+if(missing AND TILEWRIGHT_FETCH AND APT_GET)
+  list(JOIN missing " " names)
+  message(STATUS "Unpacking into ${fetched}, without installing: ${names}")
+  execute_process(COMMAND sh ${CMAKE_CURRENT_LIST_DIR}/fetch-packages.sh ${fetched} ${missing})
+  tilewright_find_headers()
+endif()
+if(missing)
+  list(JOIN missing " " names)
+  message(FATAL_ERROR "Tilewright needs libraries that are not installed. On Debian or Ubuntu:\n"
+    "  sudo apt-get install ${names}\n"
+    "Elsewhere, install the development packages of the same libraries.")
+endif()
+include_directories(SYSTEM ${folders})
+
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost REQUIRED COMPONENTS context)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(Threads REQUIRED)

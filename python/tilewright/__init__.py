@@ -1,0 +1,27 @@
+"""Plan, run and check the tiling of Ascend C operators, with no NPU."""
+
+from pathlib import Path
+
+from . import _core
+from ._errors import BadInput, Error, NoVerdict
+from ._findings import CheckResult, Fault, Finding, FindingWarning
+from ._operator import Operator, load
+from ._plan import Core, Plan, plan
+
+__version__: str = _core.version
+__all__ = [
+    "BadInput",
+    "CheckResult",
+    "Core",
+    "Error",
+    "Fault",
+    "Finding",
+    "FindingWarning",
+    "NoVerdict",
+    "Operator",
+    "Plan",
+    "load",
+    "plan",
+]
+
+_core.set_root(str(Path(__file__).absolute().with_name("_root")))

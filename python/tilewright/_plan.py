@@ -1,0 +1,74 @@
+"""Plans: how a tensor is split between cores, and into tiles."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from . import _core
+from ._flags import text_of
+
+
+@dataclass(frozen=True)
+class Core:
+    """One core's share, in elements."""
+
+    offset: int
+    length: int
+    tiles: int
+    tile_length: int
+    last_tile_length: int
+    tile_split: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The values of `tilewright plan --json`. It prints as a table, and draws in a notebook."""
+
+    policy: str
+    length: int
+    align: int
+    block_dim: int
+    tile_blocks: int
+    core_split: str
+    cores: list[Core] = field(repr=False)
+    warnings: list[str]
+    fields: dict[str, int] | None = field(repr=False)
+    _native: _core.Plan = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._native.text().rstrip()
+
+    def svg(self, lang: str | None = None) -> str:
+        """The picture of `tilewright explain`, in "en" or "zh". The default follows the locale."""
+        return self._native.svg(lang)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+def plan(
+    shape: int | str | Sequence[int],
+    dtype: Any = None,
+    *,
+    soc: str | None = None,
+    cores: int | None = None,
+    ub_bytes: int | None = None,
+    policy: str | None = None,
+    tile_blocks: int | None = None,
+    inputs: int | None = None,
+    outputs: int | None = None,
+    temps: int | None = None,
+    buffers: int | None = None,
+    align: int | None = None,
+) -> Plan:
+    """Splits a tensor. The arguments and their defaults are those of `tilewright plan`."""
+    given = {name: value for name, value in locals().items() if value is not None}
+    given["shape"] = shape
+    native = _core.Plan({"--" + n.replace("_", "-"): [text_of(v)] for n, v in given.items()})
+    values = json.loads(native.json())
+    values["cores"] = [Core(*(core[f.name] for f in fields(Core))) for core in values["cores"]]
+    values["_native"] = native
+    return Plan(*(values.get(f.name) for f in fields(Plan)))
