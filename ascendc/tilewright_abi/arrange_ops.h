@@ -84,11 +84,17 @@ enum class CompoundOp : uint16_t {
   /// Operands 2 and 3, if present, are gamma and beta.
   LayerNorm,
   RmsNorm,
+  /// The first mask[1] elements of each row in sorted order, and in operand 2 their positions, or
+  /// their entries in operand 3 if that is present.
+  TopK,
 };
 
 constexpr uint32_t kAlongColumns = 1;
 /// The call may leave junk in its source.
 constexpr uint32_t kReusesSource = 2;
 constexpr uint32_t kSumsInFloat = 4;
+constexpr uint32_t kAscending = 8;
+/// TopK's rows of results are not padded to blocks, and each row has its own indices.
+constexpr uint32_t kPackedRows = 16;
 
 }  // namespace tilewright::abi

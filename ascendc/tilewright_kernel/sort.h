@@ -1,7 +1,7 @@
 // Sorting and merging, of pairs of a score and an index.
 #pragma once
 
-#include "tilewright_kernel/arrange.h"
+#include "tilewright_kernel/row_reduce.h"
 
 namespace AscendC {
 
@@ -114,6 +114,45 @@ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lists, const ui
     GetMrgSortResult(counts[0], counts[1], counts[2], counts[3], site);
     for (int i = 0; i < 4; ++i) taken[i] = counts[i];
   }
+}
+
+enum class TopKMode : uint8_t { TOPK_NORMAL, TOPK_NSMALL };
+
+struct TopKInfo {
+  int32_t outter = 1;
+  int32_t inner = 0;
+  int32_t n = 0;
+};
+
+template <class T, bool kHasIndices = false, bool kHasFinished = false, bool kReuseSource = false,
+          TopKMode kMode = TopKMode::TOPK_NORMAL, class Tiling>
+void TopK(const LocalTensor<T>& values, const LocalTensor<int32_t>& indices,
+          const LocalTensor<T>& src, const LocalTensor<int32_t>& src_indices,
+          const LocalTensor<bool>& finished, const LocalTensor<uint8_t>& temporary, int32_t k,
+          const Tiling& /*tiling*/, const TopKInfo& info, bool largest = true, TW_HERE) {
+  using namespace tilewright::abi;
+  Call(CompoundOp::TopK, site, info.outter, info.n, operand_of(values), operand_of(src),
+       operand_of(indices), kHasIndices ? operand_of(src_indices) : Operand{})
+      .with_sizes(info.inner, k)
+      .in_mode((largest ? 0 : kAscending) | (kMode == TopKMode::TOPK_NSMALL ? kPackedRows : 0))
+      .with_temporary(temporary)
+      .issue();
+  for (int32_t row = 0; kHasFinished && row < info.outter; ++row) {
+    if (!finished.GetValue(row, site)) continue;
+    const uint32_t start = row * padded_matrix<int32_t>(1, k).pitch;
+    for (int32_t i = 0; i < k; ++i) indices.SetValue(start + i, info.n, site);
+  }
+}
+
+template <class T, bool kHasIndices = false, bool kHasFinished = false, bool kReuseSource = false,
+          TopKMode kMode = TopKMode::TOPK_NORMAL, class Tiling>
+void TopK(const LocalTensor<T>& values, const LocalTensor<int32_t>& indices,
+          const LocalTensor<T>& src, const LocalTensor<int32_t>& src_indices,
+          const LocalTensor<bool>& finished, int32_t k, const Tiling& tiling, const TopKInfo& info,
+          bool largest = true, TW_HERE) {
+  TopK<T, kHasIndices, kHasFinished, kReuseSource, kMode>(
+      values, indices, src, src_indices, finished, tilewright::abi::stack_tensor(site), k, tiling,
+      info, largest, site);
 }
 
 // The older chips sort region proposals. These are declared so that an operator for several chips

@@ -138,6 +138,22 @@ void describe_normalization(RunList& runs) {
   runs.use_temporary(kBlockBytes);
 }
 
+void describe_top(RunList& runs) {
+  const auto k = static_cast<int64_t>(runs.call.mask[1]);
+  if (k < 1 || k > runs.call.count) {
+    runs.unit.not_modelled("TopK with a k outside 1 to n", runs.call.site);
+  }
+  each_row(runs, [&](int64_t row) {
+    const auto part = [&](int operand, int64_t count) {
+      return runs.elements(operand, row * top_pitch(runs.call, operand), count);
+    };
+    const Piece source = row_of(runs, 1, row);
+    runs.add(Flow::Mix, part(0, k), {source});
+    runs.add(Flow::Mix, part(2, k), {source, runs.has(3) ? part(3, runs.call.count) : source});
+  });
+  runs.use_temporary(kBlockBytes);
+}
+
 constexpr Severity kWarning = Severity::Warning;
 constexpr Types kFloat = types_of(DType::Float32);
 constexpr Types kTruths = types_of(DType::Float32, DType::UInt8);
@@ -162,9 +178,10 @@ constexpr RowCall kCalls[] = {
   {"LayerNorm",     describe_moments,          find_moments,     kWarning, {0, kFloats, 0,       kFloats}},
   {"LayerNorm",     describe_normalization,    normalize_rows,   kWarning, {0, kFloats, 0,       kFloats}},
   {"RmsNorm",       describe_normalization,    normalize_rows,   kWarning, {0, kFloats, 0,       kFloats}},
+  {"TopK",          describe_top,              find_top,         kWarning, {0, kFloats, 0,       kFloats}},
 };
 // clang-format on
-static_assert(std::size(kCalls) == static_cast<size_t>(CompoundOp::RmsNorm) + 1);
+static_assert(std::size(kCalls) == static_cast<size_t>(CompoundOp::TopK) + 1);
 
 }  // namespace
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -43,6 +45,10 @@ class Matrix {
   [[nodiscard]] bool has(int operand) const { return type(operand) != DType::None; }
   [[nodiscard]] float epsilon() const {
     return std::bit_cast<float>(static_cast<uint32_t>(call.scalars[0]));
+  }
+
+  [[nodiscard]] std::byte* at(int operand, int64_t element) const {
+    return unit_.ub() + call.operands[operand].address + element * size_of(type(operand));
   }
 
   [[nodiscard]] Row load(int operand, int64_t first, int64_t count) const {
@@ -92,9 +98,6 @@ class Matrix {
   [[nodiscard]] DType type(int operand) const { return call.operands[operand].type; }
   [[nodiscard]] int64_t block_lanes(int operand) const {
     return kBlockBytes / size_of(type(operand));
-  }
-  [[nodiscard]] std::byte* at(int operand, int64_t element) const {
-    return unit_.ub() + call.operands[operand].address + element * size_of(type(operand));
   }
 
   VectorUnit& unit_;
@@ -270,6 +273,37 @@ uint64_t normalize_rows(const Step& step, VectorUnit& unit) {
     apply(LaneOp::Mul, values, gamma);
     apply(LaneOp::Add, values, beta);
     matrix.store(0, row * matrix.pitch, values);
+  }
+  return 0;
+}
+
+int64_t top_pitch(const Instruction& call, int operand) {
+  const bool packed = (call.mode & abi::kPackedRows) != 0;
+  if (operand == 3) return packed ? static_cast<int64_t>(call.mask[0]) : 0;
+  const int64_t lanes = packed ? 1 : kBlockBytes / size_of(call.operands[operand].type);
+  return (static_cast<int64_t>(call.mask[1]) + lanes - 1) / lanes * lanes;
+}
+
+uint64_t find_top(const Step& step, VectorUnit& unit) {
+  const Matrix matrix(step, unit);
+  const Instruction& call = matrix.call;
+  const bool ascending = (call.mode & abi::kAscending) != 0;
+  std::vector<int32_t> order(matrix.columns);
+  for (int64_t row = 0; row < matrix.rows; ++row) {
+    const Row values = matrix.load(1, row * matrix.pitch, matrix.columns);
+    std::iota(order.begin(), order.end(), 0);
+    // NaN comes first in either direction.
+    std::ranges::stable_sort(order, [&](int32_t a, int32_t b) {
+      if (std::isnan(values[a])) return !std::isnan(values[b]);
+      return ascending ? values[a] < values[b] : values[a] > values[b];
+    });
+    for (int64_t rank = 0; rank < static_cast<int64_t>(call.mask[1]); ++rank) {
+      const int32_t& column = order[rank];
+      matrix.store(0, row * top_pitch(call, 0) + rank, {&values[column], 1});
+      const void* index = &column;
+      if (matrix.has(3)) index = matrix.at(3, row * top_pitch(call, 3) + column);
+      std::memmove(matrix.at(2, row * top_pitch(call, 2) + rank), index, sizeof(column));
+    }
   }
   return 0;
 }

@@ -13,5 +13,9 @@ uint64_t softmax_rows(const Step& step, VectorUnit& unit);
 uint64_t softmax_gradient(const Step& step, VectorUnit& unit);
 uint64_t find_moments(const Step& step, VectorUnit& unit);
 uint64_t normalize_rows(const Step& step, VectorUnit& unit);
+uint64_t find_top(const Step& step, VectorUnit& unit);
+
+/// The elements from one row of an operand of TopK to the next.
+int64_t top_pitch(const Instruction& call, int operand);
 
 }  // namespace tilewright::machine
