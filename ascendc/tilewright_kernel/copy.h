@@ -73,7 +73,7 @@ uint32_t cache_flags(const AscendC::LocalTensor<T>& /*tensor*/) {
 
 template <class T>
 uint32_t cache_flags(const AscendC::GlobalTensor<T>& tensor) {
-  return tensor.bypasses_l2() ? 2 : 0;
+  return tensor.bypasses_l2() ? kCopyBypassesL2 : 0;
 }
 
 template <class Dst, class Src>

@@ -3,8 +3,6 @@
 
 #include "tilewright_kernel/tensor.h"
 
-extern "C" TILEWRIGHT_EXPORT const void* tw_peek(const tilewright::abi::Operand*, int64_t);
-
 namespace tilewright::abi {
 
 /// An argument of printf. The device prints by the conversion's letter and ignores its width, so
