@@ -45,7 +45,30 @@ class CoreChecks final : public machine::CoreObserver {
   JunkFlow junk_;
 };
 
+class CoreRaceWatch final : public machine::CoreObserver {
+ public:
+  explicit CoreRaceWatch(Ledger& ledger) : ledger_(ledger), cores_(ledger) {}
+
+  void begin(CoreView& core) override { cores_.begin(core); }
+  void step(const Step& step) override {
+    if (ledger_.threaded()) cores_.step(step);
+  }
+  void scalar(const ScalarAccess& access) override {
+    if (ledger_.threaded()) cores_.scalar(access);
+  }
+  void pause() override { cores_.publish_all(); }
+  void end() override { cores_.publish_all(); }
+
+ private:
+  const Ledger& ledger_;
+  CoreRaces cores_;
+};
+
 }  // namespace
+
+std::unique_ptr<machine::CoreObserver> RaceWatch::watch_core() {
+  return std::make_unique<CoreRaceWatch>(ledger_);
+}
 
 void Checks::begin(const Launch& launch) {
   launch_ = &launch;

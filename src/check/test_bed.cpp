@@ -37,6 +37,7 @@ Outcome TestBed::run(const std::function<void(uint8_t* const* arguments)>& kerne
                             .has_data = !addresses_only});
 
   Checks checks;
+  RaceWatch race_watch;
   machine::Machine machine;
   machine.place(launch);
   std::vector<uint8_t*> arguments;
@@ -46,6 +47,7 @@ Outcome TestBed::run(const std::function<void(uint8_t* const* arguments)>& kerne
   machine::Program program{
       .kernel = [&] { kernel(arguments.data()); }, .observers = observers, .print = true};
   if (check) program.observers.push_back(&checks);
+  if (!check && threads > 1) program.observers.push_back(&race_watch);
   machine.run(launch, program).move_into(outcome);
 
   for (size_t index = inputs.size(); !addresses_only && index < outcome.tensors.size(); ++index) {

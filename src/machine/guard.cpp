@@ -189,8 +189,7 @@ Crash crash_at(const Post& post, double patience) {
   crash.frames.push_back(post.instruction);
   const auto* const end = post.frames.begin() + post.depth;
   const auto* at = std::find(post.frames.begin(), end, post.instruction);
-  // A return address follows its call, perhaps on the next line.
-  while (at != end && ++at != end) crash.frames.push_back(static_cast<char*>(*at) - 1);
+  if (at != end) crash.frames.insert(crash.frames.end(), at + 1, end);
   return crash;
 }
 

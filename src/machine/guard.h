@@ -16,7 +16,7 @@ struct Crash {
   Kind kind = Kind::Crash;        ///< Or Kind::Timeout.
   std::string what;               ///< "divides an integer by zero"
   const void* address = nullptr;  ///< Of a bad memory access.
-  std::vector<void*> frames;      ///< Code addresses, innermost first.
+  std::vector<void*> frames;      ///< The instruction, then return addresses.
   /// The code may have been stopped inside the C library, so the process should not go on for long.
   bool taints = false;
 };

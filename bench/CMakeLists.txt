@@ -1,0 +1,11 @@
+find_package(benchmark REQUIRED)
+
+add_custom_target(benchmarks DEPENDS tilewright)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE tilewright_options hwy::hwy benchmark::benchmark)
+  add_dependencies(benchmarks ${name})
+endforeach()
