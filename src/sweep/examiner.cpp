@@ -146,7 +146,7 @@ std::vector<Record> Examiner::examine(std::vector<Trial> trials, Purpose purpose
 }
 
 std::string Examiner::why_unfinished(const Trial& trial, const Case& one, const Outcome& outcome) {
-  if (was_left_out(outcome)) return "left out after a smaller case hung";
+  if (was_left_out(outcome)) return "left out after a case hung or killed its process";
   if (outcome.status == Status::Stopped) return "stopped by a fault of a silenced kind";
   if (outcome.status == Status::NotModelled) return outcome.reason;
   if (outcome.status == Status::NeedsData || outcome.instructions == 0) {

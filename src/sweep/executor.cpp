@@ -16,8 +16,12 @@ constexpr int64_t kElementsInStep = 32;
 /// Each hang that only the clock can end costs seconds.
 constexpr int kMostHangs = 3;
 
-bool has_timeout(const Outcome& outcome) {
-  return std::ranges::count(outcome.findings, Kind::Timeout, &Finding::kind) > 0;
+/// Whether the clock ended it, or it killed its worker. A timeout that was counted in calls is
+/// quick, and is paid for in steps.
+bool stalled(const Outcome& outcome) {
+  const bool timeout = std::ranges::count(outcome.findings, Kind::Timeout, &Finding::kind) > 0;
+  return outcome.status == Status::Stopped &&
+         (outcome.tensors.empty() || (timeout && outcome.instructions < generous_limit(0)));
 }
 
 }  // namespace
@@ -74,19 +78,22 @@ bool Executor::allows(const Case& one) const {
   return hangs_ == 0 || (hangs_ < kMostHangs && largest_tensor(one) < smallest_hang_);
 }
 
-void Executor::account(const Case& one, const Outcome& outcome) {
-  spent_ += steps_of(one, outcome);
-  // A timeout that was counted in calls is paid for in steps. The clock's reports none.
-  if (!has_timeout(outcome) || outcome.instructions >= generous_limit(0)) return;
-  ++hangs_;
-  smallest_hang_ = std::min(smallest_hang_, largest_tensor(one));
+std::vector<Outcome> Executor::run_batch(std::span<const Case> cases) {
+  std::vector<Outcome> outcomes = runner_.run_all(cases);
+  for (size_t i = 0; i < cases.size() && !was_left_out(outcomes[i]); ++i) {
+    spent_ += steps_of(cases[i], outcomes[i]);
+    if (stalled(outcomes[i]) || (i + 1 < cases.size() && was_left_out(outcomes[i + 1]))) {
+      ++hangs_;
+      smallest_hang_ = std::min(smallest_hang_, largest_tensor(cases[i]));
+    }
+  }
+  return outcomes;
 }
 
 std::vector<Outcome> Executor::run(std::span<const Case> cases) {
   std::vector<Outcome> outcomes;
   if (hangs_ == 0) {
-    outcomes = runner_.run_all(cases);
-    for (size_t i = 0; i < cases.size(); ++i) account(cases[i], outcomes[i]);
+    outcomes = run_batch(cases);
     if (hangs_ == 0) return outcomes;
   } else {
     outcomes.assign(cases.size(), Outcome{.status = Status::OverBudget});
@@ -104,11 +111,8 @@ std::vector<Outcome> Executor::run(std::span<const Case> cases) {
     std::vector<Case> again;
     again.reserve(left.size());
     for (const auto& [size, index] : left) again.push_back(cases[index]);
-    std::vector<Outcome> results = runner_.run_all(again);
-    for (size_t i = 0; i < left.size(); ++i) {
-      account(again[i], results[i]);
-      outcomes[left[i].second] = std::move(results[i]);
-    }
+    std::vector<Outcome> results = run_batch(again);
+    for (size_t i = 0; i < left.size(); ++i) outcomes[left[i].second] = std::move(results[i]);
   }
   return outcomes;
 }

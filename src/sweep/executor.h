@@ -45,7 +45,7 @@ class Executor {
 
  private:
   [[nodiscard]] bool allows(const Case& one) const;
-  void account(const Case& one, const Outcome& outcome);
+  std::vector<Outcome> run_batch(std::span<const Case> cases);
 
   Runner& runner_;
   int64_t spent_ = 0;
