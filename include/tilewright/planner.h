@@ -338,8 +338,8 @@ class Planner {
   uint64_t fastest_cores(uint64_t length, const Pace& pace) const {
     using namespace planner_detail;
     const uint64_t leading = most(most(pace.load, pace.compute), pace.store);
-    // A share of few tiles hides about a quarter of the other pipes' work.
-    const uint64_t each = (leading + 3 * (pace.load + pace.compute + pace.store)) / 4;
+    // A share of few tiles hides about half of the other pipes' work.
+    const uint64_t each = (leading + pace.load + pace.compute + pace.store) / 2;
     const uint64_t square = least(length, kSlowest) * each / kLaunchPsPerCore;
     const uint64_t all = chip_.cores;
     // From here on, the launch is too small a part of the time to be worth a choice.

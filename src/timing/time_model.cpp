@@ -24,7 +24,6 @@ using machine::Sync;
 constexpr int64_t kMostOps = int64_t{1} << 25;  // 512 MiB.
 constexpr size_t kMostSpans = 200'000;          // About 30 MB of trace.
 constexpr size_t kMostCalls = UINT16_MAX;
-constexpr uint32_t kCopyBypassesL2 = 2;
 
 /// One core's copies of one region in one direction.
 struct Stream {
@@ -193,7 +192,7 @@ class TimeModel::Recorder : public machine::CoreObserver {
   void copy(const Step& step) {
     if (step.region < 0) return;
     const bool load = step.pipe == Pipe::Load;
-    const bool cached = (step.instruction->mode & kCopyBypassesL2) == 0;
+    const bool cached = (step.instruction->mode & abi::kCopyBypassesL2) == 0;
     Op op{cached ? Op::Kind::Copy : Op::Kind::UncachedCopy, step.pipe,
           call(step.name, step.instruction->site)};
     int64_t bytes = 0;
