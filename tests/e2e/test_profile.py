@@ -1,0 +1,65 @@
+"""The command profile: its prediction, its advice and its trace."""
+
+import json
+from collections import defaultdict
+from itertools import pairwise
+
+import pytest
+
+ADDCDIV = ("profile", "operators/addcdiv", "--dtype", "float32")
+
+
+def kinds(report):
+    return [advice["kind"] for advice in report["advice"] if not advice["tied"]]
+
+
+def test_a_small_tensor_wants_fewer_cores(tilewright):
+    report = tilewright(*ADDCDIV, "--shape", 4096, "--json").json
+    assert (report["operator"], report["soc"]) == ("Addcdiv", "Ascend910B1")
+    assert (report["calibration"], report["bound_by"]) == ("calibrated", "launch")
+    assert kinds(report) == ["fewer-cores"]
+    followed = tilewright(*ADDCDIV, "--shape", 4096, "--cores", 4, "--json").json
+    assert report["advice"][0]["predicted_us"] == pytest.approx(followed["predicted_us"], rel=0.05)
+    assert kinds(followed) == []
+
+
+def test_a_huge_tensor_waits_for_its_loads(tilewright):
+    result = tilewright(*ADDCDIV, "--shape", 2**28)
+    assert result.returncode == 0
+    assert "bound by the load pipe, and the bandwidth of GM" in result.stdout
+    assert "prediction, not a measurement" in result.stdout
+
+
+def test_small_tiles_take_longer(tilewright):
+    args = (*ADDCDIV, "--shape", 2**20, "--json")
+    small = tilewright(*args, "--ub-bytes", 9000).json
+    assert small["predicted_us"] > 5 * tilewright(*args).json["predicted_us"]
+
+
+def test_a_chip_without_published_timings_gets_no_microseconds(tilewright, tmp_path):
+    args = (*ADDCDIV, "--shape", 4096, "--soc", "Ascend310B4")
+    report = tilewright(*args, "--json").json
+    assert (report["calibration"], report["predicted_us"]) == ("not calibrated", None)
+    result = tilewright(*args)
+    assert result.returncode == 0
+    assert "not calibrated" in result.stdout
+    assert " us" not in result.stdout
+    assert tilewright(*args, "--trace", tmp_path / "trace.json").returncode == 3
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_trace_holds_every_copy_and_ends_at_the_prediction(tilewright, tmp_path):
+    path = tmp_path / "trace.json"
+    report = tilewright(*ADDCDIV, "--shape", 100_001, "--cores", 3, "--trace", path, "--json").json
+    slices = [event for event in json.loads(path.read_text())["traceEvents"] if event["ph"] == "X"]
+    copies = [event for event in slices if event["name"] == "DataCopyPad"]
+    assert sum(event["args"]["bytes"] for event in copies) == 4 * 4 * 100_001
+    assert len({event["pid"] for event in copies}) == 3
+    assert copies[0]["args"]["source"].startswith("op_kernel/addcdiv.cpp:")
+    end = max(event["ts"] + event["dur"] for event in slices)
+    assert end == pytest.approx(report["predicted_us"], abs=0.01)
+    threads = defaultdict(list)
+    for event in slices:
+        threads[event["tid"]].append(event)
+    for events in threads.values():
+        assert all(a["ts"] + a["dur"] <= b["ts"] + 1e-6 for a, b in pairwise(events))
