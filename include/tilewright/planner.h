@@ -377,11 +377,12 @@ class Planner {
     if (result.error != nullptr || tile_blocks_ != 0 || tile < granule || length == 0)
       return result;
 
-    const uint64_t share =
-        least(most(result.plan.former_length, result.plan.tail_length), kLongest);
-    const uint64_t halves = fastest_half_tiles(share, each);
-    const uint64_t wanted = ceil_div(2 * share, granule * most(halves, 2));
-    result.plan.tile_length = least(wanted, tile / granule) * granule;
+    const uint64_t share = most(result.plan.former_length, result.plan.tail_length);
+    const uint64_t longest = tile / granule;
+    const uint64_t granules = share / granule;
+    const uint64_t halves =
+        most(fastest_half_tiles(share, each), 2 * ceil_div(granules, longest) - 1);
+    result.plan.tile_length = least(ceil_div(2 * granules, most(halves, 2)), longest) * granule;
     return result;
   }
 

@@ -64,7 +64,7 @@ struct Timing {
   std::string bound_by;          ///< One of kPipeNames, or "launch".
   bool bandwidth_bound = false;  ///< The cores wait for the bandwidth that they share.
   int slowest_core = 0;
-  std::array<double, kPipeNames.size()> busy_us{};  ///< Of the slowest core.
+  std::vector<double> busy_us;             ///< Of each of its pipes.
   double imbalance = 0;                    ///< The most work on one core over the mean, less 1.
   int64_t traffic_bytes = 0;               ///< To and from GM.
   int64_t copies = 0;                      ///< That move it.

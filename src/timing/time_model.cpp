@@ -43,7 +43,7 @@ struct RegionTraffic {
 void describe_bound(const Schedule& played, Timing& timing) {
   const auto slowest = std::ranges::max_element(played.cores, {}, &CoreTime::total_us);
   timing.slowest_core = static_cast<int>(slowest - played.cores.begin());
-  timing.busy_us = slowest->busy_us;
+  timing.busy_us.assign(slowest->busy_us.begin(), slowest->busy_us.end());
   const size_t busiest = std::ranges::max_element(timing.busy_us) - timing.busy_us.begin();
   const bool mostly_launch = timing.launch_us > timing.predicted_us - timing.launch_us;
   timing.bound_by = mostly_launch ? "launch" : kPipeNames.at(busiest);
@@ -233,11 +233,11 @@ class TimeModel::Recorder : public machine::CoreObserver {
   std::set<const char*> assumed_calls_;
 };
 
-TimeModel::TimeModel(bool keep_timeline) : state_(std::make_unique<State>()) {
-  state_->keep_timeline = keep_timeline;
-}
+TimeModel::TimeModel() : state_(std::make_unique<State>()) {}
 
 TimeModel::~TimeModel() = default;
+
+void TimeModel::keep_timeline(bool keep) { state_->keep_timeline = keep; }
 
 void TimeModel::begin(const machine::Launch& launch) {
   state_->ended = false;

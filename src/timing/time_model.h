@@ -11,8 +11,11 @@ namespace tilewright::timing {
 
 class TimeModel : public machine::Observer {
  public:
-  explicit TimeModel(bool keep_timeline = false);
+  TimeModel();
   ~TimeModel() override;
+
+  /// For the launches from now on.
+  void keep_timeline(bool keep);
 
   void begin(const machine::Launch& launch) override;
   std::unique_ptr<machine::CoreObserver> watch_core() override;

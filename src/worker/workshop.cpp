@@ -249,6 +249,8 @@ class Call {
                              .print = request_.print};
     if (request_.check) program.observers.push_back(&shop_.checks);
     if (request_.keep_trace) program.observers.push_back(&shop_.tracer);
+    if (request_.keep_timing) program.observers.push_back(&shop_.time_model);
+    shop_.time_model.keep_timeline(request_.keep_timeline);
 
     machine::LaunchResult result = shop_.machine.run(launch_, program);
     if (result.crash) blame(*result.crash, result.findings.back());
@@ -257,6 +259,7 @@ class Call {
     }
     result.move_into(outcome_);
     if (request_.keep_trace) outcome_.trace = shop_.tracer.take();
+    if (request_.keep_timing) outcome_.timing = shop_.time_model.timing();
     read_tensors();
   }
 

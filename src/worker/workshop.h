@@ -6,6 +6,7 @@
 #include "check/checks.h"
 #include "machine/machine.h"
 #include "project/project.h"
+#include "timing/time_model.h"
 #include "worker/contents.h"
 #include "worker/tracer.h"
 
@@ -21,6 +22,7 @@ struct Workshop {
   Contents contents;
   check::Checks checks;
   Tracer tracer;
+  timing::TimeModel time_model;
   machine::Machine machine;  ///< It keeps parts of the observers, so it is destroyed first.
 
   bool tainted = false;  ///< A crash may have left the C library in disorder.

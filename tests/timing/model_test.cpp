@@ -35,7 +35,7 @@ TEST(Advice, PredictsTheTimeOfFollowingIt) {
       {"double-buffering", 1, {16384, 1, false, 64}, 1, {16384, 2, false, 64}},
       {"fewer-cores", 48, {4096, 2, false, 48, 128}, 4, {4096, 2, false, 48, 128}},
       {"more-cores", 2, {16384, 2, false, 4800}, 48, {16384, 2, false, 4800}},
-      {"alignment", 4, {992, 2, false, 64}, 4, {1024, 2, false, 64}},
+      {"alignment", 4, {1024, 2, false, 4, 131072 - 16}, 4, {1024, 2, false, 4, 131072}},
       {"l2-bypass", 48, {32768, 2}, 48, {32768, 2, true}},
       {"vector-calls", 1, {8192, 1, false, 4, 8192, true}, 1, {8192, 1, false, 4}},
   };
