@@ -1,0 +1,109 @@
+"""The Python package, from the build tree."""
+
+import importlib
+from concurrent.futures import ThreadPoolExecutor
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+QUICK = {"dtype": np.float32, "soc": "910b", "dim": {"n": range(1, 41)}}
+
+
+@pytest.fixture(scope="module")
+def tw(program, environment):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(program.parents[1] / "python")
+        patch.setenv("TILEWRIGHT_CACHE_DIR", environment["TILEWRIGHT_CACHE_DIR"])
+        patch.setenv("LC_ALL", "C.UTF-8")
+        yield importlib.import_module("tilewright")
+
+
+@pytest.fixture(scope="module")
+def addcdiv(tw, root):
+    return tw.load(root / "operators/addcdiv")
+
+
+def values(*shape):
+    return np.random.default_rng(2).uniform(0.5, 2, (3, *shape)).astype(np.float32)
+
+
+def test_a_plan_has_the_programs_values_and_a_picture(tw, tilewright):
+    plan = tw.plan((4, 3), np.float32, cores=5, align=1, tile_blocks=2)
+    flags = ["--shape=4,3", "--dtype=float32", "--cores=5", "--align=1", "--tile-blocks=2"]
+    assert [core.length for core in plan.cores] == [3, 3, 2, 2, 2]
+    assert str(plan) == tilewright("plan", *flags).stdout.rstrip()
+    assert "<svg" in plan._repr_svg_()
+    assert tw.plan(48, policy="classic", cores=1, tile_blocks=4).fields["tileLength"] == 64
+    with pytest.raises(ValueError, match="negative"):
+        tw.plan((-1, 2))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, ">f4", np.float16, ml_dtypes.bfloat16])
+@pytest.mark.parametrize("shape", [(37, 10), (0, 2)])
+def test_a_call_takes_arrays_of_any_layout(addcdiv, dtype, shape):
+    a, b, c = (array.T[::-2] for array in values(*shape).astype(dtype))
+    wide = a.astype("f4") + np.float32(0.5) * b.astype("f4") / c.astype("f4")
+    y = addcdiv(a, b, x2=c, value=0.5)
+    assert (y.shape, y.dtype.name) == (a.shape, a.dtype.name)
+    np.testing.assert_array_equal(y.astype("f4"), wide.astype(dtype).astype("f4"))
+
+
+def test_a_call_takes_torch_tensors(addcdiv):
+    torch = pytest.importorskip("torch")
+    for dtype in (torch.float32, torch.float16, torch.bfloat16):
+        for index in (np.s_[:, ::2], np.s_[0, 0], np.s_[:0]):
+            tensors = torch.from_numpy(values(9, 14)).to(dtype).requires_grad_()
+            a, b, c = (tensor.T[index] for tensor in tensors)
+            torch.testing.assert_close(addcdiv(a, b, c, value=2), torch.addcdiv(a, b, c, value=2))
+
+
+def test_threads_may_share_an_operator(addcdiv):
+    a = np.ones(50, np.float32)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda value: addcdiv(a, a, a, value=value)[0], range(12)))
+    assert results == list(range(1, 13))
+
+
+def test_a_bad_call_names_its_cause(tw, addcdiv):
+    a, b, c = values(8)
+    for error, words, call in [
+        (TypeError, "needs its input 'x2'", lambda: addcdiv(a, b)),
+        (TypeError, "not list", lambda: addcdiv(a, b, [1.0])),
+        (TypeError, "unknown setting 'chip'", lambda: addcdiv.using(chip="910b")),
+        (tw.BadInput, "did you mean 'value'", lambda: addcdiv(a, b, c, valeu=1)),
+        (tw.BadInput, "to go with the other inputs", lambda: addcdiv(a, b, c.astype("f2"))),
+        (tw.NoVerdict, "refused", lambda: addcdiv(a, b, c[:4])),
+    ]:
+        with pytest.raises(error, match=words):
+            call()
+
+
+def test_a_fault_is_raised_with_its_findings(tw, root):
+    op = tw.load(root / "tests/operators", op="FullLastTile")
+    x = np.ones(97, np.float32)
+    with pytest.raises(tw.Fault, match="gm-out-of-bounds") as caught:
+        op(x)
+    assert "<svg" in caught.value.findings[0]._repr_html_()
+    np.testing.assert_array_equal(op(x, fixed=True), 2 * x)
+
+
+def test_an_outputs_shape_can_be_given(tw, root):
+    total = tw.load(root / "tests/operators", op="Total")
+    assert total.using(shape={"y": 1})(np.ones(64, np.float32)).tolist() == [64]
+
+
+def test_a_check_fails_an_assertion_readably(addcdiv):
+    assert addcdiv.check(lambda a, b, c, value: a + value * b / c, attr={"value": [1, -2]}, **QUICK)
+    result = addcdiv.check(lambda a, b, c: a + b * c, **QUICK)
+    with pytest.raises(
+        AssertionError, match=r"Addcdiv fails.*wrong-result at float32\[1\]: y differs"
+    ):
+        assert result
+    assert "wrong-result" in result._repr_html_()
+
+
+def test_an_exception_of_the_reference_comes_through(addcdiv):
+    with pytest.raises(ZeroDivisionError):
+        addcdiv.check(lambda *inputs: 1 / 0, **QUICK)
+    assert addcdiv.check(**QUICK).cases >= 40

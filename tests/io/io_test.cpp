@@ -1,0 +1,121 @@
+// Shapes, the settings file, and files that are replaced.
+#include <sys/stat.h>
+
+#include <filesystem>
+
+#include "io/file.h"
+#include "io/settings.h"
+#include "refusal.h"
+
+namespace tilewright {
+namespace {
+
+using Row = std::pair<std::string, std::string>;
+
+TEST(Shapes, ReadInEverySpelling) {
+  for (const char* text :
+       {"8,2048", "8x2048", "[8, 2048]", "(8, 2048,)", " 8 × 2048", "8，2048", "2*4,2048"}) {
+    EXPECT_EQ(parse_shape(text), (Shape{8, 2048})) << text;
+  }
+  EXPECT_EQ(parse_shape("[]"), Shape{});
+  EXPECT_EQ(parse_shape("0,3"), (Shape{0, 3}));
+  EXPECT_EQ(to_text(parse_shape_pattern("m x n*2*k")), "m,2*n*k");
+}
+
+TEST(Shapes, AreRefusedWithTheCause) {
+  for (const Row& row : {Row{"", "empty"},
+                         {"8,-1", "negative"},
+                         {"8,,2", "missing"},
+                         {"1.5", "whole number"},
+                         {"1,000", "thousands"},
+                         {"99999999999999999999", "overflows"},
+                         {"4294967296,4294967296", "overflows"},
+                         {"mn", "single letter"},
+                         {"n", "needs numbers"}}) {
+    EXPECT_TRUE(refuses([&] { parse_shape(row.first); }, row.second));
+  }
+  EXPECT_EQ(parse_dim_range("8..100:8"), (DimRange{8, 96, 8}));
+  EXPECT_TRUE(refuses([] { parse_dim_range("9..8"); }, "before it starts"));
+  EXPECT_TRUE(refuses([] { parse_dim_range("1..8:0"); }, "at least 1"));
+}
+
+constexpr std::string_view kFile = R"(soc = "910b" # 芯片
+dtype = "half"
+include = ["头`文件"]
+silence = ["gm-padding-access"]
+[shape]
+x = "m,n"
+w = [2, 3]
+[dim]
+n = "8..64:8"
+[attr]
+mode = ["sum", "mean"]
+axes = [0, -1]
+[fill]
+x = 1
+)";
+
+TEST(Settings, ReadTheSameWithCrlfOrAByteOrderMark) {
+  std::string crlf;
+  for (const char c : kFile) crlf += c == '\n' ? "\r\n" : std::string(1, c);
+  const std::string mark = "\xEF\xBB\xBF";
+  for (const std::string& text :
+       {std::string(kFile), crlf, mark + std::string(kFile), mark + crlf}) {
+    const Settings settings = parse_settings("op", text, {});
+    EXPECT_EQ(settings.soc, "910b");
+    EXPECT_EQ(settings.dtypes.at(0).value, DType::Float16);
+    EXPECT_EQ(settings.project.include_dirs.at(0), "op/头`文件");
+    EXPECT_TRUE(settings.silences(Kind::GmPaddingAccess));
+    EXPECT_EQ(to_text(settings.declared_shapes.at(0).value), "m,n");
+    EXPECT_EQ(to_text(settings.declared_shapes.at(1).value), "2,3");
+    EXPECT_EQ(settings.dims.at('n'), (DimRange{8, 64, 8}));
+    EXPECT_EQ(settings.attributes.at("mode").size(), 2);
+    EXPECT_EQ(settings.attributes.at("axes").at(0), "[0,-1]");
+  }
+}
+
+TEST(Settings, FlagsReplaceTheFilesValues) {
+  const Settings settings = parse_settings(
+      "op", kFile, {{"--dtype", {"fp32"}}, {"--attr", {"mode=max"}}, {"--range", {"x=-1..1"}}});
+  ASSERT_EQ(settings.dtypes.size(), 1);
+  EXPECT_EQ(settings.dtypes[0].value, DType::Float32);
+  EXPECT_EQ(settings.attributes.at("mode"), std::vector<std::string>{"max"});
+  EXPECT_TRUE(settings.attributes.contains("axes"));
+  EXPECT_TRUE(settings.fills.empty());
+}
+
+TEST(Settings, AreRefusedAtTheirLine) {
+  for (const Row& row :
+       {Row{"\nshpae = 8", "op/tilewright.toml:2: unknown setting 'shpae'; did you mean 'shape'?"},
+        {"\n\ncores = 0", ":3: --cores takes a whole number from 1"},
+        {"cores = [1, 2]", "one value"},
+        {"soc = 昇腾", "only strings and comments"},
+        {"shape ＝ 8", "full-width"},
+        {"[", ":1: "},
+        {"silence = [\"pipe-rase\"]", "did you mean 'pipe-race'"},
+        {"[range]\nx = \"2..1\"", "the lower one first"},
+        {"\xFF\xFEs", "UTF-16"}}) {
+    EXPECT_TRUE(refuses([&] { parse_settings("op", row.first, {}); }, row.second));
+  }
+}
+
+TEST(Files, AreReplacedOnlyByACommit) {
+  namespace fs = std::filesystem;
+  std::string folder = testing::TempDir() + "tilewright-XXXXXX";
+  ASSERT_NE(mkdtemp(folder.data()), nullptr);
+  const std::string path = folder + "/y";
+  write_file(path, "old");
+  chmod(path.c_str(), 0600);
+  fs::create_symlink(path, folder + "/link");
+  { const PendingFile dropped(path, {"new"}); }
+  EXPECT_EQ(read_text(path), "old");
+  write_file(folder + "/link", "new");
+  EXPECT_EQ(read_text(path), "new");
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms(0600));
+  EXPECT_TRUE(refuses([&] { write_file(folder + "/no/y", ""); }, "No such file"));
+  EXPECT_TRUE(refuses([&] { read_text(folder); }, "Is a directory"));
+  EXPECT_EQ(fs::remove_all(folder), 3);
+}
+
+}  // namespace
+}  // namespace tilewright
