@@ -13,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tilewright::simd::HWY_NAMESPACE {
 namespace {
 
-void fold_level(float* values, size_t pairs, Folding folding) {
+void fold_level(float* results, const float* values, size_t pairs, Folding folding) {
   for (size_t i = 0; i < pairs; i += kLanes) {
     VF even;
     VF odd;
@@ -23,7 +23,7 @@ void fold_level(float* values, size_t pairs, Folding folding) {
       result = folding.fold == abi::Fold::Max ? maximum(even, odd) : minimum(even, odd);
     }
     hn::StoreU(folding.half ? rounded<F16>(result, folding.saturate_half) : result, DF(),
-               values + i);
+               results + i);
   }
 }
 
@@ -69,8 +69,8 @@ namespace tilewright::simd {
 HWY_EXPORT(fold_level);
 HWY_EXPORT(write_any);
 
-void fold_pairs(float* values, size_t pairs, Folding folding) {
-  HWY_DYNAMIC_DISPATCH(fold_level)(values, pairs, folding);
+void fold_pairs(float* results, const float* values, size_t pairs, Folding folding) {
+  HWY_DYNAMIC_DISPATCH(fold_level)(results, values, pairs, folding);
 }
 
 void write_progression(std::byte* dst, size_t lanes, int32_t start,

@@ -18,8 +18,9 @@ struct Folding {
   bool saturate_half;
 };
 
-/// One level of a reduction's tree, in place: value i becomes the fold of values 2i and 2i + 1.
-void fold_pairs(float* values, size_t pairs, Folding folding);
+/// One level of a reduction's tree: result i is the fold of values 2i and 2i + 1. It works in
+/// place.
+void fold_pairs(float* results, const float* values, size_t pairs, Folding folding);
 
 /// Lane i is `first + (start + i) * difference`. Those two are the bits of a `type`: float16,
 /// float32, int16 or int32.

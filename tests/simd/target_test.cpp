@@ -163,7 +163,7 @@ TEST(Targets, FoldNeighboursAndCountInSteps) {
         {DType::Float32, bits_of(DType::Float32, 1020), bits_of(DType::Float32, 1), false});
     EXPECT_EQ(values[73], 1095);
     EXPECT_EQ(values[74], 0);
-    fold_pairs(values.data(), 37, {abi::Fold::Sum, true, false});
+    fold_pairs(values.data(), values.data(), 37, {abi::Fold::Sum, true, false});
     for (int i = 0; i < 37; ++i) {
       EXPECT_EQ(values[i], round_to(DType::Float16, 2045 + 4 * i));
     }

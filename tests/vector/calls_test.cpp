@@ -169,6 +169,26 @@ TEST(Calls, SumInTheDocumentedOrder) {
   EXPECT_EQ(run(large, block, kA2).values<half>(1024, 1), Values{INFINITY});
 }
 
+TEST(Calls, ReduceExtremesAsTheDocumentedTablesDo) {
+  const auto reduce = [](float first, float second, const char* soc) {
+    const auto memory = Memory::of<half>([&](int i) {
+      return i == 0 ? first : i == 1 ? second : 1;
+    });
+    return run(
+               memory,
+               [](const Ub& ub) {
+                 ReduceSum(ub.h[1024], ub.h, ub.h[2 * kJunk], 256);
+                 ReduceMax(ub.h[1025], ub.h, ub.h[2 * kJunk], 256);
+               },
+               soc)
+        .values<half>(1024, 2);
+  };
+  EXPECT_EQ(reduce(-INFINITY, 1, k310P), (Values{-65248, 1}));
+  EXPECT_EQ(reduce(INFINITY, NAN, k310P), (Values{254, 1}));
+  EXPECT_EQ(reduce(-INFINITY, 1, kA2), (Values{-INFINITY, 1}));
+  EXPECT_TRUE(std::isnan(reduce(1, NAN, kA2)[1]));
+}
+
 TEST(Calls, FillTheResultsOfEmptyBlocksOnThe310B) {
   const auto call = [](const Ub& ub) { BlockReduceMax(ub.f, ub.f[64], 1, 8, 1, 1, 8); };
   EXPECT_EQ(run(Memory::counting<float>(), call, k310B).values<float>(0, 2),

@@ -21,25 +21,20 @@ int32_t next_lane(const Mask& mask, int32_t from, bool set) {
   return 128;
 }
 
-int64_t first_bit(const Piece& piece) { return piece.offset * 8 + piece.first_bit; }
-
-bool follows(const Piece& last, int64_t lanes, const Piece& next) {
-  return first_bit(last) + lanes * last.lane_bits == first_bit(next);
-}
-
-bool extend(Run& last, const Run& next) {
-  bool joins = follows(last.dst, last.lanes, next.dst);
-  for (int i = 0; i < next.source_count; ++i) {
-    joins = joins && follows(last.sources[i], last.lanes, next.sources[i]);
-  }
-  if (joins) {
-    last.lanes += next.lanes;
-    last.dst.bytes = next.dst.end() - last.dst.offset;
-    for (int i = 0; i < next.source_count; ++i) {
-      last.sources[i].bytes = next.sources[i].end() - last.sources[i].offset;
+/// Lengthens `last` by a span, if that follows it in every operand.
+bool extend(Run& last, std::span<const Walk> walks, int64_t repeat, Span span) {
+  const auto piece = [&](size_t i) -> Piece& { return i == 0 ? last.dst : last.sources[i - 1]; };
+  for (size_t i = 0; i < walks.size(); ++i) {
+    const int64_t end = piece(i).offset * 8 + piece(i).first_bit + last.lanes * piece(i).lane_bits;
+    if (end != walks[i].bit(repeat, span.begin)) {
+      return false;
     }
   }
-  return joins;
+  last.lanes += span.end - span.begin;
+  for (size_t i = 0; i < walks.size(); ++i) {
+    piece(i).bytes = (piece(i).first_bit + last.lanes * piece(i).lane_bits + 7) / 8;
+  }
+  return true;
 }
 
 }  // namespace
@@ -151,32 +146,36 @@ int32_t grain_of(std::span<const Walk> walks, int32_t per_repeat) {
   return grain;
 }
 
-Run run_of(Flow flow, std::span<const Walk> walks, int64_t repeat, int32_t lane, int64_t lanes) {
-  Run run{flow, static_cast<uint8_t>(walks.size() - 1), lanes, walks[0].piece(repeat, lane, lanes)};
-  for (size_t i = 1; i < walks.size(); ++i) {
-    run.sources[i - 1] = walks[i].piece(repeat, lane, lanes);
+void add_run(Step& step, Flow flow, std::span<const Walk> walks, int64_t repeat, int32_t lane,
+             int64_t lanes) {
+  Run& run = append_run(step, flow, lanes, walks[0].piece(repeat, lane, lanes));
+  for (const Walk& source : walks.subspan(1)) {
+    run.sources[run.source_count++] = source.piece(repeat, lane, lanes);
   }
-  return run;
+}
+
+bool is_contiguous(const Lanes& lanes, std::span<const Walk> walks) {
+  return lanes.unbroken() && std::ranges::all_of(walks, [&](const Walk& walk) {
+           return walk.block_stride == 256 &&
+                  (lanes.repeats() == 1 ||
+                   walk.repeat_stride == int64_t{lanes.per_repeat()} * walk.lane_bits);
+         });
 }
 
 void add_runs(Step& step, Flow flow, const Lanes& lanes, std::span<const Walk> walks) {
   if (lanes.repeats() == 0) {
     return;
   }
-  const int32_t grain = grain_of(walks, lanes.per_repeat());
-  const auto packed = [&](const Walk& walk) {
-    return lanes.repeats() == 1 || walk.repeat_stride == int64_t{grain} * walk.lane_bits;
-  };
-  if (lanes.unbroken() && grain == lanes.per_repeat() && std::ranges::all_of(walks, packed)) {
-    step.runs.push_back(run_of(flow, walks, 0, 0, lanes.extent()));
+  if (is_contiguous(lanes, walks)) {
+    add_run(step, flow, walks, 0, 0, lanes.extent());
     return;
   }
+  const int32_t grain = grain_of(walks, lanes.per_repeat());
   const size_t earlier = step.runs.size();
   for (int64_t repeat = 0; repeat < lanes.walked_repeats(); ++repeat) {
     lanes.each_span(repeat, grain, [&](Span span) {
-      const Run run = run_of(flow, walks, repeat, span.begin, span.end - span.begin);
-      if (step.runs.size() == earlier || !extend(step.runs.back(), run)) {
-        step.runs.push_back(run);
+      if (step.runs.size() == earlier || !extend(step.runs.back(), walks, repeat, span)) {
+        add_run(step, flow, walks, repeat, span.begin, span.end - span.begin);
       }
     });
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -39,14 +40,15 @@ class Lanes {
   /// The repeats that are worth walking: one block each would already reach past any UB.
   [[nodiscard]] int64_t walked_repeats() const { return std::min<int64_t>(repeats_, 1 << 14); }
 
-  /// Calls `visit(span)` for the spans of one repeat, cut at each multiple of `grain`.
+  /// Calls `visit(span)` for the spans of one repeat, cut at each multiple of `grain`. That is a
+  /// power of two, or a whole repeat.
   template <class Visit>
   void each_span(int64_t repeat, int32_t grain, Visit visit) const {
     const int32_t limit = repeat + 1 == repeats_ ? last_end_ : per_repeat_;
     for (int i = 0; i < span_count_; ++i) {
       const int32_t end = std::min(spans_[i].end, limit);
       for (int32_t begin = spans_[i].begin; begin < end;) {
-        const int32_t cut = grain >= end ? end : std::min(end, (begin / grain + 1) * grain);
+        const int32_t cut = grain >= end ? end : std::min(end, (begin | (grain - 1)) + 1);
         visit(Span{begin, cut});
         begin = cut;
       }
@@ -82,7 +84,7 @@ struct Walk {
   uint8_t operand;
   uint8_t lane_bits;
 
-  [[nodiscard]] int32_t per_block() const { return 256 / lane_bits; }
+  [[nodiscard]] int32_t per_block() const { return 256 >> std::countr_zero(lane_bits); }
   [[nodiscard]] int64_t bit(int64_t repeat, int32_t lane) const {
     const int64_t inside = int64_t{lane} * lane_bits;
     return start + repeat * repeat_stride + (inside >> 8) * block_stride + (inside & 255);
@@ -104,8 +106,23 @@ Walk packed_walk(const Instruction& instruction, int operand, int32_t per_repeat
 /// The most lanes that are contiguous in all of `walks`, wherever a multiple of it starts.
 int32_t grain_of(std::span<const Walk> walks, int32_t per_repeat);
 
-/// The run of one span. `walks` are the destination and then the sources.
-Run run_of(Flow flow, std::span<const Walk> walks, int64_t repeat, int32_t lane, int64_t lanes);
+/// Appends a run with no sources yet. It is written in place: clearing a whole Run, or copying one
+/// that was just written, takes longer than all the rest of decoding.
+inline Run& append_run(Step& step, Flow flow, int64_t lanes, const Piece& dst) {
+  static constexpr Run kBlank{};
+  Run& run = step.runs.emplace_back(kBlank);
+  run.flow = flow;
+  run.lanes = lanes;
+  run.dst = dst;
+  return run;
+}
+
+/// Appends the run of one span. `walks` are the destination and then the sources.
+void add_run(Step& step, Flow flow, std::span<const Walk> walks, int64_t repeat, int32_t lane,
+             int64_t lanes);
+
+/// Whether the lanes have no gap in any of `walks`.
+bool is_contiguous(const Lanes& lanes, std::span<const Walk> walks);
 
 /// Appends as few runs as cover `lanes`.
 void add_runs(Step& step, Flow flow, const Lanes& lanes, std::span<const Walk> walks);

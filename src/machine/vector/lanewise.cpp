@@ -54,23 +54,19 @@ bool decode_plain(Step& step, VectorUnit& unit, const LaneCall& call) {
     return Piece{instruction.operands[operand].address, (instruction.count * bits + 7) >> 3,
                  static_cast<uint8_t>(operand), static_cast<uint8_t>(bits), 0};
   };
-  const Piece written = piece(0, bits_of(dst.type));
   const int bits = bits_of(source);
-  for (int i = 1; i <= call.sources; ++i) {
-    const Piece read = piece(i, bits);
-    if (intersect(read, written) && (read.offset != written.offset || bits != written.lane_bits)) {
+  Run& run = append_run(step, Flow::Lanes, instruction.count, piece(0, bits_of(dst.type)));
+  for (int i = 0; i < call.sources; ++i) {
+    const Piece& read = run.sources[i] = piece(i + 1, bits);
+    if (intersect(read, run.dst) && (read.offset != run.dst.offset || bits != run.dst.lane_bits)) {
       return false;
     }
   }
-  step.kernel = simd::find_kernel(call.op, dst.type, source);
-  const bool reads_dst = (call.traits & kReadsDst) != 0;
-  // Every source is filled in, used or not: that is quicker than clearing it.
-  Run& run = step.runs.emplace_back(Flow::Lanes, static_cast<uint8_t>(call.sources + reads_dst),
-                                    instruction.count, written,
-                                    std::array{piece(1, bits), piece(2, bits), written});
-  if (reads_dst) {
-    run.sources[call.sources] = written;
+  run.source_count = call.sources;
+  if ((call.traits & kReadsDst) != 0) {
+    run.sources[run.source_count++] = piece(0, bits_of(dst.type));
   }
+  step.kernel = simd::find_kernel(call.op, dst.type, source);
   unit.registers.reset_mask();
   return step.kernel != nullptr;
 }

@@ -11,7 +11,8 @@ constexpr int64_t kScratchBytes = kBlockBytes;
 
 /// The lanes in a repeat of the wider of two types.
 inline int32_t per_repeat_of(DType a, DType b) {
-  return static_cast<int32_t>(kRepeatBytes) * 8 / std::max({bits_of(a), bits_of(b), 16});
+  return static_cast<int32_t>(kRepeatBytes) * 8 >>
+         std::countr_zero<unsigned>(std::max({bits_of(a), bits_of(b), 16}));
 }
 
 /// Adds the breach of a call that the chip lacks, or that has no kernel for its types. Returns

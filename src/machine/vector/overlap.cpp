@@ -79,7 +79,7 @@ void add_runs_backwards(Step& step, Flow flow, const Lanes& lanes, std::span<con
   for (int64_t repeat = 0; repeat < lanes.walked_repeats(); ++repeat) {
     const auto first = std::ssize(step.runs);
     lanes.each_span(repeat, finest_block(walks), [&](Span span) {
-      step.runs.push_back(run_of(flow, walks, repeat, span.begin, span.end - span.begin));
+      add_run(step, flow, walks, repeat, span.begin, span.end - span.begin);
     });
     std::reverse(step.runs.begin() + first, step.runs.end());
   }
@@ -152,7 +152,7 @@ void add_temporary(Step& step, const LaneCall& call) {
     add_overlap(step, fmt::format("the temporary of {} overlaps one of its operands", step.name),
                 "give it a buffer of its own");
   } else {
-    step.runs.push_back({Flow::Junk, 0, spoilt.bytes, spoilt});
+    append_run(step, Flow::Junk, spoilt.bytes, spoilt);
   }
 }
 

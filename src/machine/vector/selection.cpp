@@ -99,7 +99,7 @@ void decode_select_by_register(Step& step, VectorUnit& unit, int32_t per_repeat)
           ++end;
         }
         const std::array pair{walks[0], walks[side(span.begin)]};
-        step.runs.push_back(run_of(Flow::Lanes, pair, repeat, span.begin, end - span.begin));
+        add_run(step, Flow::Lanes, pair, repeat, span.begin, end - span.begin);
       }
     });
   }
