@@ -157,6 +157,20 @@ void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& gradient,
                                     sums_only, shape, site);
 }
 
+template <class T, bool kBasicBlock = false, bool kNz = false, class Tiling>
+void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& gradient,
+                      const LocalTensor<T>& src, const LocalTensor<uint8_t>& temporary,
+                      const Tiling& tiling, const SoftMaxShapeInfo& shape = {}, TW_HERE) {
+  SoftmaxGrad<T, false, kNz>(dst, gradient, src, temporary, tiling, true, shape, site);
+}
+
+template <class T, bool kBasicBlock = false, bool kNz = false, class Tiling>
+void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& gradient,
+                      const LocalTensor<T>& src, const Tiling& tiling,
+                      const SoftMaxShapeInfo& shape = {}, TW_HERE) {
+  SoftmaxGrad<T, false, kNz>(dst, gradient, src, tiling, true, shape, site);
+}
+
 template <class T, bool kReuseSource = false, class Tiling>
 void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& means,
                const LocalTensor<T>& variances, const LocalTensor<T>& src,

@@ -61,3 +61,14 @@ inline void copy_ubuf_to_ubuf(void* dst, const void* src, uint8_t /*stream*/, ui
   copy_blocks(tensor_at<uint8_t>(dst), tensor_at<uint8_t>(src),
               rows_of({rows, length, src_gap, dst_gap}), site);
 }
+
+/// WholeReduceSum under the mask register.
+template <class T>
+void vcadd(T* dst, const T* src, uint8_t repeats, uint16_t dst_stride, uint16_t block_stride,
+           uint16_t repeat_stride, bool into_register = false, TW_HERE) {
+  using namespace tilewright::abi;
+  if (into_register) tw_not_modelled("vcadd into the accumulator", site);
+  AscendC::WholeReduceSum<T, false>(tensor_at<T>(dst), tensor_at<T>(src), AscendC::MASK_PLACEHOLDER,
+                                    repeats, dst_stride, block_stride, repeat_stride,
+                                    AscendC::ReduceOrder::ORDER_ONLY_VALUE, site);
+}

@@ -151,6 +151,20 @@ TEST(Copies, ConvertBetweenRowsAndFractals) {
   });
 }
 
+TEST(PointerCalls, DoWhatTheirTwinsDo) {
+  run([](Core& core) {
+    const auto tensor = core.fresh<float>(64);
+    auto* raw = reinterpret_cast<float*>(tensor.GetPhyAddr());  // NOLINT(performance-no-int-to-ptr)
+    DuplicateImpl(raw, 2, 8);
+    copy_ubuf_to_ubuf(raw + 8, raw, 0, 1, 1, 0, 0);
+    SetVectorMask<float>(12);
+    vcadd(raw, raw, 1, 1, 1, 8);
+    PipeBarrier<PIPE_ALL>();
+    DataCopyUB2GMImpl(core.output().GetPhyAddr(), raw, {1, 1, 0, 0});
+    EXPECT_EQ(read(core.output(), 2), (Values{24, 2}));
+  });
+}
+
 TEST(Cores, FillThenAddAtomically) {
   const Body body = [](Core& core) {
     if (GetBlockIdx() == 0) InitOutput<float>(core.output(), 9, 100);

@@ -161,7 +161,7 @@ TEST(SoftMax, HasALogarithmToBaseTenAndAGradient) {
     const double dot = sum_of(table(5, [&](int i) { return y[i] * kMildRow[i]; }));
     SoftmaxGrad(dst, src, padded<float>(core, {y}, 8), AnyTiling(), false, {1, 8, 1, 5});
     expect_near(read(dst, 5), table(5, [&](int i) { return (kMildRow[i] - dot) * y[i]; }), 1e-6);
-    SoftmaxGrad(dst, src, padded<float>(core, {y}, 8), AnyTiling(), true, {1, 8, 1, 5});
+    SoftmaxGradFront(dst, src, padded<float>(core, {y}, 8), AnyTiling(), {1, 8, 1, 5});
     expect_near(read(dst, 8), Values(8, dot), 1e-6);
   });
 }
