@@ -92,6 +92,9 @@ class TQueBind {
     tensor = LocalTensor<T>(tw_dequeue(id_, in_place, site), kPosition);
   }
 
+  /// For a caller that still holds the tensor.
+  void DeQue(TW_HERE) { tw_dequeue(id_, 0, site); }
+
   void FreeAllEvent(TW_HERE) { tw_free_all_events(id_, site); }
   int32_t GetTensorCountInQue() const { return tw_queue_query(id_, Query::Waiting); }
   bool HasTensorInQue() const { return GetTensorCountInQue() != 0; }
