@@ -13,3 +13,5 @@
 #include "kernel_tiling/kernel_tiling.h"
 #include "tilewright_entry/instances.h"
 #include "tilewright_entry/tiling_macros.h"
+
+using namespace AscendC::tiling;

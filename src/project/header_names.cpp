@@ -16,14 +16,28 @@ struct Alias {
 // The first match counts.
 constexpr Alias kHostAliases[] = {
     {"*template_argument.h", "ascendc/host_api/tiling/template_argument.h"},
-    {"*log/log.h", "log/log.h"},
-    {"register/* exe_graph/* graph/* platform/* *platform_ascendc.h tiling/tiling_api.h",
+    {"*log/log.h *op_log.h *ops_log.h *ops_error.h *err_msg.h *error_manager.h *ascendc_log.h",
+     "log/log.h"},
+    {"*math_util.h", "util/math_util.h"},
+    {"*platform_util.h", "util/platform_util.h"},
+    {"*shape_util.h *const_util.h *infershape_*_util.h", "util/shape_util.h"},
+    {"tiling/tiling_base.h tiling/tiling_templates_registry.h tiling/tiling_type.h",
+     "tiling/tiling_base.h"},
+    {"*tiling_base.h *tiling_base_class.h *tiling_templates_registry.h op_host/tiling_key.h",
+     "op_host/tiling_base.h"},
+    {"*tiling_util.h *tiling_base_util.h", "op_host/tiling_util.h"},
+    {"*runtime_util.h *runtime2_util.h *op_util.h *error_util.h",
+     "tilewright_host/older_helpers.h"},
+    {"*tiling_api.h lib/*_tiling*.h adv_api/*_tiling*.h tiling/*/*_tiling*.h",
+     "tiling/tiling_api.h"},
+    {"register/* exe_graph/* runtime/* graph/* platform/* *platform_ascendc.h",
      "tilewright_host/prelude.h"},
 };
 
 constexpr Alias kKernelAliases[] = {
     {"*template_argument.h", "ascendc/host_api/tiling/template_argument.h"},
-    {"*op_kernel/platform_util.h", "util/platform_util_kernel.h"},
+    {"*op_kernel/platform_util.h", "op_kernel/platform_util.h"},
+    {"*op_kernel/math_util.h", "util/math_util.h"},
     {"kernel_operator*.h kernel_*_intf.h kernel_utils*.h kernel_type*.h kernel_log.h "
      "kernel_common.h "
      "kernel_tensor.h kernel_tpipe.h kernel_event.h kernel_macros.h kernel_struct_*.h "

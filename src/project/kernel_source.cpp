@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "kernel_tiling/kernel_tiling.h"
 #include "project/host_side.h"
 
 namespace tilewright::project {
@@ -139,12 +140,20 @@ std::string numbered_macros(const Closure& code) {
   return text;
 }
 
+bool is_call_tiling(std::string_view name) {
+#define TILEWRIGHT_ROW(Name, FIELDS) #Name,
+  constexpr std::string_view kNames[] = {TILEWRIGHT_CALL_TILINGS(TILEWRIGHT_ROW)};
+#undef TILEWRIGHT_ROW
+  return std::ranges::count(kNames, name) != 0;
+}
+
 void define_struct(const TilingStruct& layout, const Closure* taken, std::set<std::string>& defined,
                    std::string& text) {
   if (!defined.insert(layout.name).second || (taken != nullptr && taken->find_struct(layout.name)))
     return;
   for (const TilingField& field : layout.fields) {
-    if (field.nested) define_struct(*field.nested, taken, defined, text);
+    if (field.nested && !is_call_tiling(field.nested->name))
+      define_struct(*field.nested, taken, defined, text);
   }
   text += kernel_definition(layout);
 }
