@@ -9,6 +9,7 @@ namespace tilewright::picture {
 namespace {
 
 constexpr double kBarHeight = 36;
+constexpr double kRowPitch = 40;
 constexpr double kLeastWidth = 5;
 constexpr double kEntryWidth = 280;
 constexpr double kEntryHeight = 40;
@@ -91,12 +92,18 @@ double draw_key(Canvas& canvas, Frame frame, const std::vector<Region>& regions,
 double draw_ub(Canvas& canvas, Frame frame, const UbMap& ub, const Voice& say) {
   const std::vector<Region> regions = regions_of(ub, say);
   const Ruler ruler(frame, regions, ub.capacity);
-  const auto box_of = [&](Range bytes) {
-    return Box{ruler.at(bytes.begin), frame.y, ruler.at(bytes.end) - ruler.at(bytes.begin) - 2,
-               kBarHeight};
+  std::vector<int64_t> row_ends;
+  const auto box_of = [&](Range bytes, double row) {
+    return Box{ruler.at(bytes.begin), frame.y + row * kRowPitch,
+               ruler.at(bytes.end) - ruler.at(bytes.begin) - 2, kBarHeight};
   };
   for (const Region& region : regions) {
-    const Box box = box_of(region.bytes);
+    // Buffers that share bytes, as those of a pool do, go one under another.
+    auto row =
+        std::ranges::find_if(row_ends, [&](int64_t end) { return end <= region.bytes.begin; });
+    if (row == row_ends.end()) row = row_ends.insert(row, 0);
+    *row = region.bytes.end;
+    const Box box = box_of(region.bytes, static_cast<double>(row - row_ends.begin()));
     canvas.begin_tip(printable(region.name) + '\n' + extent_of(region, say));
     draw_region(canvas, box, region);
     if (region.group != kScratch && kLabel.width_of(printable(region.name)) + 6 <= box.width) {
@@ -105,14 +112,19 @@ double draw_ub(Canvas& canvas, Frame frame, const UbMap& ub, const Voice& say) {
     canvas.end_tip();
   }
   const int64_t excess = ub.used() - ub.capacity;
-  if (excess > 0) draw_mark(canvas, box_of({ub.capacity, ub.used()}), Mark::Fault, 3);
+  const double height = static_cast<double>(row_ends.size() - 1) * kRowPitch + kBarHeight;
+  if (excess > 0) {
+    Box box = box_of({ub.capacity, ub.used()}, 0);
+    box.height = height;
+    draw_mark(canvas, box, Mark::Fault, 3);
+  }
   const std::string summary =
       excess > 0 ? say("The buffers need {}, but UB has {}: the outlined {} do not fit.",
                        "缓冲区共需 {}，而 UB 只有 {}：框出的 {}放不下。", say.bytes(ub.used()),
                        grouped(ub.capacity), grouped(excess) + say("", " 字节"))
                  : say("{} of {} are in use.", "已用 {}，共 {}。", grouped(ub.used()),
                        say.bytes(ub.capacity));
-  frame.y = 12 + canvas.paragraph(frame.x, frame.y + kBarHeight + 6, frame.width, summary,
+  frame.y = 12 + canvas.paragraph(frame.x, frame.y + height + 6, frame.width, summary,
                                   {12, excess > 0 ? Paint::Danger : Paint::Muted});
   return draw_key(canvas, frame, regions, say);
 }

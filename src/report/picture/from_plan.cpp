@@ -9,8 +9,6 @@
 namespace tilewright::picture {
 namespace {
 
-constexpr size_t kMostBuffers = 64;
-
 int64_t blocks_of(const CoreShare& core, const PlanDetails& plan) {
   return core.length / plan.align + (core.length % plan.align == 0 ? 0 : 1);
 }
@@ -40,9 +38,9 @@ UbMap ub_of(const PlanDetails& plan, const Voice& say) {
   UbMap ub = empty_ub(plan.soc);
   int group = -1;
   for (const PlannedBuffer& buffer : plan.buffers) {
-    if (ub.buffers.size() == kMostBuffers) {
+    if (ub.buffers.size() == UbMap::kMostBuffers) {
       const PlannedBuffer& last = plan.buffers.back();
-      ub.buffers.push_back({say("{} more", "另 {} 个", plan.buffers.size() - kMostBuffers),
+      ub.buffers.push_back({say("{} more", "另 {} 个", plan.buffers.size() - UbMap::kMostBuffers),
                             {buffer.offset, last.offset + last.bytes},
                             group + 1});
       break;

@@ -1,6 +1,7 @@
 // The picture of the copies that an operator's kernel made.
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/text.h"
 #include "report/findings.h"
@@ -72,9 +73,15 @@ Work work_of(const OperatorRun& run, int index, bool store) {
   for (const TracedCore& traced : run.outcome.trace.cores) {
     CoreWork& core = work.cores.emplace_back();
     for (const TracedCopy& copy : traced.copies) {
-      if (copy.tensor == index && copy.store == store) {
-        core.runs.push_back(run_of(copy, tensor.dtype, run.dir));
+      if (copy.tensor != index || copy.store != store) continue;
+      Run one = run_of(copy, tensor.dtype, run.dir);
+      // Any two copies of one size pass for a run, even a tile and one that is moved back over it.
+      if (one.count == 2 && one.step > 0 && one.step < one.tile.length) {
+        core.runs.push_back({one.tile, 1, 0, one.source});
+        one.tile.offset += std::exchange(one.step, 0);
+        one.count = 1;
       }
+      core.runs.push_back(std::move(one));
     }
     std::ranges::stable_sort(core.runs, {}, [](const Run& one) { return one.tile.offset; });
   }
@@ -168,7 +175,11 @@ UbMap ub_of(const OperatorRun& run) {
     std::map<std::string, int> groups;
     for (const TracedBuffer& buffer : core.buffers) {
       const int group = groups.emplace(buffer.name, groups.size()).first->second;
-      ub.buffers.push_back({buffer.name, {buffer.offset, buffer.offset + buffer.bytes}, group});
+      const Region region{buffer.name, {buffer.offset, buffer.offset + buffer.bytes}, group};
+      // A kernel that resets its pipe in a loop makes the same buffers again and again.
+      if (ub.buffers.size() < UbMap::kMostBuffers && std::ranges::count(ub.buffers, region) == 0) {
+        ub.buffers.push_back(region);
+      }
     }
     if (ub.used() > fullest.used()) fullest = std::move(ub);
   }

@@ -335,6 +335,9 @@ bool CoreWork::ends_short() const {
   // A kernel may copy a tile in two halves.
   if (runs.size() < 2 || runs.back().count > 2) return false;
   const Run& before = runs[runs.size() - 2];
+  if (before.count > 1 && before.step > before.tile.length) {
+    return runs.back().tile.size() < before.tile.size();
+  }
   const int64_t gain = runs.back().extent().end - before.extent().end;
   const Tile& last = runs.back().tile;
   return last.size() < before.tile.size() ||

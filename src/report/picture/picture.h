@@ -104,9 +104,13 @@ struct Region {
   std::string name;
   Range bytes;
   int group = 0;  ///< The buffers of one queue share a colour.
+
+  bool operator==(const Region&) const = default;
 };
 
 struct UbMap {
+  static constexpr size_t kMostBuffers = 96;
+
   int64_t capacity = 0;
   Range scratch;
   std::vector<Region> buffers;
