@@ -1,5 +1,8 @@
 """Pages and figures, as a browser shows them."""
 
+import json
+import shutil
+
 import pytest
 from browser import Browser, find_chromium
 
@@ -108,3 +111,40 @@ def test_nothing_overlaps_or_is_cut_off(browser, tilewright, tmp_path, subject, 
         assert tilewright("explain", "--shape", *subject.split(), *options).returncode == 0
         browser.open(path)
         assert_sound(browser, path)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_check_draws_each_finding_with_its_range(browser, tilewright, tmp_path, language):
+    path = tmp_path / "check.html"
+    operator = ("tests/operators", "--op", "FullLastTile", "--dim", "n=1..300")
+    findings = tilewright("check", *operator, "--html", path, "--lang", language, "--json").json
+    browser.open(path)
+    cards = browser.value(
+        "[...document.querySelectorAll('.finding')].map(card =>"
+        " [card.textContent, [...card.querySelectorAll('.tip')].map(tip => tip.ariaLabel).join()])"
+    )
+    assert len(cards) == len(findings["findings"]) > 0
+    for finding, (text, tips) in zip(findings["findings"], cards, strict=True):
+        assert finding["message"] in text
+        assert finding["reproduce"] in text
+        assert {"en": "fault [", "zh": "出错范围 ["}[language] in tips
+    assert_sound(browser, path)
+
+
+def test_names_with_markup_stay_text(browser, tilewright, root, tmp_path):
+    name = "<img src=x onerror=alert(1)>&amp;\"'"
+    folder = shutil.copytree(root / "operators/addcdiv_classic", tmp_path / name)
+    for source in folder.glob("op_*/*.cpp"):
+        text = source.read_text().replace('Input("x1")', f"Input({json.dumps(name)})")
+        source.write_text(text.replace("out, step_);", f"out, step_);  // </pre>{name}"))
+    options = (folder, "--shape", 100_000, "--dtype", "float32", "--cores", 5)
+    for path in (tmp_path / "operator.svg", tmp_path / "operator.html"):
+        result = tilewright("explain", *options, "-o", path)
+        assert result.returncode == 0, result.stderr
+        browser.open(path)
+        assert browser.value("document.querySelectorAll('img, parsererror').length") == 0
+        assert f"reads input_data, {name}, x2" in browser.value(
+            "document.documentElement.textContent"
+        )
+        assert_sound(browser, path)
+    assert browser.value("document.querySelector('.finding pre').innerText").endswith(name)
