@@ -288,7 +288,11 @@ std::string to_text(const Formula& formula, int node, const Spelling& spell) {
     return precedence(formula.nodes[index].op) < least ? fmt::format("({})", text) : text;
   };
   if (part.left < 0) return spell(part);
-  if (part.op == Op::Call) return fmt::format("{}({})", spell(part), operand(part.left, 0));
+  if (part.op == Op::Call) {
+    const std::string name = spell(part);
+    const std::string closing(1 + std::ranges::count(name, '('), ')');
+    return fmt::format("{}({}{}", name, operand(part.left, 0), closing);
+  }
   if (part.op == Op::Negate) return fmt::format("-{}", operand(part.left, own + 1));
   const char sign = "+-*/"[static_cast<int>(part.op) - static_cast<int>(Op::Add)];
   return fmt::format("{} {} {}", operand(part.left, own), sign, operand(part.right, own + 1));

@@ -45,7 +45,7 @@ struct Formula {
 /// Each of `scalars` is NAME or NAME=DEFAULT. Throws BadInput, with a caret under the fault.
 Formula parse_formula(std::string_view text, std::span<const std::string> scalars);
 
-/// How a language writes a leaf, or the name of a call.
+/// How a language writes a leaf, or the name of a call, which may open parentheses.
 using Spelling = std::function<std::string(const Node&)>;
 
 /// The shortest decimal that gives the same float, or double, always with a point or an exponent.

@@ -94,12 +94,13 @@ class Writer {
   void add_tiling_function() {
     values_["input_count"] = {std::to_string(inputs_.size())};
     values_["tensor_count"] = {std::to_string(inputs_.size() + 1)};
-    values_["shape_check"] = only_if(
-        inputs_.size() > 1,
-        {fmt::format("for (size_t i = 1; i < {}; ++i) {{  // The inputs are not broadcast.",
-                     inputs_.size()),
-         "  if (context->GetInputShape(i)->GetStorageShape() != shape) return ge::GRAPH_FAILED;",
-         "}"});
+    Lines& shape_check = values_["shape_check"] =
+        only_if(inputs_.size() > 1, {"// The inputs are not broadcast."});
+    for (size_t i = 1; i < inputs_.size(); ++i) {
+      shape_check.push_back(fmt::format(
+          "if (context->GetInputShape({})->GetStorageShape() != shape) return ge::GRAPH_FAILED;",
+          i));
+    }
     values_["more_buffers"] =
         only_if(!temporaries_.empty(),
                 {fmt::format("planner.temps({}, sizeof(float));", temporaries_.size())}) +
@@ -247,7 +248,9 @@ class Writer {
         definitions.push_back(definition);
       }
       needs_math = needs_math || definition.find("math.") != std::string::npos;
-      return std::string(node.function->numpy);
+      // A float64 of NumPy's would widen all that it touches, where one of Python's does not.
+      const bool constant = !node.has_input && !node.has_scalar;
+      return fmt::format("{}{}", constant ? "float(" : "", node.function->numpy);
     };
     values_["python_formula"] = {to_text(formula_, formula_.root(), spell)};
     values_["python_imports"] = only_if(needs_math, {"import math", ""});

@@ -6,6 +6,8 @@ TILEWRIGHT_FORMULAS=50 makes the longer run: that many formulas, each through a 
 import json
 import os
 import random
+import runpy
+import shutil
 
 import numpy as np
 import pytest
@@ -14,6 +16,7 @@ FUNCTIONS = (
     "abs sqrt exp log relu square sigmoid tanh sin cos tan atan sinh cosh erf floor ceil sign "
     "neg reciprocal rsqrt"
 ).split()
+SCALARS = {"alpha": 0.7, "beta": -2.5}
 LONG_RUN = int(os.environ.get("TILEWRIGHT_FORMULAS", 0))
 QUICK = ["--dtype=float32", "--soc=910b", "--dim=n=1..40"]
 
@@ -31,13 +34,25 @@ def random_term(rng, depth, leaves):
     return f"({left} {rng.choice('+-*/')} {right})"
 
 
+def says_something(path):
+    """Whether most results are finite, distinct and compared: log(-x) would prove nothing."""
+    reference = runpy.run_path(path)["reference"]
+    inputs = reference.__code__.co_argcount - len(reference.__defaults__ or ())
+    result = reference(*np.random.default_rng(0).uniform(0.5, 2, (inputs, 1000)))
+    return len(np.unique(np.ma.masked_invalid(result).compressed())) > 700
+
+
 @pytest.mark.parametrize("seed", range(LONG_RUN or 3))
 def test_a_random_formula_matches_its_reference(tilewright, tmp_path, seed):
     rng = random.Random(seed)
-    formula = random_term(rng, rng.randint(2, 5), "abcdef"[: rng.randint(1, 6)])
-    scalars = [f"--scalar={s}" for s in ("alpha=0.7", "beta=-2.5") if s.split("=")[0] in formula]
-    made = tilewright("new", "Random", f"--expr=y = {formula}", *scalars, cwd=tmp_path)
-    assert made.returncode == 0, made.stderr
+    while True:
+        formula = random_term(rng, rng.randint(2, 5), "abcdef"[: rng.randint(1, 6)])
+        scalars = [f"--scalar={s}={v}" for s, v in SCALARS.items() if s in formula]
+        made = tilewright("new", "Random", f"--expr=y = {formula}", *scalars, cwd=tmp_path)
+        assert made.returncode == 0, made.stderr
+        if says_something(tmp_path / "Random/reference.py"):
+            break
+        shutil.rmtree(tmp_path / "Random")
     scope = [] if LONG_RUN else QUICK
     done = tilewright(
         "check", "Random", "--reference=Random/reference.py", *scope, "--json", cwd=tmp_path
