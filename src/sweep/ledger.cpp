@@ -49,6 +49,7 @@ void Ledger::add(const Trial& trial, Record record, const Outcome& outcome, bool
   cases_ += record.counted && !known.counted ? 1 : 0;
   record.counted |= known.counted;
   record.error |= known.error;
+  record.steps = std::max(record.steps, known.steps);
   record.method = std::max(record.method, known.method);
   if (record.status == Status::OverBudget) record.status = known.status;
   record.hits = std::move(known.hits);

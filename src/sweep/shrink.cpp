@@ -13,6 +13,7 @@ namespace {
 constexpr size_t kScanWidth = 128;
 constexpr int kMostScatters = 4;
 constexpr int kScatterPoints = 24;
+constexpr int64_t kLeastWrap = int64_t{1} << 31;
 
 class Shrinker {
  public:
@@ -82,8 +83,13 @@ class Shrinker {
     if (gap <= 1) return {};
     // Just past a power of two is where a narrow integer wraps, and one run can show it.
     const bool likely_edge = std::has_single_bit(static_cast<uint64_t>(best_.value - domain.step));
+    if (likely_edge) return {{best_.line, best_.value - domain.step}};
+    // An offset wraps a tile or a share later than a count does, and few runs are affordable there.
+    const bool past_edge =
+        floor > kLeastWrap && std::has_single_bit(static_cast<uint64_t>(floor - 1));
+    if (past_edge && gap > 1024) return {{best_.line, floor + gap / 1024 * domain.step}};
     const auto back = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(gap / 2)));
-    return {{best_.line, best_.value - (likely_edge ? 1 : back) * domain.step}};
+    return {{best_.line, best_.value - back * domain.step}};
   }
 
   /// Bisection finds an edge, but not always the first. So look further down, along the other

@@ -84,7 +84,8 @@ class Describer {
           "seen only at very large sizes; if the operator is not meant for them, "
           "say so with --dim, or refuse them in the tiling function");
     }
-    if (spread.tried > 1) {
+    // Of the cases that were given up, only the smallest is run until it times out.
+    if (spread.tried > 1 && finding.kind != Kind::Timeout) {
       for (const std::string& line : {share_text(spread), aligned_text(spread), pattern_text()}) {
         if (!line.empty()) details.push_back(line);
       }

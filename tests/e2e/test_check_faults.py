@@ -17,8 +17,8 @@ class Fault(NamedTuple):
 
 # The smallest shapes are worked out from each example's source, with 48 cores and float32.
 FAULTS = [
-    # 10 cores get 72 elements each from 641, which leaves the 11th less than nothing.
-    Fault("NegativeShare", "gm-out-of-bounds", [641]),
+    # The share goes from 64 to 72, and 47 of those are more than there is.
+    Fault("NegativeShare", "gm-out-of-bounds", [48 * 64 + 1]),
     # Shares grow to 9216, which is two tiles, while the last core's is one.
     Fault("TailCoreTiles", "gm-out-of-bounds", [48 * 8192 + 1]),
     Fault("FullLastTile", "gm-out-of-bounds", [1]),
