@@ -13,7 +13,7 @@ function(tilewright_test name)
   # Test code is large and does little work: optimising it costs more than it saves.
   target_compile_options(test_${name} PRIVATE -O0)
   target_link_libraries(test_${name} PRIVATE tilewright_options ${ARGN} GTest::gtest_main ${RAPIDCHECK})
-  add_test(NAME ${name} COMMAND test_${name})
+  add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 

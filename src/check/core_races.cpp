@@ -125,7 +125,7 @@ void CoreRaces::flush(int region) {
       account.writes.each(cursor.begin, cursor.end, look);
       account.reads.each(cursor.begin, cursor.end, look);
     }
-    account.writes.assign(cursor.begin, cursor.end, cursor.writer);
+    enter(account.writes, cursor);
     account.has_atomics = account.has_atomics || cursor.writer.atomic;
     if (cursor.writer.scalar) share_lines(region, cursor);
     intervals = account.writes.size() + account.reads.size() + account.lines.size();
@@ -133,6 +133,18 @@ void CoreRaces::flush(int region) {
   cursor.begin = cursor.end;
   if (intervals > kMostIntervals)
     core_->give_up("its accesses are too scattered to keep in memory");
+}
+
+/// An atomic store does not displace the plain one that cleared its target, with which the atomic
+/// stores of other cores still race.
+void CoreRaces::enter(IntervalMap<Party>& writes, const Cursor& cursor) {
+  const Party& writer = cursor.writer;
+  if (!writer.atomic) return writes.assign(cursor.begin, cursor.end, writer);
+  spans_.clear();
+  writes.each(cursor.begin, cursor.end, [&](int64_t from, int64_t to, const Party* other) {
+    if (other == nullptr || other->epoch != writer.epoch) spans_.push_back({from, to, writer});
+  });
+  for (const Span& span : spans_) writes.assign(span.begin, span.end, span.party);
 }
 
 /// SetValue goes through a cache of the core's own, which writes back whole lines.

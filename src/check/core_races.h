@@ -38,6 +38,7 @@ class CoreRaces {
   void write(int region, int64_t begin, int64_t end, const Party& writer, const Rewrites& rewrites);
   void read(int region, int64_t begin, int64_t end, const Party& reader);
   void flush(int region);
+  void enter(IntervalMap<Party>& writes, const Cursor& cursor);
   void share_lines(int region, const Cursor& cursor);
   void report(int region, int64_t begin, int64_t end, const Party& self, const char* verb,
               const Party& other, const char* other_verb, Severity severity, const char* remark);

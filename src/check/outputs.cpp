@@ -100,6 +100,13 @@ void check_written(const Launch& launch, Ledger& ledger, int index,
   }
   if (account.has_atomics) {
     finding.hint = fmt::format("if the caller clears it, say so with --fill {}=0", region.name);
+  } else if (gaps.bytes >= int64_t{1} << 31) {
+    finding.hint = "a count or an offset may be held in 32 bits";
+  } else if (gaps.neighbour == nullptr && account.first_store.site.file != nullptr) {
+    finding.hint =
+        "this store moves nothing: its length is 0, has wrapped to 0, or is under a block";
+  } else if (gaps.neighbour == nullptr) {
+    finding.hint = "no store is reached: a share or a tile count has been rounded down to 0";
   } else if (gaps.longest < kBlockBytes) {
     finding.hint = "a length that is not whole 32-byte blocks was rounded down";
   } else if (gaps.count == 1 && gaps.end == region.bytes) {

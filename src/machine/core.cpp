@@ -108,7 +108,8 @@ uint64_t Core::issue(const Instruction& instruction) {
     const bool stores = instruction.operands[0].space == abi::Space::Gm;
     const abi::Operand& far = instruction.operands[stores ? 0 : 1];
     if (far.space == abi::Space::Gm) {
-      if (instruction.count == 0) return 0;
+      // The address of an empty copy may be anything.
+      if (instruction.count == 0 && session_->memory.find(far.address) < 0) return 0;
       step_.region = region_at(far.address, instruction.site);
       ++tally.copies;
     }

@@ -32,7 +32,7 @@ std::string read_buffer_name(Site site) {
     if (source_line(site.file, line).find("InitBuf") == std::string::npos) continue;
     if (std::string name = first_argument(text, "InitBuf"); !name.empty()) return name;
   }
-  return "the buffer made at " + to_text(site);
+  return "(the buffer of " + to_text(site) + ")";
 }
 
 }  // namespace

@@ -248,6 +248,7 @@ class Call {
                              .work_limit = request_.work_limit,
                              .print = request_.print};
     if (request_.check) program.observers.push_back(&shop_.checks);
+    if (!request_.check && launch_.threads > 1) program.observers.push_back(&shop_.race_watch);
     if (request_.keep_trace) program.observers.push_back(&shop_.tracer);
     if (request_.keep_timing) program.observers.push_back(&shop_.time_model);
     shop_.time_model.keep_timeline(request_.keep_timeline);

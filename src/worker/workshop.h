@@ -21,6 +21,7 @@ struct Workshop {
   Project project;
   Contents contents;
   check::Checks checks;
+  check::RaceWatch race_watch;
   Tracer tracer;
   timing::TimeModel time_model;
   machine::Machine machine;  ///< It keeps parts of the observers, so it is destroyed first.

@@ -89,9 +89,9 @@ TEST(UbBounds, AWritePastTheBufferNamesItsVictim) {
 TEST(UbBounds, AReadPastTheBufferIsAnErrorOnlyIfItIsUsed) {
   const auto keep = [](uint32_t count) {
     return verdict(run(bed_of(count), [&](Kernel& k) {
-      Duplicate(k.a, 1.0F, 256);
-      Adds(k.b, k.a[248], 1.0F, 16);
-      Kernel::store(k.y, k.b, count);
+      Duplicate(k.b, 1.0F, 256);
+      Adds(k.a, k.b[248], 1.0F, 16);
+      Kernel::store(k.y, k.a, count);
     }));
   };
   EXPECT_EQ(keep(8), "warning ub-out-of-bounds");

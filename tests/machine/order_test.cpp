@@ -201,7 +201,7 @@ TEST(CoreRace, ScalarStoresMustNotShareALine) {
 }
 
 TEST(CoreRace, SyncAllOrdersAnExchange) {
-  expect_twins(bed_of(16, 2), "error core-race, warning core-race", [](Kernel& k, bool faulty) {
+  expect_twins(bed_of(16, 2), "error core-race", [](Kernel& k, bool faulty) {
     Kernel::load(k.a, k.x[k.core * 8], 8);
     Kernel::store(k.workspace[k.core * 8], k.a, 8);
     if (!faulty) SyncAll();
