@@ -9,7 +9,7 @@
 namespace tilewright::abi {
 
 /// Operands 1 to 3 are the tensors that the call reads, and scalars[0] is its scalar, of the
-/// source's type.
+/// source's type. In the repeat form, scalars[1] is a stride that did not fit in its 8 bits, or 0.
 // clang-format off
 enum class LaneOp : uint16_t {
   Add, Sub, Mul, Div, Max, Min, Adds, Muls, Maxs, Mins,

@@ -158,6 +158,32 @@ void CreateVecIndex(TW_TENSOR(T) dst, TW_SCALAR(T) first, TW_REPEATS, uint16_t b
       .issue();
 }
 
+/// Each of `vRepeat` results is a weighted sum of `hRepeat` repeats, whose blocks lie at `offsets`.
+template <class T>
+void BilinearInterpolation(TW_TENSOR(T) dst, TW_TENSOR(T) src, TW_TENSOR(uint32_t) offsets,
+                           TW_TENSOR(T) weights, tilewright::abi::MaskArgument mask,
+                           uint8_t hRepeat, bool weightPerBlock, uint16_t dstBlkStride,
+                           uint16_t vROffset, uint8_t vRepeat, TW_TENSOR(uint8_t) /*tmp*/,
+                           TW_HERE) {
+  using tilewright::abi::LaneOp;
+  static_assert(sizeof(T) == 2, "BilinearInterpolation takes half");
+  for (uint32_t i = 0; i < 8U * hRepeat * vRepeat; ++i) {
+    const uint32_t block = i % 8, repeat = i / 8;
+    uint64_t lanes = 0;
+    for (uint32_t lane = 16 * block; lane < 16 * block + 16; ++lane) {
+      lanes |= (mask.bits ? mask.bits[lane / 64] >> lane % 64 & 1 : lane < mask.lanes) << lane % 16;
+    }
+    if (lanes == 0) continue;
+    tilewright::abi::VectorCall(repeat % hRepeat == 0 ? LaneOp::Muls : LaneOp::Axpy,
+                                "BilinearInterpolation", site)
+        .repeat(&lanes, 1, true, false)
+        .unary(dst[repeat / hRepeat * vROffset + 16 * block * dstBlkStride],
+               src[offsets.GetValue(i, site) / sizeof(T)])
+        .scalar(weights.GetValue(weightPerBlock ? i : repeat, site))
+        .issue();
+  }
+}
+
 #define TW_PROGRESSION_CALL(name)                                                         \
   template <class T>                                                                      \
   void name(TW_TENSOR(T) dst, TW_SCALAR(T) first, TW_SCALAR(T) difference, int32_t count, \

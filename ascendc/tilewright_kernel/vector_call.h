@@ -10,10 +10,12 @@ namespace AscendC {
 constexpr uint64_t MASK_PLACEHOLDER = 0;
 constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
 
+// The strides that are uint32_t here have 8 bits on the device. A call cuts them, and says so.
+
 struct UnaryRepeatParams {
   constexpr UnaryRepeatParams() = default;
-  constexpr UnaryRepeatParams(uint16_t dst_block, uint16_t src_block, uint8_t dst_repeat,
-                              uint8_t src_repeat, bool half_block = false)
+  constexpr UnaryRepeatParams(uint16_t dst_block, uint16_t src_block, uint32_t dst_repeat,
+                              uint32_t src_repeat, bool half_block = false)
       : dstBlkStride(dst_block),
         srcBlkStride(src_block),
         dstRepStride(dst_repeat),
@@ -22,14 +24,14 @@ struct UnaryRepeatParams {
 
   uint32_t blockNumber = DEFAULT_BLK_NUM;
   uint16_t dstBlkStride = 1, srcBlkStride = 1;
-  uint8_t dstRepStride = 8, srcRepStride = 8;
+  uint32_t dstRepStride = 8, srcRepStride = 8;
   bool repeatStrideMode = false, strideSizeMode = false, halfBlock = false;
 };
 
 struct BinaryRepeatParams {
   constexpr BinaryRepeatParams() = default;
-  constexpr BinaryRepeatParams(uint8_t dst_block, uint8_t src0_block, uint8_t src1_block,
-                               uint8_t dst_repeat, uint8_t src0_repeat, uint8_t src1_repeat)
+  constexpr BinaryRepeatParams(uint32_t dst_block, uint32_t src0_block, uint32_t src1_block,
+                               uint32_t dst_repeat, uint32_t src0_repeat, uint32_t src1_repeat)
       : dstBlkStride(dst_block),
         src0BlkStride(src0_block),
         src1BlkStride(src1_block),
@@ -38,8 +40,8 @@ struct BinaryRepeatParams {
         src1RepStride(src1_repeat) {}
 
   uint32_t blockNumber = DEFAULT_BLK_NUM;
-  uint8_t dstBlkStride = 1, src0BlkStride = 1, src1BlkStride = 1;
-  uint8_t dstRepStride = 8, src0RepStride = 8, src1RepStride = 8;
+  uint32_t dstBlkStride = 1, src0BlkStride = 1, src1BlkStride = 1;
+  uint32_t dstRepStride = 8, src0RepStride = 8, src1RepStride = 8;
   bool repeatStrideMode = false, strideSizeMode = false;
 };
 
@@ -128,8 +130,15 @@ class VectorCall {
   template <class T, class U>
   VectorCall& unary(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src,
                     const AscendC::UnaryRepeatParams& params) {
-    return tensor(0, dst, params.dstBlkStride, params.dstRepStride)
-        .tensor(1, src, params.srcBlkStride, params.srcRepStride);
+    return tensor(0, dst, params.dstBlkStride, repeat_stride(params.dstRepStride))
+        .tensor(1, src, params.srcBlkStride, repeat_stride(params.srcRepStride));
+  }
+
+  /// An operand of a binary call, both of whose strides have 8 bits.
+  template <class T>
+  VectorCall& strided(int index, const AscendC::LocalTensor<T>& operand, uint32_t block,
+                      uint32_t repeat) {
+    return tensor(index, operand, narrow_stride(block), repeat_stride(repeat));
   }
 
   /// The sources are operands `first` and `first + 1`.
@@ -137,13 +146,13 @@ class VectorCall {
   VectorCall& sources(int first, const AscendC::LocalTensor<T>& src0,
                       const AscendC::LocalTensor<T>& src1,
                       const AscendC::BinaryRepeatParams& params) {
-    return tensor(first, src0, params.src0BlkStride, params.src0RepStride)
-        .tensor(first + 1, src1, params.src1BlkStride, params.src1RepStride);
+    return strided(first, src0, params.src0BlkStride, params.src0RepStride)
+        .strided(first + 1, src1, params.src1BlkStride, params.src1RepStride);
   }
 
   template <class T>
   VectorCall& into(const AscendC::LocalTensor<T>& dst, const AscendC::BinaryRepeatParams& params) {
-    return tensor(0, dst, params.dstBlkStride, params.dstRepStride);
+    return strided(0, dst, params.dstBlkStride, params.dstRepStride);
   }
 
   uint64_t issue() const { return tw_issue(&instruction_); }
@@ -158,6 +167,16 @@ class VectorCall {
     instruction_.extra = name;
     first(0).mode(0).bits(0, 0).scalar(0).scalar(0, 1);
     for (Operand& operand : instruction_.operands) operand = {};
+  }
+
+  uint8_t narrow_stride(uint32_t stride) {
+    if (stride > UINT8_MAX) instruction_.scalars[1] = stride;
+    return static_cast<uint8_t>(stride);
+  }
+
+  /// With one repeat, nothing depends on the bits that are lost.
+  uint8_t repeat_stride(uint32_t stride) {
+    return instruction_.repeats > 1 ? narrow_stride(stride) : static_cast<uint8_t>(stride);
   }
 
   Instruction instruction_;

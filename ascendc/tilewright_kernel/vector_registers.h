@@ -1,6 +1,7 @@
 // The vector unit's registers: the mask, the compare register, the scale and saturation.
 #pragma once
 
+#include "tilewright_kernel/arrange.h"
 #include "tilewright_kernel/constants.h"
 #include "tilewright_kernel/copy.h"
 #include "tilewright_kernel/vector_call.h"
@@ -99,6 +100,19 @@ bool GetSaturationFlag(TW_HERE) {
          TW_CALL(RegisterOp::GetSaturation, GetSaturationFlag).issue() != 0;
 }
 
+/// Bit 48 of the control register is clear while float16 saturates. A2 documents no other.
+template <int8_t startBit, int8_t endBit>
+void SetCtrlSpr(int64_t value, TW_HERE) {
+  if (startBit != 48 || endBit != 48) tw_not_modelled("SetCtrlSpr of any bit but 48", site);
+  SetSaturationFlag<SaturationMode::FLOAT>(value == 0, site);
+}
+
+template <int8_t startBit, int8_t endBit>
+int64_t GetCtrlSpr(TW_HERE) {
+  if (startBit != 48 || endBit != 48) tw_not_modelled("GetCtrlSpr of any bit but 48", site);
+  return GetSaturationFlag<SaturationMode::FLOAT>(site) ? 0 : 1;
+}
+
 inline void InitSocState(TW_HERE) {
   DisableDmaAtomic(site);
   SetMaskNorm(site);
@@ -124,6 +138,7 @@ struct AscendCUtils {
     AscendC::SetMaskNorm(site);
   }
   static void ResetMask(TW_HERE) { AscendC::ResetMask(site); }
+  static int64_t GetRsvdCnt(TW_HERE) { return GetGatherMaskRemainCount(site); }
 };
 
 }  // namespace AscendC

@@ -105,7 +105,7 @@ void Select(TW_TENSOR(T) dst, TW_TENSOR(U) bits, TW_TENSOR(T) src0, TW_SCALAR(T)
       .TW_REPEAT(T)
       .into(dst, params)
       .tensor(1, bits)
-      .tensor(2, src0, params.src0BlkStride, params.src0RepStride)
+      .strided(2, src0, params.src0BlkStride, params.src0RepStride)
       .scalar(src1)
       .mode(mode)
       .issue();
@@ -119,7 +119,7 @@ void Select(TW_TENSOR(T) dst, TW_TENSOR(U) bits, TW_TENSOR(T) src0, int64_t repe
       .repeat(0, repeats, false, false)
       .into(dst, params)
       .tensor(1, bits)
-      .tensor(2, src0, params.src0BlkStride, params.src0RepStride)
+      .strided(2, src0, params.src0BlkStride, params.src0RepStride)
       .mode(tilewright::abi::kSelectFromRegister)
       .issue();
 }

@@ -75,6 +75,9 @@ TEST(Breaches, NameTheChipTheCallAndTheRemedy) {
 TEST(Breaches, OfCallsThatDoLessThanAsked) {
   expect_twins({
       TWINS(kA2, kCut, Abs(f, f, 8, 256, {1, 1, 1, 1}), Abs(f, f, 8, 255, {1, 1, 1, 1})),
+      TWINS(kA2, kCut, Abs(f, f[64], 8, 2, {1, 1, 1, 256}), Abs(f, f[64], 8, 1, {1, 1, 1, 256})),
+      TWINS(kA2, kCut, Add(f, f, f[64], 16, 1, {1, 1, 256, 8, 8, 8}),
+            Add(f, f, f[64], 16, 1, {1, 1, 255, 8, 8, 8})),
       TWINS(kA2, kCut, WholeReduceSum(f, f[512], 8, 256, 1, 1, 1),
             WholeReduceSum(f, f[512], 8, 255, 1, 1, 1)),
       TWINS(kA2, kCut, CompareScalar(ub.bytes, f[64], 0, CMPMODE::EQ, 72),

@@ -206,6 +206,12 @@ TEST(Calls, SaturateHalfOnTheOlderChipsOrWhenAsked) {
     twice(ub);
   };
   EXPECT_EQ(run(memory, asked, kA2).values<half>(0, 1), Values{65504});
+  const auto undone = [&](const Ub& ub) {
+    SetCtrlSpr<48, 48>(0);
+    SetCtrlSpr<48, 48>(1 - GetCtrlSpr<48, 48>());
+    twice(ub);
+  };
+  EXPECT_EQ(run(memory, undone, kA2).values<half>(0, 1), Values{INFINITY});
 }
 
 TEST(Calls, ScaleByTheDeqRegister) {
@@ -228,6 +234,17 @@ TEST(Calls, ScaleByTheDeqRegister) {
   EXPECT_EQ(bytes.values<uint8_t>(0, 2), (Values{0, 147}));
   EXPECT_EQ(bytes.values<int8_t>(16, 2), (Values{93, 95}));
   EXPECT_EQ(bytes.values<int8_t>(48, 3), (Values{125, 127, 127}));
+}
+
+TEST(Calls, InterpolateAsInTheDocumentedExample) {
+  Result result = run(Memory::of<half>([](int i) { return i + 1; }), [](const Ub& ub) {
+    ArithProgression(ub.i[1024], 0, 32, 32);
+    ArithProgression(ub.h[1024], 2, 1, 16);
+    BilinearInterpolation(ub.h[4096], ub.h, ub.as<uint32_t>()[1024], ub.h[1024], 128, 2, false, 1,
+                          128, 2, ub.bytes[kKnownBytes]);
+  });
+  EXPECT_EQ(result.values<half>(4096, 3), (Values{389, 394, 399}));
+  EXPECT_EQ(result.values<half>(4096 + 255, 1), Values{4096});
 }
 
 TEST(Calls, OnA2AndCoversHalfOfItsInt32Elements) {

@@ -158,9 +158,22 @@ void decode_general(Step& step, VectorUnit& unit, const LaneCall& call) {
   }
 }
 
+void check_strides(Step& step, const LaneCall& call) {
+  const uint64_t stride = step.instruction->scalars[1];
+  if (stride != 0 && step.instruction->form != Form::Count && call.op != LaneOp::CreateVecIndex) {
+    step.breaches.push_back(
+        {Kind::TruncatedOperation, Severity::Warning,
+         fmt::format(
+             "{} is given a stride of {} blocks, but the field has 8 bits, so the device uses {}",
+             step.name, stride, static_cast<uint8_t>(stride)),
+         "for rows of more than 255 blocks, make one call for each row"});
+  }
+}
+
 [[gnu::noinline]] void decode_other(Step& step, VectorUnit& unit, const LaneCall& call) {
   const Instruction& instruction = *step.instruction;
   step.runs.clear();
+  check_strides(step, call);
   if (call.op == LaneOp::Compare || call.op == LaneOp::CompareScalar) {
     decode_compare(step, unit, call);
   } else if (call.op == LaneOp::Select || call.op == LaneOp::SelectScalar) {
