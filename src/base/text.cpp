@@ -36,13 +36,14 @@ const std::string* nearest(std::string_view name, std::span<const std::string> k
   const std::string wanted = lower_case(name.substr(0, 100));
   const size_t letters = wanted.size() - std::min(wanted.find_first_not_of('-'), wanted.size());
   const std::string* best = nullptr;
-  size_t least = (letters + 1) / 3 + 1;
+  size_t least = (letters + 1) / 3 * 2 + 2;
   for (const std::string& candidate : known) {
     const std::string word = lower_case(candidate.substr(0, 100));
+    // In half edits: a name that merely holds the wanted one ranks between one edit and two.
     const bool part = letters >= 3 && word.find(wanted) != std::string::npos;
-    const size_t edits = part && word != wanted ? 1 : distance(wanted, word);
-    if (edits < least) {
-      least = edits;
+    const size_t cost = std::min(2 * distance(wanted, word), part ? 3 : SIZE_MAX);
+    if (cost < least) {
+      least = cost;
       best = &candidate;
     }
   }

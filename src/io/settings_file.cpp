@@ -147,7 +147,9 @@ std::vector<FileSetting> parse_settings_file(const std::string& path, std::strin
     return Reader(path).read(toml::parse(hide_bytes(to_utf8(text))));
   } catch (const toml::parse_error& error) {
     std::string_view cause = error.description();
-    if (cause.find(kMark) != std::string_view::npos) {
+    if (cause.ends_with("could not determine value type")) {
+      cause = "a string needs plain quotes, as in shape = \"m,n\"";
+    } else if (cause.find(kMark) != std::string_view::npos) {
       cause = "only strings and comments may hold this character (is it full-width punctuation?)";
     }
     throw BadInput(fmt::format("{}:{}: {}", path, error.source().begin.line, cause));

@@ -89,7 +89,7 @@ TEST(Settings, AreRefusedAtTheirLine) {
        {Row{"\nshpae = 8", "op/tilewright.toml:2: unknown setting 'shpae'; did you mean 'shape'?"},
         {"\n\ncores = 0", ":3: --cores takes a whole number from 1"},
         {"cores = [1, 2]", "one value"},
-        {"soc = 昇腾", "only strings and comments"},
+        {"soc = 昇腾", ":1: a string needs plain quotes"},
         {"shape ＝ 8", "full-width"},
         {"[", ":1: "},
         {"silence = [\"pipe-rase\"]", "did you mean 'pipe-race'"},
