@@ -127,14 +127,15 @@ constexpr uint64_t kMostCores = 65535;
 constexpr uint64_t kLongest = ~uint64_t{0} >> 1;
 
 // The cost model: Tilewright's time model, reduced to what an elementwise kernel's choices change.
-constexpr uint64_t kFreeCores = 4;  // They cost no more to launch than one.
+constexpr uint64_t kFreeCores = 4;     // They cost no more to launch than one.
+constexpr uint64_t kFewestCores = 40;  // Of a calibrated chip. A platform may offer fewer.
 constexpr uint64_t kLaunchPsPerCore = 75000;
 constexpr uint64_t kLoadLatencyPs = 155000;
 constexpr uint64_t kLoadPsPerByte = 12;
 constexpr uint64_t kStorePsPerByte = 8;
 constexpr uint64_t kSharedPsPerByte = 7;  // Of L2 with every core busy, less what latency hides.
-// The planner cannot see the arithmetic. It expects a call for each input, and four for each
-// temporary.
+constexpr uint64_t kCyclePs = 555;
+// Unless it is told, the planner expects a call for each input and a few for each temporary.
 constexpr uint64_t kComputePsPerLoadedByte = 3;
 constexpr uint64_t kComputePsPerTempByte = 10;
 constexpr uint64_t kMostHalfTiles = 11;           // By then, a tile is as long as UB allows.
@@ -224,6 +225,12 @@ class Planner {
   /// Makes `balanced` leave cores idle sooner than give one fewer blocks than this.
   Planner& min_share_blocks(uint64_t blocks) {
     min_share_blocks_ = planner_detail::most(blocks, 1);
+    return *this;
+  }
+
+  /// Tells `automatic` the vector unit's cycles for each 64 elements. It expects a few basic calls.
+  Planner& vector_cycles(uint32_t cycles) {
+    vector_cycles_ = cycles;
     return *this;
   }
 
@@ -328,8 +335,10 @@ class Planner {
     using namespace planner_detail;
     const uint64_t load = least(kLoadPsPerByte * loaded_bytes_, kSlowest);
     const uint64_t store = least(kStorePsPerByte * stored_bytes_, kSlowest);
-    const uint64_t compute = least(
-        kComputePsPerLoadedByte * loaded_bytes_ + kComputePsPerTempByte * temp_bytes_, kSlowest);
+    const uint64_t expected =
+        kComputePsPerLoadedByte * loaded_bytes_ + kComputePsPerTempByte * temp_bytes_;
+    const uint64_t compute =
+        least(vector_cycles_ != 0 ? vector_cycles_ * kCyclePs / 64 : expected, kSlowest);
     // With one buffer, a load waits for the arithmetic, as if they had one pipe.
     return double_buffered_ ? Pace{load, compute, store} : Pace{load + compute, 0, store};
   }
@@ -351,7 +360,7 @@ class Planner {
     }
     // A kernel with little to do but copy fills the shared bandwidth before it runs out of cores.
     const uint64_t shared = kSharedPsPerByte * (loaded_bytes_ + stored_bytes_);
-    const uint64_t useful = shared > leading ? all * leading / shared : all;
+    const uint64_t useful = shared > leading ? most(all, kFewestCores) * leading / shared : all;
     return least(most(least(cores, useful), kFreeCores), all);
   }
 
@@ -359,7 +368,9 @@ class Planner {
   /// long as the others. Each further tile shortens it, but waits once more for each input.
   uint64_t fastest_half_tiles(uint64_t share, const Pace& pace) const {
     using namespace planner_detail;
-    const uint64_t after_loads = least(share, kSlowest) * (pace.compute + pace.store);
+    // Arithmetic that far outlasts the loads cannot hide behind them.
+    const uint64_t after_loads =
+        least(share, kSlowest) * (least(pace.compute, 2 * pace.load) + pace.store);
     const uint64_t wait = kLoadLatencyPs * least(most(input_queues_, 1), kSlowest);
     uint64_t halves = 1;
     while (halves < kMostHalfTiles && after_loads * 2 > wait * halves * (halves + 2)) halves += 2;
@@ -374,8 +385,9 @@ class Planner {
     const Pace each = pace();
     const uint64_t cores = least(fastest_cores(length, each), ceil_div(length, granule));
     PlanResult result = split(length, granule, cores, tile);
-    if (result.error != nullptr || tile_blocks_ != 0 || tile < granule || length == 0)
+    if (result.error != nullptr || tile_blocks_ != 0 || tile < granule || length == 0) {
       return result;
+    }
 
     const uint64_t share = most(result.plan.former_length, result.plan.tail_length);
     const uint64_t longest = tile / granule;
@@ -411,6 +423,7 @@ class Planner {
   uint64_t align_ = 0;
   uint64_t tile_blocks_ = 0;
   uint64_t min_share_blocks_ = 1;
+  uint64_t vector_cycles_ = 0;
 };
 
 }  // namespace tilewright

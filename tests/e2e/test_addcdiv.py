@@ -1,5 +1,7 @@
 """Both Addcdiv operators against NumPy, in each even/uneven case and with partial blocks."""
 
+from pathlib import Path
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -15,7 +17,7 @@ UB_BYTES["bfloat16"] = UB_BYTES["float16"]
 LENGTHS = {
     "even, even": (3 * 32, 0),
     "even, uneven": (3 * 37, 0),
-    "uneven, one tile each": (3 * 6 + 2, 0),
+    "uneven, one tile each": (3 * 6 + 1, 0),
     "uneven, even on the tail cores": (3 * 32 + 1, 0),
     "uneven, even on the former cores": (3 * 31 + 2, 0),
     "uneven, uneven": (3 * 37 + 2, 0),
@@ -37,7 +39,7 @@ def run(tilewright, folder, operator, dtype, length, *options):
     for name, values in zip(names, inputs, strict=True):
         values.tofile(folder / f"{name}.bin")
     result = tilewright(
-        *("run", f"operators/{operator}", "--shape", length, "--dtype", dtype, "--json"),
+        *("run", Path("operators", operator), "--shape", length, "--dtype", dtype, "--json"),
         *(f"--input={name}={folder}/{name}.bin" for name in names),
         *("--attr", f"value={VALUE}", "--output", f"y={folder}/y.bin", *options),
     )
@@ -72,3 +74,57 @@ def test_inputs_of_different_sizes_are_refused(tilewright, operator):
     result = tilewright("run", f"operators/{operator}", "--shape", 64, "--shape", "x2=32")
     assert result.returncode == 3
     assert "refuse" in result.stderr
+
+
+MACRO_TILING = """
+#include <tilewright/planner.h>
+#include "register/tilingdata_base.h"
+constexpr uint32_t kAddcdivBuffers = 2;
+namespace optiling {
+BEGIN_TILING_DATA_DEF(AddcdivTilingData)
+TILEWRIGHT_PLAN_FIELDS;
+TILING_DATA_FIELD_DEF(float, value);
+END_TILING_DATA_DEF;
+REGISTER_TILING_DATA_CLASS(Addcdiv, AddcdivTilingData)
+}
+"""
+MACRO_EDITS = {
+    "op_host/addcdiv.cpp": {
+        "../op_kernel/addcdiv_tiling.h": "addcdiv_tiling.h",
+        ".balanced(": ".automatic(",
+        "auto* tiling = context->GetTilingData<AddcdivTilingData>();": "AddcdivTilingData tiling;",
+        " || tiling == nullptr": "",
+        "tiling->plan = result.plan;": "tilewright::set_plan(tiling, result.plan);",
+        "tiling->value =": "const float value =",
+        "context->SetBlockDim": """tiling.set_value(value);
+            gert::TilingData* raw = context->GetRawTilingData();
+            tiling.SaveToBuffer(raw->GetData(), raw->GetCapacity());
+            raw->SetDataSize(tiling.GetDataSize());
+            context->SetBlockDim""",
+    },
+    "op_kernel/addcdiv.cpp": {
+        '#include "addcdiv_tiling.h"': "#include <tilewright/planner.h>",
+        "kAddcdivBuffers": "2",
+        "REGISTER_TILING_DEFAULT(AddcdivTilingData);": "",
+        "const tilewright::Plan& plan": "const AddcdivTilingData& plan",
+        "tiling.plan.": "tiling.",
+        "tiling_data.plan": "tiling_data",
+    },
+}
+
+
+def test_the_auto_policy_in_tiling_data_with_setters(tilewright, root, tmp_path):
+    project = tmp_path / "addcdiv"
+    for name, edits in MACRO_EDITS.items():
+        text = (root / "operators/addcdiv" / name).read_text()
+        for old, new in edits.items():
+            assert old in text
+            text = text.replace(old, new)
+        (project / name).parent.mkdir(parents=True)
+        (project / name).write_text(text)
+    (project / "op_host/addcdiv_tiling.h").write_text(MACRO_TILING)
+    options = ("--shape", 100_003, "--dtype", "float32", "--inputs", 3, "--policy", "auto")
+    plan = tilewright("plan", *options, "--json").json
+    report = run(tilewright, tmp_path, project, "float32", 100_003)
+    assert (report["block_dim"], report["findings"]) == (plan["block_dim"], [])
+    assert 4 < report["block_dim"] < 48

@@ -28,6 +28,8 @@ const std::array kSubjects{
     Subject{"Ascend910B4",
             {"Addcdiv float16", 2, 3, 2, 2, {kCast, kMuls, kCast, kDiv, kCast, kAdd, kCast}}},
     Subject{"Ascend910B1", {"Exp float32", 4, 1, 0, 2, {{&kSlowCost, 4, false}}}},
+    Subject{"Ascend910B2",
+            {"Erf float32, cycles declared", 4, 1, 0, 2, {{&kErfCost, 4, false}}, 39}},
 };
 
 /// Every power of two to 2^30, and an odd length between each two.

@@ -104,7 +104,8 @@ Planner Elementwise::planner(const Soc& soc) const {
                   soc.calibrated()})
       .inputs(inputs, element_bytes, buffers)
       .outputs(1, element_bytes, buffers)
-      .temps(float_temps, sizeof(float));
+      .temps(float_temps, sizeof(float))
+      .vector_cycles(vector_cycles);
 }
 
 double predicted_us(const Elementwise& kernel, const Soc& soc, const Plan& plan) {

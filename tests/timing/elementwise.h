@@ -25,6 +25,7 @@ struct Elementwise {
   int float_temps;
   int buffers;
   std::vector<VectorCall> calls;
+  uint32_t vector_cycles = 0;  ///< What it tells the planner.
 
   [[nodiscard]] Planner planner(const Soc& soc) const;
 };
