@@ -6,8 +6,9 @@
 
 namespace Ops::Base {
 
-/// A scalar as the shape [1].
-inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
+/// A scalar as the shape [1]. A template, so that an operator's own copy is preferred.
+template <class = void>
+const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
   static const gert::Shape kOneElement = {1};
   return shape.IsScalar() ? kOneElement : shape;
 }

@@ -8,7 +8,8 @@
 #include "util/math_util.h"
 #include "util/shape_util.h"
 
-namespace ops {
+// They lie in a namespace of their own, so that an operator's own copy of one comes first.
+namespace ops::older {
 
 using Ops::Base::CeilAlign;
 using Ops::Base::CeilDiv;
@@ -36,7 +37,11 @@ std::string GenInvalidDimMsg(const std::string& name, Rank rank, Axis axis) {
   return ConcatString(name, " is ", axis, ", which is no axis of a tensor of rank ", rank);
 }
 
-}  // namespace ops
+}  // namespace ops::older
+
+namespace ops {
+using namespace older;
+}
 
 namespace optiling {
 

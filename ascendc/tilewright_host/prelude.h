@@ -32,3 +32,12 @@
 #include "register/op_def_registry.h"
 #include "register/tilingdata_base.h"
 #include "securec.h"
+
+// The vendor's headers also let these go without `std::`.
+namespace tilewright::host::unqualified {
+using std::map;
+using std::set;
+using std::string;
+using std::vector;
+}  // namespace tilewright::host::unqualified
+using namespace tilewright::host::unqualified;

@@ -112,7 +112,8 @@ Builder::Builder(std::string dir) : dir_(std::move(dir)) {
   const Words compiler = find_compiler();
   const Traits traits = probe(compiler, cache_);
   clang_ = traits.clang;
-  link_flags_ = {"-shared"};
+  // The vendor links definitions and tiling functions apart, so both may hold a header's function.
+  link_flags_ = {"-shared", "-Wl,--allow-multiple-definition"};
   if (traits.gold) link_flags_.emplace_back("-fuse-ld=gold");
   // g++ would add its sanitizer's library, which may not be installed.
   if (!clang_)

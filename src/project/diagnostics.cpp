@@ -134,6 +134,12 @@ std::string what_is_missing(const Problem& problem) {
         "cannot find the header '{}'; Tilewright does not provide it, so give its folder with -I",
         header);
   }
+  if (name == "TilewrightUnregisteredTiling") {
+    return "GET_TILING_DATA has no struct to read: register one with REGISTER_TILING_DATA_CLASS, "
+           "under the operator's name, or with REGISTER_TILING_DEFAULT";
+  }
+  if (name == "kTilewrightDeclared")
+    return "a template kernel's keys need ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL";
   const std::string_view guess = between(problem.message, "did you mean '", "'");
   return fmt::format("'{}' is neither declared by the operator nor modelled by Tilewright{}", name,
                      guess.empty() ? "" : fmt::format("; did you mean '{}'?", guess));

@@ -140,6 +140,23 @@ std::string numbered_macros(const Closure& code) {
   return text;
 }
 
+/// The device has no INT_MAX or M_PI, so kernels declare constants of such names themselves.
+std::string freed_names(const Closure& code) {
+  std::string text;
+  for (const SourceFile* file : code.files()) {
+    const Tokens tokens = file->tokens;
+    for (size_t i = 1; i < tokens.size(); ++i) {
+      if (text_at(tokens, i + 1) != "=" || text_at(tokens, i + 2) == "=" ||
+          tokens[i].directive != 0)
+        continue;
+      const std::string name(tokens[i].text);
+      if (tokens[i - 1].is_name() && tokens[i].is_name() && upper_case(name) == name)
+        text += "#undef " + name + '\n';
+    }
+  }
+  return text;
+}
+
 bool is_call_tiling(std::string_view name) {
 #define TILEWRIGHT_ROW(Name, FIELDS) #Name,
   constexpr std::string_view kNames[] = {TILEWRIGHT_CALL_TILINGS(TILEWRIGHT_ROW)};
@@ -305,7 +322,8 @@ std::string KernelSource::table() const {
 Unit KernelSource::unit(const std::string& preamble) const {
   Unit unit = copies_;
   unit.files.emplace_back(
-      "kernel.cpp", fault_handlers("kernel_fault") + preamble + numbered_macros(code_) +
+      "kernel.cpp", fault_handlers("kernel_fault") + freed_names(code_) + preamble +
+                        numbered_macros(code_) +
                         fmt::format("#include \"{}\"\n", copy_name(code_, layout_.kernel_file)) +
                         line_directive(layout_.entry.file->path, layout_.entry.line()) + table());
   return unit;
