@@ -17,7 +17,7 @@ constexpr int64_t kMostIdleWork = int64_t{1} << 25;
 constexpr int64_t kMostStoredWork = int64_t{1} << 20;
 constexpr int64_t kMostWorkPerElement = 64;
 
-constexpr int64_t kMostStrayAccesses = 4096;
+constexpr int64_t kMostStrayAccesses = 256;
 
 /// Copies one element, of a size that is known only now, without a call.
 void copy_element(void* to, const void* from, int size) {
