@@ -27,6 +27,14 @@ class Pool {
     return true;
   }
 
+  /// A TBuf that is initialised like a queue takes as much room, but gives only its first buffer.
+  template <TPosition kPosition>
+  bool InitBuffer(AscendC::TBuf<kPosition>& buffer, uint8_t buffers, uint32_t bytes, TW_HERE) {
+    InitBuffer(buffer, bytes, site);
+    for (int spare = 1; spare < buffers; ++spare) tw_init_buffer(id_, bytes, site);
+    return true;
+  }
+
   bool InitBufPool(Pool& pool, uint32_t bytes, TW_HERE) {
     pool.id_ = tw_init_pool(id_, bytes, 0, site);
     return true;

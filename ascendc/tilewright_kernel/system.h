@@ -117,3 +117,8 @@ class ListTensorDesc {
 }  // namespace AscendC
 
 using AscendC::GetSysWorkSpacePtr;
+
+/// The device compiler declares it, and launchers that share a file with their kernel call it.
+inline int aclrtSynchronizeStream(void* /*stream*/, TW_HERE) {
+  tw_not_modelled("aclrtSynchronizeStream", site);
+}
