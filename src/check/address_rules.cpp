@@ -87,20 +87,23 @@ void AddressRules::step(const Step& step) {
 }
 
 void AddressRules::scalar(const ScalarAccess& scalar) {
-  const Access access{scalar.write ? "SetValue" : "GetValue",
-                      scalar.site,
-                      scalar.offset,
-                      size_of(scalar.type),
-                      scalar.write,
-                      true};
+  const int64_t bytes = size_of(scalar.type);
+  const auto access = [&] {
+    return Access{scalar.write ? "SetValue" : "GetValue",
+                  scalar.site,
+                  scalar.offset,
+                  bytes,
+                  scalar.write,
+                  true};
+  };
   if (scalar.region != kUb) {
     const Region& region = core_->launch->regions[scalar.region];
-    if (access.offset < 0 || access.offset + access.bytes > region.bytes) report_gm(access, region);
+    if (scalar.offset < 0 || scalar.offset + bytes > region.bytes) report_gm(access(), region);
     return;
   }
   const Buffer& buffer = core_->buffer(scalar.buffer);
-  if (!buffer.holds(access.offset, access.bytes)) report_ub(access, buffer, scalar.type);
-  if (buffer.free) note_stale(access, scalar.buffer);
+  if (!buffer.holds(scalar.offset, bytes)) report_ub(access(), buffer, scalar.type);
+  if (buffer.free) note_stale(access(), scalar.buffer);
 }
 
 void AddressRules::end() {
