@@ -79,6 +79,21 @@ struct Int4 {
 // Only a built-in type can stand opposite a float in `?:`, so one is used wherever there is one.
 #if defined(__FLT16_MAX__) && (defined(__clang__) || defined(__x86_64__) || __GNUC__ >= 13)
 using half = _Float16;
+#elif defined(TILEWRIGHT_NATIVE_FP16)
+// Clang before 15 on x86, given -fnative-half-type and -fallow-half-arguments-and-returns. It calls
+// these conversions, which libgcc lacks or has with another calling convention.
+using half = __fp16;
+extern "C" {
+[[gnu::used, gnu::visibility("hidden")]] inline float __gnu_h2f_ieee(uint16_t bits) {
+  return __builtin_bit_cast(tilewright::abi::NarrowFloat<5>, bits);
+}
+[[gnu::used, gnu::visibility("hidden")]] inline uint16_t __gnu_f2h_ieee(float value) {
+  return tilewright::abi::NarrowFloat<5>::narrow(value);
+}
+[[gnu::used, gnu::visibility("hidden")]] inline uint16_t __truncdfhf2(double value) {
+  return tilewright::abi::NarrowFloat<5>::narrow(value);
+}
+}
 #else
 using half = tilewright::abi::NarrowFloat<5>;
 #endif
