@@ -48,10 +48,10 @@ std::string summary(const CheckReport& report, const Voice& say) {
 }
 
 std::string index_of(const CheckReport& report, const Voice& say) {
-  if (report.findings.size() < 2) return "";
+  const std::vector<ShownFinding> shown = merge_alike(report.findings, report.dir);
+  if (shown.size() < 2) return "";
   std::string rows;
-  for (size_t index = 0; index < report.findings.size(); ++index) {
-    const Finding& finding = report.findings[index];
+  for (const auto& [index, finding] : shown) {
     rows += fmt::format(
         "<tr><td><a class=\"badge {}\" href=\"#finding-{}\">{}</a></td><td><code>{}</code></td>"
         "<td>{}</td></tr>\n",
@@ -73,8 +73,7 @@ std::string gaps(const CheckReport& report) {
 std::string check_html(const CheckReport& report, const Evidence& evidence, Language language) {
   const Voice say{language};
   std::string body = picture::html_section("", index_of(report, say));
-  for (size_t index = 0; index < report.findings.size(); ++index) {
-    const Finding& finding = report.findings[index];
+  for (const auto& [index, finding] : merge_alike(report.findings, report.dir)) {
     const auto picture = picture_under(report, evidence, index, language);
     body += fmt::format(
         "<div id=\"finding-{}\">{}</div>\n", index + 1,
@@ -93,9 +92,9 @@ std::string findings_fragment(const CheckReport& report, const Evidence& evidenc
   // A single run has findings, but no sweep to sum up.
   if (report.cases > 0)
     out += fmt::format("<p><b>{}</b>: {}</p>\n", markup(report.name), summary(report, say));
-  for (size_t index = 0; index < report.findings.size(); ++index) {
+  for (const auto& [index, finding] : merge_alike(report.findings, report.dir)) {
     out += fmt::format("<pre style=\"white-space:pre-wrap\">{}</pre>\n",
-                       markup(finding_text(report.findings[index], report.dir)));
+                       markup(finding_text(finding, report.dir)));
     if (auto picture = picture_under(report, evidence, index, language)) {
       picture->findings.clear();
       out += "<div style=\"overflow-x:auto\">" + picture::to_svg(*picture) + "</div>\n";

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iterator>
+#include <tuple>
 
 #include "base/text.h"
 #include "report/escape.h"
@@ -116,10 +117,32 @@ std::string finding_text(const Finding& finding, const std::string& dir, Colour 
   return out + paragraph("reproduce:", finding.reproduce, colour);
 }
 
+std::vector<ShownFinding> merge_alike(std::span<const Finding> findings, const std::string& dir) {
+  const auto key_of = [](const Finding& one) {
+    return std::tie(one.kind, one.severity, one.tiling_key, one.reproduce, one.hint);
+  };
+  std::vector<ShownFinding> shown;
+  for (size_t index = 0; index < findings.size(); ++index) {
+    const Finding& finding = findings[index];
+    const auto first = std::ranges::find_if(
+        shown, [&](const ShownFinding& one) { return key_of(one.finding) == key_of(finding); });
+    if (first == shown.end() || finding.file.empty()) {
+      shown.push_back({index, finding});
+      continue;
+    }
+    std::vector<std::string>& details = first->finding.details;
+    details.insert(details.end() - std::ssize(findings[first->index].details),
+                   fmt::format("also at {}: {}", finding_place(finding, dir), finding.message));
+  }
+  return shown;
+}
+
 std::string findings_text(std::span<const Finding> findings, const std::string& dir,
                           Colour colour) {
   std::string out;
-  for (const Finding& finding : findings) out += finding_text(finding, dir, colour) + '\n';
+  for (const ShownFinding& shown : merge_alike(findings, dir)) {
+    out += finding_text(shown.finding, dir, colour) + '\n';
+  }
   return out;
 }
 

@@ -40,7 +40,17 @@ std::string finding_place(const Finding& finding, const std::string& dir);
 std::string finding_text(const Finding& finding, const std::string& dir,
                          Colour colour = Colour::Off);
 
-/// Each finding, followed by an empty line.
+/// A finding to show, and its place among all the findings.
+struct ShownFinding {
+  size_t index = 0;
+  Finding finding;
+};
+
+/// One fault often shows on several lines, such as the copies of x, y and z. Findings that share
+/// their kind, case and hint become the first one, with an "also at" detail for each other.
+std::vector<ShownFinding> merge_alike(std::span<const Finding> findings, const std::string& dir);
+
+/// Each of `merge_alike`, followed by an empty line.
 std::string findings_text(std::span<const Finding> findings, const std::string& dir,
                           Colour colour = Colour::Off);
 

@@ -135,7 +135,7 @@ def test_names_with_markup_stay_text(browser, tilewright, root, tmp_path):
     name = "<img src=x onerror=alert(1)>&amp;\"'"
     folder = shutil.copytree(root / "operators/addcdiv_classic", tmp_path / name)
     for source in folder.glob("op_*/*.cpp"):
-        text = source.read_text().replace('Input("x1")', f"Input({json.dumps(name)})")
+        text = source.read_text().replace('"x1"', json.dumps(name))
         source.write_text(text.replace("out, step_);", f"out, step_);  // </pre>{name}"))
     options = (folder, "--shape", 100_000, "--dtype", "float32", "--cores", 5)
     for path in (tmp_path / "operator.svg", tmp_path / "operator.html"):

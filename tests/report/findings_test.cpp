@@ -45,6 +45,19 @@ TEST(Findings, ReadLikeACompilers) {
   EXPECT_NE(check_text(report, Colour::On).find("\x1b[1;31merror:"), std::string::npos);
 }
 
+TEST(Findings, OneFaultOnSeveralLinesIsShownOnce) {
+  std::vector<Finding> findings(3, sample().findings[0]);
+  findings[1].reproduce += " --shape 5";
+  findings[2].line = 7;
+  findings[2].message = "core 1 reads x";
+  const std::vector<ShownFinding> shown = merge_alike(findings, sample().dir);
+  ASSERT_EQ(shown.size(), 2);
+  EXPECT_EQ(shown[0].finding.details,
+            (std::vector<std::string>{"also at report/findings_test.cpp:7: core 1 reads x",
+                                      "smallest failing case: shape 97"}));
+  EXPECT_EQ(shown[1].index, 1);
+}
+
 TEST(Findings, PathsOutsideTheFolderStayWhole) {
   EXPECT_EQ(relative_path("/a/op/../op/k.cpp", "/a/op"), "k.cpp");
   EXPECT_EQ(relative_path("/a/op2/k.cpp", "/a/op"), "/a/op2/k.cpp");

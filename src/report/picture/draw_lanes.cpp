@@ -109,13 +109,6 @@ class Lanes {
     }
   }
 
-  static Box part_of(Box box, Range stretch, int64_t size) {
-    const double scale = box.width / static_cast<double>(size);
-    const double width = std::max(kLeastMark, static_cast<double>(stretch.size()) * scale);
-    const double x = box.x + static_cast<double>(stretch.begin) * scale;
-    return {std::min(x, box.right() - width), box.y, width, box.height};
-  }
-
   void draw_piece(const Lane& lane, const Piece& piece, Box box) {
     canvas_.begin_tip(piece_tip(panel_, lane, piece, say_));
     if (piece.slot.folded()) {
@@ -130,13 +123,17 @@ class Lanes {
 
   void draw_tile(const Lane& lane, const Piece& piece, Box box) {
     const Look look = tile_look(lane.slot.first, piece.short_last);
-    const int64_t size = piece.tile.size();
+    const Ruler ruler(piece, box.width, kLeastMark);
+    const auto part_of = [&](Range range) {
+      return Box{box.x + ruler.at(range.begin), box.y, ruler.at(range.end) - ruler.at(range.begin),
+                 box.height};
+    };
     canvas_.rect(box, {look.fill, Paint::None, look.radius});
     for (const Stretch& stretch : piece.marks) {
       if (stretch.mark == Mark::Fault) continue;
-      draw_mark(canvas_, part_of(box, stretch.range, size), stretch.mark, 2);
+      draw_mark(canvas_, part_of(stretch.range), stretch.mark, 2);
     }
-    const Box clear = piece.marks.empty() ? box : part_of(box, piece.clearing(), size);
+    const Box clear = piece.marks.empty() ? box : part_of(piece.clearing());
     const std::string label = piece_label(piece, say_);
     if (clear.width >= kLabel.width_of(label) + 8) {
       canvas_.text(clear.x + clear.width / 2, box.y + box.height / 2, label, kLabel);
@@ -146,7 +143,7 @@ class Lanes {
     canvas_.rect(box, {Paint::None, look.stroke, look.radius, look.dashes, look.stroke_width});
     for (const Stretch& stretch : piece.marks) {
       if (stretch.mark == Mark::Fault) {
-        draw_mark(canvas_, part_of(box, stretch.range, size), Mark::Fault, 3);
+        draw_mark(canvas_, part_of(stretch.range), Mark::Fault, 3);
       }
     }
   }

@@ -81,17 +81,23 @@ class Strip {
              box(static_cast<double>(begin) * step, static_cast<double>(end - begin) * step));
       }
     };
-    runs(&Cell::core, [&](int64_t core, Box part) { draw_share(canvas, part, core, say); });
+    std::vector<Box> marked;
+    runs(&Cell::core, [&](int64_t core, Box part) { draw_share(canvas, part, core); });
     runs(&Cell::overlap, [&](bool overlap, Box part) {
-      if (overlap) draw_mark(canvas, part, Mark::Overlap, 0);
+      if (overlap) draw_mark(canvas, marked.emplace_back(part), Mark::Overlap, 0);
     });
     if (padding_ > 0) draw_mark(canvas, box(tensor_, padding_), Mark::Padding, 2);
     if (overrun_ > 0) draw_mark(canvas, box(tensor_ + padding_, overrun_), Mark::Overrun, 2);
     if (panel_.fault) {
       const double width = std::max(6.0, at(panel_.fault->end) - at(panel_.fault->begin));
-      draw_mark(canvas, box(std::min(at(panel_.fault->begin), frame_.width - width), width),
-                Mark::Fault, 2);
+      const Box fault = box(std::min(at(panel_.fault->begin), frame_.width - width), width);
+      draw_mark(canvas, fault, Mark::Fault, 2);
+      marked.insert(marked.end(), {{fault.x}, {fault.right()}});
     }
+    std::ranges::sort(marked, {}, &Box::x);
+    runs(&Cell::core, [&](int64_t core, Box part) {
+      if (core != kNoCore) label_share(canvas, part, core, marked, say);
+    });
     const double bottom = frame_.y + kStripHeight;
     for (const double x : {frame_.x + 0.5, frame_.x + tensor_ - 0.5}) {
       canvas.line(x, bottom + 2, x, bottom + 17, {Paint::None, Paint::Muted});
@@ -117,17 +123,43 @@ class Strip {
            along(panel_.overrun, overrun_);
   }
 
-  static void draw_share(Canvas& canvas, Box part, int64_t core, const Voice& say) {
+  static void draw_share(Canvas& canvas, Box part, int64_t core) {
     const bool roomy = part.width >= 6;
     if (roomy) part.width -= 2;
     if (core == kNoCore) return canvas.rect(part, kUntouchedLook);
     canvas.rect(part, {tint_of(core), roomy ? edge_of(core) : Paint::None, roomy ? 3.0 : 0});
+  }
+
+  /// The widest stretch of `part` that is clear of `marked`, which is in order.
+  static Box clearing(Box part, const std::vector<Box>& marked) {
+    Box widest{part.x, part.y, 0, part.height};
+    double x = part.x;
+    const auto reach = [&](double end) {
+      end = std::min(end, part.right());
+      if (end - x > widest.width) widest = {x, part.y, end - x, part.height};
+    };
+    for (const Box& mark : marked) {
+      reach(mark.x);
+      x = std::max(x, mark.right());
+    }
+    reach(part.right());
+    return widest;
+  }
+
+  static void label_share(Canvas& canvas, Box part, int64_t core, const std::vector<Box>& marked,
+                          const Voice& say) {
+    part.width -= 2;
+    const Box clear = clearing(part, marked);
     for (const auto& [label, size] :
          {std::pair(say("core {}", "核 {}", core), 12.0), std::pair(std::to_string(core), 11.0),
           std::pair(std::to_string(core), 9.5)}) {
       const Font font{size, Paint::Ink, Anchor::Middle};
-      if (font.width_of(label) + (size > 10 ? 8 : 2) > part.width) continue;
-      return canvas.text(part.x + part.width / 2, part.y + part.height / 2, label, font);
+      if (font.width_of(label) + (size > 10 ? 8 : 2) > clear.width) continue;
+      return canvas.text(clear.x + clear.width / 2, clear.y + clear.height / 2, label, font);
+    }
+    const Font font{9.5, Paint::Ink, Anchor::Middle};
+    if (font.width_of(std::to_string(core)) + 4 <= part.width) {
+      draw_plated(canvas, part, std::to_string(core), font, tint_of(core));
     }
   }
 
@@ -187,6 +219,7 @@ double draw_panel(Canvas& canvas, Frame frame, const Panel& panel, const Voice& 
     bottom =
         draw_grid(canvas, captioned(frame, caption), panel, beside ? pitch : std::min(pitch, 30.0));
     const double taken = std::max(pitch * columns, kCaption.width_of(caption)) + 28;
+    bottom = canvas.paragraph(frame.x, bottom + 2, taken - 28, beyond_grid(panel, say), kCaption);
     lanes = beside ? Frame{frame.x + taken, frame.y, frame.width - taken}
                    : Frame{frame.x, bottom + 16, frame.width};
   } else if (panel.length > 0) {

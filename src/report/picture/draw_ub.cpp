@@ -43,32 +43,12 @@ std::string extent_of(const Region& region, const Voice& say) {
   return fmt::format("{} · {}", say.bytes(region.bytes.size()), range_text(region.bytes));
 }
 
-/// Maps bytes to the bar. Each region gets a least width, and the rest is shared to scale.
-class Ruler {
- public:
-  Ruler(Frame frame, const std::vector<Region>& regions, int64_t capacity)
-      : frame_(frame), stops_{0, capacity} {
-    for (const Region& region : regions) {
-      stops_.insert(stops_.end(), {region.bytes.begin, region.bytes.end});
-    }
-    std::ranges::sort(stops_);
-    stops_.erase(std::unique(stops_.begin(), stops_.end()), stops_.end());
-  }
-
-  [[nodiscard]] double at(int64_t byte) const {
-    const auto steps = static_cast<double>(std::max<size_t>(1, stops_.size() - 1));
-    const double least = std::min(kLeastWidth, frame_.width / steps);
-    const auto before =
-        static_cast<double>(std::ranges::lower_bound(stops_, byte) - stops_.begin());
-    return frame_.x + before * least +
-           (frame_.width - steps * least) * static_cast<double>(byte) /
-               static_cast<double>(std::max<int64_t>(1, stops_.back()));
-  }
-
- private:
-  Frame frame_;
-  std::vector<int64_t> stops_;
-};
+Ruler ruler_for(Frame frame, const std::vector<Region>& regions, int64_t capacity) {
+  std::vector<int64_t> stops{0, capacity};
+  for (const Region& region : regions)
+    stops.insert(stops.end(), {region.bytes.begin, region.bytes.end});
+  return {std::move(stops), frame.width, kLeastWidth};
+}
 
 double draw_key(Canvas& canvas, Frame frame, const std::vector<Region>& regions, const Voice& say) {
   const int columns = std::max(1, static_cast<int>(frame.width / kEntryWidth));
@@ -91,10 +71,10 @@ double draw_key(Canvas& canvas, Frame frame, const std::vector<Region>& regions,
 
 double draw_ub(Canvas& canvas, Frame frame, const UbMap& ub, const Voice& say) {
   const std::vector<Region> regions = regions_of(ub, say);
-  const Ruler ruler(frame, regions, ub.capacity);
+  const Ruler ruler = ruler_for(frame, regions, ub.capacity);
   std::vector<int64_t> row_ends;
   const auto box_of = [&](Range bytes, double row) {
-    return Box{ruler.at(bytes.begin), frame.y + row * kRowPitch,
+    return Box{frame.x + ruler.at(bytes.begin), frame.y + row * kRowPitch,
                ruler.at(bytes.end) - ruler.at(bytes.begin) - 2, kBarHeight};
   };
   for (const Region& region : regions) {

@@ -72,8 +72,11 @@ double draw_notice(Canvas& canvas, double y, const Row& notice, bool grave) {
 }
 
 double draw_findings(Canvas& canvas, double y, const Picture& picture) {
-  const size_t shown = std::min(kMostFindings, picture.findings.size());
-  for (const Finding& finding : std::span(picture.findings).first(shown)) {
+  std::vector<ShownFinding> merged = merge_alike(picture.findings, picture.dir);
+  std::ranges::stable_sort(merged, std::greater(),
+                           [](const ShownFinding& one) { return one.finding.severity; });
+  const size_t shown = std::min(kMostFindings, merged.size());
+  for (const auto& [index, finding] : std::span(merged).first(shown)) {
     std::string label = finding_name(finding, picture.say);
     if (!finding.file.empty()) label += " · " + finding_place(finding, picture.dir);
     y = draw_notice(canvas, y + 10, {label, finding.message}, finding.severity == Severity::Error);

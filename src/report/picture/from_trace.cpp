@@ -100,8 +100,8 @@ struct Subject {
     const std::string comma = say(", ", "、");
     if (!written.empty()) parts.push_back(say("writes {}", "写 {}", join(written, comma)));
     if (!read.empty()) parts.push_back(say("reads {}", "读 {}", join(read, comma)));
-    return say("The kernel {} ({} {})", "核函数{}（{} {}）", join(parts, say(" and ", "，")),
-               shape_text(work.shape), name_of(work.dtype));
+    return say("The kernel {} (shape {}, {})", "核函数{}（形状 {}，{}）",
+               join(parts, say(" and ", "，")), shape_text(work.shape), name_of(work.dtype));
   }
 };
 

@@ -96,7 +96,8 @@ std::string html_finding(const Finding& finding, const std::string& dir, std::st
                        markup(shortened(trim(source), 400)));
   }
   out += fmt::format("<p class=\"message\">{}</p>\n", markup(finding.message));
-  for (const std::string& detail : finding.details) out += "<p>" + markup(detail) + "</p>\n";
+  for (const std::string& detail : finding.details)
+    out += "<p class=\"detail\">" + markup(detail) + "</p>\n";
   if (!finding.hint.empty()) {
     out += fmt::format("<p><b>{}</b>{}</p>\n", say("hint: ", "提示："), markup(finding.hint));
   }
@@ -127,8 +128,9 @@ std::string to_html(const Picture& picture) {
   const Voice& say = picture.say;
   const View& view = picture.view;
   std::string body = html_section("", html_view(view, say));
-  for (const Finding& finding : picture.findings)
-    body += html_finding(finding, picture.dir, "", say);
+  for (const ShownFinding& shown : merge_alike(picture.findings, picture.dir)) {
+    body += html_finding(shown.finding, picture.dir, "", say);
+  }
   body += html_section(say("The arithmetic", "计算过程"), working(view));
   body += html_section(say("Tiling data", "Tiling 数据"), html_fields(view));
   body += html_section(say("A core's Unified Buffer (UB)", "单核的 Unified Buffer（UB）"),

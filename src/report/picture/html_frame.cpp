@@ -14,7 +14,8 @@ h1 { margin: 0; font-size: 26px; line-height: 1.3; font-weight: 600 }
 h2 { margin: 0 0 14px; font-size: 17px; font-weight: 600 }
 h3 { margin: 22px 0 10px; font-size: 14px; font-weight: 600 }
 p, ul { margin: 6px 0 }
-a { color: inherit }
+a { color: inherit; text-decoration: none }
+a:hover { text-decoration: underline }
 header p, footer, .quiet, dt, th { color: var(--muted) }
 footer { margin-top: 20px; font-size: 12px }
 section { margin-top: 18px; padding: 24px 27px; background: var(--page);
@@ -34,8 +35,9 @@ th, td { padding: 5px 0 5px 24px; text-align: right; border-bottom: 1px solid va
 th { font-weight: 400 }
 thead th { color: var(--ink); font-weight: 600 }
 tr > :first-child { padding-left: 0; text-align: left }
-.index td, .index th { text-align: left; vertical-align: top }
-.index td:first-child { white-space: nowrap }
+.index td { padding-block: 8px; text-align: left; vertical-align: top }
+.index tr:last-child td { border: 0 }
+@media (min-width: 800px) { .index td:not(:last-child) { white-space: nowrap } }
 code, pre, .fields { font: 12.5px/1.6 ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace }
 pre { margin: 10px 0; padding: 10px 14px; background: var(--card); border-radius: 8px;
   white-space: pre-wrap }
@@ -52,7 +54,8 @@ pre { margin: 10px 0; padding: 10px 14px; background: var(--card); border-radius
 .finding h2 { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 12px; font-size: 15px;
   margin-bottom: 8px }
 .finding h2 .badge { margin-left: -2px }
-.message { font-size: 15px; white-space: pre-wrap }
+.message { font-size: 15px; font-weight: 600; white-space: pre-wrap }
+.detail { margin: 1px 0; color: var(--muted) }
 .definitions { position: absolute; width: 0; height: 0 }
 .tip { outline: none; pointer-events: all; cursor: default }
 .tip:hover > rect[stroke], .tip:focus > rect[stroke] { stroke-width: 2.6 }

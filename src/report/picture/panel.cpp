@@ -15,7 +15,7 @@ constexpr int64_t kMostCombsInRun = 512;
 constexpr int64_t kMostCells = 512;
 constexpr int64_t kMostColumns = 48;
 constexpr int64_t kMostGridRows = 24;
-constexpr int64_t kSpareGridRows = 4;
+constexpr int64_t kSpareGridRows = 2;
 constexpr int64_t kSamples = 864;
 
 Range common(Range one, Range other) {
@@ -347,7 +347,13 @@ bool CoreWork::ends_short() const {
 Range Piece::clearing() const {
   std::vector<Range> taken{{tile.size(), tile.size()}};
   for (const Stretch& stretch : marks) {
-    if (stretch.mark != Mark::Fault) taken.push_back(stretch.range);
+    const auto [begin, end] = stretch.range;
+    // A fault is only outlined, so a label may sit inside it, but not across its edges.
+    if (stretch.mark == Mark::Fault) {
+      taken.insert(taken.end(), {{begin, begin}, {end, end}});
+    } else {
+      taken.push_back(stretch.range);
+    }
   }
   std::ranges::sort(taken, {}, &Range::begin);
   Range longest;

@@ -27,14 +27,10 @@ std::string trimmed(std::string line) {
   return line + '\n';
 }
 
-/// The columns, out of `width`, that stand for a stretch of a tile. Never none.
-Range columns_for(Range stretch, int64_t size, int width) {
-  const auto at = [&](int64_t element) {
-    return std::llround(static_cast<double>(element) / static_cast<double>(size) * width);
-  };
-  const int64_t begin =
-      std::clamp<int64_t>(at(stretch.begin), stretch.begin > 0 ? 1 : 0, width - 1);
-  return {begin, std::clamp<int64_t>(at(stretch.end), begin + 1, width)};
+/// The columns, out of `width`, that stand for a stretch of a tile.
+Range columns_for(Range stretch, const Piece& piece, int width) {
+  const Ruler ruler(piece, width, 1);
+  return {std::llround(ruler.at(stretch.begin)), std::llround(ruler.at(stretch.end))};
 }
 
 class Terminal {
@@ -58,8 +54,8 @@ class Terminal {
       out += paragraph(styled(say_("warning: ", "警告："), "1;35", colour_), printable(warning),
                        columns_of(say_("warning: ", "警告：")));
     }
-    for (const Finding& finding : picture.findings) {
-      out += '\n' + finding_text(finding, picture.dir, colour_);
+    for (const ShownFinding& shown : merge_alike(picture.findings, picture.dir)) {
+      out += '\n' + finding_text(shown.finding, picture.dir, colour_);
     }
     return out;
   }
@@ -138,13 +134,14 @@ class Terminal {
         line.clear();
       }
     }
-    return out + '\n';
+    const std::string beyond = beyond_grid(panel, say_);
+    return out + (beyond.empty() ? "\n" : "    " + beyond + "\n\n");
   }
 
   /// The signs between a tile's brackets, without its label.
   [[nodiscard]] int fill_width(const Piece& piece, double scale) const {
     const double wanted = std::min<double>(static_cast<double>(piece.tile.size()) * scale, 1000);
-    const int least = 2 + std::min(2, static_cast<int>(piece.marks.size()));
+    const int least = 2 + std::min(4, static_cast<int>(piece.marks.size()));
     return std::max(least, static_cast<int>(wanted) - 2 - columns_of(piece_label(piece, say_)));
   }
 
@@ -164,16 +161,16 @@ class Terminal {
     std::string fill(width, plain);
     std::string under(width, ' ');
     for (const Stretch& stretch : piece.marks) {
-      const Range columns = columns_for(stretch.range, piece.tile.size(), width);
+      const Range columns = columns_for(stretch.range, piece, width);
       (stretch.mark == Mark::Fault ? under : fill)
           .replace(columns.begin, columns.size(), columns.size(), sign_of(stretch.mark));
     }
     const Range clear = piece.marks.empty() || piece.clearing().empty()
                             ? Range{0, width}
-                            : columns_for(piece.clearing(), piece.tile.size(), width);
+                            : columns_for(piece.clearing(), piece, width);
     const size_t at = (clear.begin + clear.end + 1) / 2;
     under.insert(at, label.size(),
-                 at < under.size() && under[at - 1] == under[at] ? under[at] : ' ');
+                 at > 0 && at < under.size() && under[at - 1] == under[at] ? under[at] : ' ');
     return {'[' + fill.insert(at, label) + ']', ' ' + under + ' '};
   }
 

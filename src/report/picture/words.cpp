@@ -73,6 +73,13 @@ std::set<Key> keys_of(const Panel& panel) {
   return keys;
 }
 
+std::vector<int64_t> stops_of(const Piece& piece) {
+  std::vector<int64_t> stops{0, piece.tile.size()};
+  for (const Stretch& stretch : piece.marks)
+    stops.insert(stops.end(), {stretch.range.begin, stretch.range.end});
+  return stops;
+}
+
 size_t character_size(std::string_view text) {
   size_t size = 1;
   while (size < text.size() && (static_cast<uint8_t>(text[size]) & 0xc0) == 0x80) ++size;
@@ -196,6 +203,12 @@ std::vector<LegendEntry> legend_of(const Panel& panel, const Voice& say) {
   return legend;
 }
 
+std::string beyond_grid(const Panel& panel, const Voice& say) {
+  const int64_t end = panel.overrun.empty() ? panel.padding.end : panel.overrun.end;
+  if (end <= std::ssize(panel.cells)) return "";
+  return say("and on to index {}", "直到下标 {}", end - 1);
+}
+
 std::optional<Mark> mark_of_cell(const Panel& panel, int64_t element) {
   const Cell& cell = panel.cells[element];
   if (cell.core == kNoCore) return std::nullopt;
@@ -206,6 +219,24 @@ std::optional<Mark> mark_of_cell(const Panel& panel, int64_t element) {
 
 bool is_faulty(const Panel& panel, int64_t element) {
   return panel.fault && Range{panel.fault->begin, panel.fault->end}.holds(element);
+}
+
+Ruler::Ruler(std::vector<int64_t> stops, double width, double least)
+    : stops_(std::move(stops)), width_(width), least_(least) {
+  std::ranges::sort(stops_);
+  stops_.erase(std::unique(stops_.begin(), stops_.end()), stops_.end());
+}
+
+Ruler::Ruler(const Piece& piece, double width, double least)
+    : Ruler(stops_of(piece), width, least) {}
+
+double Ruler::at(int64_t stop) const {
+  if (stops_.size() < 2) return 0;
+  const auto gaps = static_cast<double>(stops_.size() - 1);
+  const double least = std::min(least_, width_ / gaps);
+  const auto before = static_cast<double>(std::ranges::lower_bound(stops_, stop) - stops_.begin());
+  return before * least +
+         (width_ - gaps * least) * static_cast<double>(stop) / static_cast<double>(stops_.back());
 }
 
 double fitting_scale(std::span<const Lane> lanes, double room, double most,

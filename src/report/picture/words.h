@@ -51,9 +51,28 @@ struct LegendEntry {
 /// The keys that the panel uses, and no others.
 std::vector<LegendEntry> legend_of(const Panel& panel, const Voice& say);
 
+/// Says how far the copies go on past the grid's last cell. Empty if they do not.
+std::string beyond_grid(const Panel& panel, const Voice& say);
+
 /// The mark of a grid's cell, apart from a fault.
 std::optional<Mark> mark_of_cell(const Panel& panel, int64_t element);
 bool is_faulty(const Panel& panel, int64_t element);
+
+/// Lays positions along a bar. Each gap between two stops gets at least `least` of the width, so
+/// that none vanishes, and the rest is shared to scale.
+class Ruler {
+ public:
+  Ruler(std::vector<int64_t> stops, double width, double least);
+  /// Stops at the ends of the tile and of its marks.
+  Ruler(const Piece& piece, double width, double least);
+
+  [[nodiscard]] double at(int64_t stop) const;
+
+ private:
+  std::vector<int64_t> stops_;
+  double width_;
+  double least_;
+};
 
 /// The width of a piece when an element is `scale` wide.
 using PieceWidth = std::function<double(const Piece&, double scale)>;
