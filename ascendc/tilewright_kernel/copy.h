@@ -52,7 +52,9 @@ struct DataCopyPadExtParams {
 };
 
 /// Its `paddingValue` is the bits of an element.
-using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
+struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
+  using DataCopyPadExtParams::DataCopyPadExtParams;
+};
 
 }  // namespace AscendC
 
@@ -130,7 +132,6 @@ void store_padded(const AscendC::GlobalTensor<T>& dst, const AscendC::LocalTenso
 
 namespace AscendC {
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
 #define TILEWRIGHT_DATA_COPY(Dst, Src)                                                            \
   template <class T>                                                                              \
   void DataCopy(const Dst<T>& dst, const Src<T>& src, uint32_t count, TW_HERE) {                  \
@@ -140,7 +141,6 @@ namespace AscendC {
   void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params, TW_HERE) {    \
     tilewright::abi::copy_blocks(dst, src, tilewright::abi::rows_of(params), site);               \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 TILEWRIGHT_DATA_COPY(LocalTensor, GlobalTensor)
 TILEWRIGHT_DATA_COPY(GlobalTensor, LocalTensor)

@@ -7,7 +7,6 @@
 #include "tilewright_abi/control.h"
 #include "tilewright_kernel/number_types.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
 #define __global__
 #define __aicore__
 #define __host__
@@ -73,7 +72,7 @@ inline void require_vector_kernel(KernelMetaType type, bool applies, Site site =
 /// A built-in variable. It is no macro, because operators give the same names to their own.
 template <CoreQuery kWhat>
 struct CoreVariable {
-  operator int64_t() const { return tw_query(kWhat); }  // NOLINT(google-explicit-constructor)
+  operator int64_t() const { return tw_query(kWhat); }
 };
 
 template <class T>
@@ -90,7 +89,6 @@ using Common = std::conditional_t<std::is_same_v<A, B> && std::is_convertible_v<
 #define KERNEL_TASK_TYPE(key, type)         \
   ::tilewright::abi::require_vector_kernel( \
       type, tw_query(::tilewright::abi::CoreQuery::TilingKey) == static_cast<int64_t>(key))
-// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 
 inline constexpr tilewright::abi::CoreVariable<tilewright::abi::CoreQuery::BlockIndex> block_idx;
 inline constexpr tilewright::abi::CoreVariable<tilewright::abi::CoreQuery::BlockCount> block_num;

@@ -18,9 +18,9 @@ struct NarrowFloat {
   NarrowFloat() = default;
 
   template <class T, std::enable_if_t<std::is_convertible_v<T, double>, int> = 0>
-  constexpr NarrowFloat(T value) : bits(narrow(static_cast<double>(value))) {}  // NOLINT
+  constexpr NarrowFloat(T value) : bits(narrow(static_cast<double>(value))) {}
 
-  constexpr operator float() const {  // NOLINT(google-explicit-constructor)
+  constexpr operator float() const {
     if constexpr (kExponentBits == 8) return __builtin_bit_cast(float, uint32_t{bits} << 16);
     // Scaling moves the exponent's bias, and normalises a subnormal on the way.
     const uint32_t sign = (bits & 0x8000U) << 16;
@@ -70,8 +70,8 @@ struct Int4 {
   uint8_t bits;
 
   Int4() = default;
-  constexpr Int4(int value) : bits(static_cast<uint8_t>(value & 15)) {}  // NOLINT
-  constexpr operator int() const { return ((bits & 15) ^ 8) - 8; }       // NOLINT
+  constexpr Int4(int value) : bits(static_cast<uint8_t>(value & 15)) {}
+  constexpr operator int() const { return ((bits & 15) ^ 8) - 8; }
 };
 
 }  // namespace tilewright::abi
@@ -114,7 +114,7 @@ struct Complex {
   T imag;
 
   Complex() = default;
-  constexpr Complex(T re, T im = T(0)) : real(re), imag(im) {}  // NOLINT
+  constexpr Complex(T re, T im = T(0)) : real(re), imag(im) {}
 };
 
 }  // namespace AscendC

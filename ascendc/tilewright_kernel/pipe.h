@@ -62,7 +62,7 @@ namespace AscendC {
 
 class TPipe : public tilewright::abi::Pool {
  public:
-  TPipe(TW_HERE) { Init(site); }  // NOLINT(google-explicit-constructor): `TPipe pipe = {}`
+  TPipe(TW_HERE) { Init(site); }
   TPipe(const TPipe&) = default;
   TPipe& operator=(const TPipe&) = default;
   ~TPipe() {

@@ -10,7 +10,7 @@ namespace tilewright::abi {
 /// same name is always the better match, whatever that one means.
 struct Count {
   template <class T, std::enable_if_t<std::is_convertible_v<T, uint32_t>, int> = 0>
-  constexpr Count(T number) : value(static_cast<uint32_t>(number)) {}  // NOLINT
+  constexpr Count(T number) : value(static_cast<uint32_t>(number)) {}
 
   uint32_t value;
 };

@@ -24,7 +24,6 @@ namespace Std {
 
 using ::abs, ::max, ::min, ::sqrt;
 
-// NOLINTBEGIN(misc-unused-using-decls)
 using std::add_const, std::add_cv, std::add_pointer, std::add_volatile;
 using std::add_const_t, std::add_cv_t, std::add_pointer_t, std::add_volatile_t;
 using std::add_lvalue_reference, std::add_rvalue_reference;
@@ -41,7 +40,6 @@ using std::is_pointer, std::is_reference, std::is_same, std::is_void;
 using std::remove_const, std::remove_cv, std::remove_pointer, std::remove_volatile;
 using std::remove_const_t, std::remove_cv_t, std::remove_pointer_t, std::remove_volatile_t;
 using std::remove_reference, std::remove_reference_t;
-// NOLINTEND(misc-unused-using-decls)
 
 template <size_t kValue>
 using Int = integral_constant<size_t, kValue>;
@@ -59,7 +57,7 @@ struct tuple {};
 template <class First, class... Rest>
 struct tuple<First, Rest...> {
   tuple() = default;
-  constexpr tuple(const First& head, const Rest&... tail) : first(head), rest(tail...) {}  // NOLINT
+  constexpr tuple(const First& head, const Rest&... tail) : first(head), rest(tail...) {}
 
   First first{};
   tuple<Rest...> rest;

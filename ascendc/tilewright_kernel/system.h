@@ -82,7 +82,6 @@ class TensorDesc {
 class ListTensorDesc {
  public:
   ListTensorDesc() = default;
-  // NOLINTNEXTLINE(google-explicit-constructor)
   ListTensorDesc(void* list, uint32_t /*length*/ = 0, uint32_t /*shapes*/ = 0) { Init(list); }
 
   void Init(void* list, uint32_t /*length*/ = 0, uint32_t /*shapes*/ = 0) {

@@ -60,7 +60,7 @@ class Element {
       : tensor_(tensor), index_(index), site_(site) {}
   Element(const Element&) = default;
 
-  operator T() const { return tensor_.GetValue(index_, site_); }  // NOLINT
+  operator T() const { return tensor_.GetValue(index_, site_); }
   template <class U, std::enable_if_t<std::is_class_v<T> && std::is_arithmetic_v<U>, int> = 0>
   explicit operator U() const {
     return static_cast<U>(get());
@@ -117,8 +117,7 @@ class LocalTensor : public tilewright::abi::Shaped {
 
   /// `dst = a + b`
   template <class Expression, class = typename Expression::IsTensorExpression>
-  void operator=(
-      const Expression& expression) const {  // NOLINT(misc-unconventional-assign-operator)
+  void operator=(const Expression& expression) const {
     expression.assign_to(*this);
   }
 
@@ -235,7 +234,7 @@ class GlobalTensor : public tilewright::abi::Shaped {
   /// The sum is taken on integers, since a faulty index may lead anywhere.
   T* GetPhyAddr(uint64_t index = 0) const {
     const uint64_t bytes = std::is_same_v<T, int4b_t> ? index / 2 : index * sizeof(T);
-    return reinterpret_cast<T*>(reinterpret_cast<uint64_t>(address_) + bytes);  // NOLINT
+    return reinterpret_cast<T*>(reinterpret_cast<uint64_t>(address_) + bytes);
   }
 
   uint64_t GetSize() const { return size_; }

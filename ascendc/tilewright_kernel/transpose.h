@@ -74,7 +74,7 @@ void transpose_blocks(DstAt dst_at, SrcAt src_at, const AscendC::TransDataTo5HDP
 
 template <class T>
 AscendC::LocalTensor<T> tensor_at(uint64_t address) {
-  return tensor_at<T>(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
+  return tensor_at<T>(reinterpret_cast<const void*>(address));
 }
 
 }  // namespace tilewright::abi

@@ -15,7 +15,7 @@ TEST(Tensors, ViewsCountElements) {
     tensor(0) = tensor(7);
     tensor(0) += 2;
     EXPECT_EQ(tensor.GetValue(0), 9);
-    EXPECT_EQ(reinterpret_cast<int16_t*>(tensor.GetPhyAddr(4))[1], 5);  // NOLINT
+    EXPECT_EQ(reinterpret_cast<int16_t*>(tensor.GetPhyAddr(4))[1], 5);
     EXPECT_EQ(core.input()[10](5), 15);
     const auto nibbles = tensor.ReinterpretCast<int4b_t>();
     nibbles.SetValue(1, -2);
@@ -54,6 +54,10 @@ TEST(Buffers, ComeFromPoolsOrFromFixedAddresses) {
     LocalTensor<half> rest;
     PopStackBuffer<half, TPosition::LCM>(rest);
     EXPECT_EQ(rest.view().offset, 256);
+    TBuf<> like_a_queue;
+    core.pipe.InitBuffer(like_a_queue, 2, 64);
+    EXPECT_EQ(like_a_queue.AllocTensor<float>().GetSize(), 16U);
+    EXPECT_EQ(core.fresh<float>(8).view().offset, 384);
     LocalMemAllocator<Hardware::UB> allocator;
     allocator.Alloc<half, 17>();
     EXPECT_EQ(allocator.Alloc<float>(8).view().offset, 64);
@@ -117,6 +121,15 @@ TEST(Copies, PaddedGapsAreBytesInGmAndBlocksInUb) {
   });
 }
 
+TEST(Copies, ThePlainPadValueIsBits) {
+  run([](Core& core) {
+    const auto tensor = core.fresh<float>(8);
+    const struct DataCopyPadParams pad = {true, 0, 1, 0x40000000};
+    DataCopyPad(tensor, core.input()[5], {1, 4, 0, 0}, pad);
+    EXPECT_EQ(read(tensor, 2), (Values{5, 2}));
+  });
+}
+
 TEST(Copies, ALengthWrapsInSixteenBits) {
   run([](Core& core) {
     const auto tensor = core.with<float>(ramp(8, 1));
@@ -154,7 +167,7 @@ TEST(Copies, ConvertBetweenRowsAndFractals) {
 TEST(PointerCalls, DoWhatTheirTwinsDo) {
   run([](Core& core) {
     const auto tensor = core.fresh<float>(64);
-    auto* raw = reinterpret_cast<float*>(tensor.GetPhyAddr());  // NOLINT(performance-no-int-to-ptr)
+    auto* raw = reinterpret_cast<float*>(tensor.GetPhyAddr());
     DuplicateImpl(raw, 2, 8);
     copy_ubuf_to_ubuf(raw + 8, raw, 0, 1, 1, 0, 0);
     SetVectorMask<float>(12);

@@ -197,6 +197,18 @@ TEST(Norms, FollowTheirFormulas) {
   });
 }
 
+TEST(HighLevelCalls, EndPromptlyOnAnAbsurdShape) {
+  const auto status = [](uint32_t pitch) {
+    const Body body = [=](Core& core) {
+      const auto src = core.with<float>(ramp(8));
+      RmsNorm(src, src, src, 1, NormTiling{1, UINT32_MAX, pitch, 8});
+    };
+    return outcome_of(body).status;
+  };
+  EXPECT_EQ(status(8), Status::Stopped);
+  EXPECT_EQ(status(0), Status::NotModelled);
+}
+
 TEST(HighLevelCalls, NeedRoomAndAChipThatHasThem) {
   const auto normalizing = [](uint32_t spare, const char* soc) {
     const Body body = [=](Core& core) {

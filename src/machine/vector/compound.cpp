@@ -199,6 +199,9 @@ void decode_compound(Step& step, VectorUnit& unit) {
   }
   if (instruction.repeats <= 0 || instruction.count <= 0) return;
   RunList runs(step, unit);
+  if (instruction.repeats > 1 && pitch_of(runs) == 0) {
+    unit.not_modelled("a high-level call on rows whose padded length is 0", instruction.site);
+  }
   if (instruction.repeats > 1 && pitch_of(runs) * runs.size(1) % kBlockBytes != 0) {
     runs.warn(Kind::MisalignedAccess, "needs rows that are padded to whole blocks");
   }

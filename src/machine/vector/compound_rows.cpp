@@ -143,7 +143,7 @@ LaneOp fold_of(CompoundOp op) {
 }
 
 /// Combines `count` rows from `first` on, lane by lane, as a tree.
-Row fold_rows(const Matrix& matrix, int64_t first, int64_t count) {  // NOLINT(misc-no-recursion)
+Row fold_rows(const Matrix& matrix, int64_t first, int64_t count) {
   if (count == 1) return matrix.load(1, first * matrix.pitch, matrix.columns);
   Row upper = fold_rows(matrix, first, count / 2);
   Row lower = fold_rows(matrix, first + count / 2, count - count / 2);
@@ -222,13 +222,15 @@ uint64_t softmax_rows(const Step& step, VectorUnit& unit) {
 
 uint64_t softmax_gradient(const Step& step, VectorUnit& unit) {
   const Matrix matrix(step, unit);
+  const bool sums_only = matrix.call.mode != 0;
+  const int64_t width = sums_only ? matrix.columns : matrix.width;
   for (int64_t row = 0; row < matrix.rows; ++row) {
-    Row values = matrix.load(1, row * matrix.pitch, matrix.width);
-    Row gradient = matrix.load(2, row * matrix.pitch, matrix.width);
+    Row values = matrix.load(1, row * matrix.pitch, width);
+    Row gradient = matrix.load(2, row * matrix.pitch, width);
     Row products = gradient;
     apply(LaneOp::Mul, products, values);
     const float sum = fold_tree(LaneOp::Add, std::span(products).first(matrix.columns));
-    if (matrix.call.mode != 0) {
+    if (sums_only) {
       matrix.store_block(0, row, sum);
       continue;
     }
