@@ -49,6 +49,18 @@ std::vector<uint64_t> build_kernels(Runner& runner, std::vector<Setup>& setups,
   return keys;
 }
 
+void note_absent_inputs(const CaseMaker& maker, const Setup& setup,
+                        std::vector<std::string>& not_reached) {
+  const std::vector<int64_t> ones(maker.letters().size(), 1);
+  const Case one = maker.make(setup.platform, setup.column, ones);
+  const std::vector<Parameter>& inputs = maker.signature().inputs;
+  for (int i = 0; i < std::ssize(inputs); ++i) {
+    if (std::ranges::count(one.inputs, i, &Argument::parameter) > 0) continue;
+    not_reached.push_back(
+        fmt::format("cases with the optional input {0}: give --shape {0}=DIMS", inputs[i].name));
+  }
+}
+
 /// Shares of the budget are fixed, so that no stage can starve another. The very large sizes take
 /// what the others have left.
 void run_stages(Examiner& examiner) {
@@ -101,6 +113,7 @@ CheckResult check(Runner& runner, const Settings& settings, const CheckOptions& 
   const CaseMaker maker(settings, runner.signature());
   CheckResult result{{runner.signature().name, settings.project.dir}};
   std::vector<sweep::Setup> setups = sweep::setups_of(maker, result.report.not_reached);
+  sweep::note_absent_inputs(maker, setups.front(), result.report.not_reached);
   if (options.progress) options.progress({"building"});
   const std::vector<uint64_t> keys = sweep::build_kernels(runner, setups, result);
 

@@ -69,6 +69,10 @@ void Examiner::report_progress() const {
   options_.progress({stage_, ledger_.cases(), std::ranges::count_if(ledger_.groups(), is_error)});
 }
 
+bool Examiner::starts_with_data(int64_t elements) const {
+  return elements <= (options_.reference ? kLargestWithReference : kLargestWithData);
+}
+
 void Examiner::give_data(Case& one) const {
   one.depth = Depth::Data;
   if (options_.reference) one.keep_inputs = one.keep_outputs = true;
@@ -78,12 +82,13 @@ Case Examiner::case_for(const Trial& trial) const {
   Case one = space_.make(trial.point);
   const int64_t elements = largest_tensor(one);
   const int64_t patience = std::max<int64_t>(1, options_.budget / kDefaultBudget);
+  const int64_t usual =
+      std::max(generous_limit(elements) * patience, std::min(elements / 4, budget() / 3));
   one.work_limit = trial.limit > 0                  ? trial.limit
                    : trial.method == Method::Glance ? kGlanceCalls
-                                                    : generous_limit(elements) * patience;
+                                                    : usual;
   one.depth = Depth::Addresses;
-  const bool small = elements <= (options_.reference ? kLargestWithReference : kLargestWithData);
-  if (small || trial.method >= Method::Data) give_data(one);
+  if (starts_with_data(elements) || trial.method >= Method::Data) give_data(one);
   if (trial.method == Method::Compare) one.keep_outputs = true;
   return one;
 }
@@ -169,9 +174,10 @@ Record Examiner::enter(const Trial& trial, const Case& one, Outcome& outcome, Pu
                 .error = has_error(outcome),
                 .aligned = is_aligned(one, space_.setup_of(trial.point.line).block),
                 .needed_data = trial.method == Method::Usual && one.depth == Depth::Data &&
-                               largest_tensor(one) > kLargestWithReference,
+                               !starts_with_data(largest_tensor(one)),
                 .elements = largest_tensor(one),
                 .steps = steps_of(one, outcome),
+                .calls = outcome.instructions,
                 .most_copies = outcome.most_copies,
                 .fewest_copies = outcome.fewest_copies};
   const bool finished = outcome.status == Status::Ran || outcome.status == Status::Refused;

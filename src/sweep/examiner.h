@@ -61,6 +61,7 @@ class Examiner {
  private:
   [[nodiscard]] bool owns(Point point) const;
   [[nodiscard]] Case case_for(const Trial& trial) const;
+  [[nodiscard]] bool starts_with_data(int64_t elements) const;
   void give_data(Case& one) const;
   std::vector<Outcome> attempt(std::span<const Trial> trials, std::span<Case> cases);
   void fall_back_on_data(std::span<const Trial> trials, std::span<Case> cases,

@@ -42,6 +42,7 @@ struct Record {
   bool needed_data = false;
   int64_t elements = 0;
   int64_t steps = 0;
+  int64_t calls = 0;  ///< The steps that are not for data.
   int64_t most_copies = 0;
   int64_t fewest_copies = 0;
   std::vector<Hit> hits;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <iterator>
+#include <numeric>
 #include <utility>
 
 namespace tilewright::sweep {
@@ -22,12 +23,15 @@ constexpr int kEdgesOfWord = 3;
 constexpr int kWordEdges = 24;
 constexpr int kTileEdges = 3;
 constexpr size_t kMostRegimes = 4;
+constexpr uint64_t kMostCores = 128;
 constexpr int64_t kLargestClimb = int64_t{1} << 27;
 
 struct Search {
   Survey survey;
   Samples tilings;
   Samples launches;
+  Domain even;  ///< Values that give every core the same whole blocks.
+  Samples even_launches;
   std::vector<Watch> watches;
   std::vector<int64_t> next;  ///< The values that it wants sampled.
   int64_t spent = 0;
@@ -82,6 +86,7 @@ std::vector<Record> sample_launches(Examiner& examiner, std::span<Search> search
     for (const int64_t value : search.next) {
       search.launches[value] = {static_cast<uint64_t>(record->most_copies),
                                 static_cast<uint64_t>(record->fewest_copies)};
+      if (search.even.at_most(value) == value) search.even_launches[value] = search.launches[value];
       if (record->status != Status::OverBudget) search.survey.examined.insert(value);
       search.spent += record->steps;
       ++record;
@@ -154,49 +159,83 @@ void probe_tilings(Examiner& examiner, std::span<Search> searches) {
   }
 }
 
-/// Runs the kernel two rungs at a time, until one run takes `ceiling` steps.
+/// The most cores that the tiling uses at ordinary sizes, and the least value from which it does.
+std::pair<uint64_t, int64_t> all_cores(const Search& search, int64_t end) {
+  std::pair<uint64_t, int64_t> best = {0, 0};
+  for (const auto& [value, sample] : search.tilings) {
+    const uint64_t block_dim = feature_of(sample, kBlockDim);
+    if (value <= end && block_dim > best.first) best = {block_dim, value};
+  }
+  return best;
+}
+
+/// Many kernels move a ragged end with copies of its own. Counting tiles only where there is none
+/// keeps those from being taken for the edges that matter.
+Domain even_values(const Space& space, const Search& search) {
+  const Line& line = space.line(search.survey.line);
+  const uint64_t cores = all_cores(search, kLargestClimb).first;
+  const bool innermost = line.letter + 1 == std::ssize(line.values);
+  const int64_t step = std::lcm(
+      line.domain.step, (cores == 0 || cores > kMostCores ? 1 : static_cast<int64_t>(cores)) *
+                            (innermost ? space.setup_of(search.survey.line).block : 1));
+  const int64_t first = (std::max<int64_t>(line.domain.first, 1) + step - 1) / step * step;
+  const int64_t last = search.survey.rungs.back() / step * step;
+  if (line.domain.first % line.domain.step != 0 || first >= last) return line.domain;
+  return {first, last, step, line.domain.declared};
+}
+
+std::vector<Edge> tile_edges(const Search& search) {
+  const int64_t top = search.survey.climbed;
+  return edges_of(search.even_launches,
+                  {kMostCopies, all_cores(search, top).second, top, kTileEdges});
+}
+
+/// Takes in the records of one step of the climb. Says whether to go higher.
+bool take_rungs(Search& search, std::span<const Record> records, int64_t ceiling) {
+  Survey& survey = search.survey;
+  survey.density *= 0.7;  // Lets the cost of a launch fade.
+  survey.climbed = std::ranges::max(search.next);
+  int64_t steps = 0;
+  for (const Record& record : records) {
+    const auto elements = static_cast<double>(std::max<int64_t>(record.elements, 1));
+    survey.density = std::max(survey.density, static_cast<double>(record.calls) / elements);
+    survey.needs_data |= record.needed_data;
+    steps = std::max(steps, record.elements >= kLargestClimb ? INT64_MAX : record.steps);
+  }
+  return steps < (std::ssize(tile_edges(search)) < kTileEdges ? ceiling : ceiling / 8);
+}
+
+/// Runs the kernel at two rungs at a time, until it has shown a few counts of tiles or one run
+/// takes `ceiling` steps.
 void climb(Examiner& examiner, std::span<Search> searches, int64_t ceiling) {
   for (size_t rung = 0;; rung += 2) {
     for (Search& search : searches) {
       const std::vector<int64_t>& rungs = search.survey.rungs;
       if (search.next.empty()) continue;
-      search.next.assign(rungs.begin() + std::min(rung, rungs.size()),
-                         rungs.begin() + std::min(rung + 2, rungs.size()));
-      if (rung == 0) search.next.push_back(examiner.space().line(search.survey.line).dense_end);
-    }
-    const std::vector<Record> records = sample_launches(examiner, searches, 8 * ceiling);
-    if (records.empty()) return;
-    auto record = records.begin();
-    for (Search& search : searches) {
-      Survey& survey = search.survey;
-      bool high_enough = false;
-      survey.density *= search.next.empty() ? 1 : 0.7;  // Lets the cost of a launch fade.
-      for (const int64_t value : search.next) {
-        const auto elements = static_cast<double>(std::max<int64_t>(record->elements, 1));
-        survey.density = std::max(survey.density, static_cast<double>(record->steps) / elements);
-        survey.climbed = std::max(survey.climbed, value);
-        survey.needs_data |= record->needed_data;
-        high_enough |= record->steps >= ceiling || record->elements >= kLargestClimb;
-        ++record;
+      search.next.clear();
+      if (rung >= rungs.size()) continue;
+      std::set values = {rungs[rung],
+                         search.even.at_most(rungs[std::min(rung + 1, rungs.size() - 1)])};
+      if (rung == 0) {
+        values.insert(search.even.at_most(examiner.space().line(search.survey.line).dense_end));
       }
-      if (high_enough) search.next.clear();
+      search.next.assign(values.begin(), values.end());
+    }
+    const std::vector<Record> records = sample_launches(examiner, searches, 4 * ceiling);
+    if (records.empty()) return;
+    std::span<const Record> rest = records;
+    for (Search& search : searches) {
+      const size_t count = search.next.size();
+      if (count > 0 && !take_rungs(search, rest.first(count), ceiling)) search.next.clear();
+      rest = rest.subspan(count);
     }
   }
-}
-
-/// The least sampled value from which the most cores are used.
-int64_t all_cores_from(const Search& search) {
-  std::pair<uint64_t, int64_t> best = {0, 0};
-  for (const auto& [value, sample] : search.tilings) {
-    const uint64_t block_dim = feature_of(sample, kBlockDim);
-    if (value <= search.survey.climbed && block_dim > best.first) best = {block_dim, value};
-  }
-  return best.second;
 }
 
 /// Tiles are counted afresh from the start, from where all cores work, and under each new key.
 void watch_tiles(Search& search) {
-  std::set<int64_t> starts = {0, all_cores_from(search)};
+  const int64_t top = search.survey.climbed;
+  std::set<int64_t> starts = {0, all_cores(search, top).second};
   std::set<uint64_t> keys;
   for (const auto& [value, sample] : search.tilings) {
     if (keys.insert(feature_of(sample, kKey)).second && starts.size() < kMostRegimes) {
@@ -205,9 +244,18 @@ void watch_tiles(Search& search) {
   }
   search.watches.clear();
   for (const int64_t start : starts) {
-    if (start > search.survey.climbed) continue;
-    search.watches.push_back({kMostCopies, start, search.survey.climbed, kTileEdges});
-    search.watches.push_back({kFewestCopies, start, search.survey.climbed, kTileEdges});
+    if (start <= top) search.watches.push_back({kMostCopies, start, top, kTileEdges});
+  }
+}
+
+/// Between two even values, first the busiest core gains a tile and last the idlest.
+void watch_within_edges(const Space& space, Search& search) {
+  for (const Watch& watch : std::exchange(search.watches, {})) {
+    for (const Edge& edge : edges_of(search.even_launches, watch)) {
+      want_edge(space, search.survey, edge, true);
+      search.watches.push_back({kMostCopies, edge.before, edge.after, 1});
+      search.watches.push_back({kFewestCopies, edge.before, edge.after, 1});
+    }
   }
 }
 
@@ -218,34 +266,43 @@ void extrapolate(const Space& space, Survey& survey) {
   const Edge& last = edges.back();
   const int64_t period = last.after - edges[edges.size() - 2].after;
   for (const int64_t ahead : {1, 2, 4, 5, 13}) {
-    const Edge edge{last.before + ahead * period, last.after + ahead * period};
-    if (edge.after <= survey.rungs.back()) want_edge(space, survey, edge, false);
+    const int64_t before = last.before + ahead * period;
+    if (before < survey.rungs.back()) want_edge(space, survey, {before, before + 1}, false);
   }
 }
 
 void probe_tiles(Examiner& examiner, std::span<Search> searches, int64_t allowance) {
   const Space& space = examiner.space();
-  const int64_t ceiling =
-      std::clamp<int64_t>(allowance / 200, 1000, examiner.budget() / 10'000 + 1000);
-  for (Search& search : searches) search.next = search.survey.rungs;
+  const int64_t ceiling = 1000 + std::min(allowance / 40, examiner.budget() / 2000);
+  const auto bisect = [&](const auto& choose) {
+    do {
+      for (Search& search : searches) {
+        choose(search);
+        if (search.spent > allowance) search.next.clear();
+      }
+    } while (!sample_launches(examiner, searches, 4 * ceiling).empty());
+  };
+  for (Search& search : searches) {
+    search.even = even_values(space, search);
+    search.next = search.survey.rungs;
+  }
   climb(examiner, searches, ceiling);
   for (Search& search : searches) watch_tiles(search);
-  do {
-    for (Search& search : searches) {
-      choose_next(space, search, search.launches);
-      if (search.spent > allowance) search.next.clear();
-    }
-  } while (!sample_launches(examiner, searches, 8 * ceiling).empty());
-
+  bisect([](Search& search) {
+    search.next = next_samples(search.even_launches, search.watches, search.even, 1);
+  });
+  for (Search& search : searches) {
+    search.survey.tile_edges = tile_edges(search);
+    extrapolate(space, search.survey);
+    watch_within_edges(space, search);
+  }
+  bisect([&](Search& search) { choose_next(space, search, search.launches); });
   for (Search& search : searches) {
     for (const Watch& watch : search.watches) {
       for (const Edge& edge : edges_of(search.launches, watch)) {
         want_edge(space, search.survey, edge, true);
       }
     }
-    search.survey.tile_edges = edges_of(
-        search.launches, {kMostCopies, all_cores_from(search), search.survey.climbed, kTileEdges});
-    extrapolate(space, search.survey);
   }
 }
 

@@ -18,7 +18,7 @@ struct Survey {
   std::set<int64_t> examined;    ///< Values at which the kernel has been run.
   std::vector<Edge> tile_edges;  ///< Where the busiest core gains a tile, with all cores at work.
   int64_t climbed = 0;           ///< The highest rung at which the kernel has been run.
-  double density = 0;            ///< Steps for each element, there.
+  double density = 0;            ///< Calls for each element, there.
   bool needs_data = false;
 };
 

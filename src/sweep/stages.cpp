@@ -31,7 +31,10 @@ struct Bid {
 
 Bid bid_for(const Space& space, const Survey& survey, int64_t value) {
   const Point point{survey.line, value};
-  const double steps = survey.density * static_cast<double>(largest_tensor(space.make(point)));
+  const Case one = space.make(point);
+  double steps = survey.density * static_cast<double>(largest_tensor(one));
+  const int64_t bytes = data_bytes(space.maker().signature(), one);
+  if (survey.needs_data && bytes <= kMostDataBytes) steps += static_cast<double>(bytes) / 64;
   return {{point}, static_cast<int64_t>(std::min(steps, 1e17)) + 1};
 }
 
@@ -83,10 +86,8 @@ std::vector<Bid> very_large_bids(const Space& space, const Survey& survey) {
     values.insert(space.value_reaching(survey.line, size).value_or(line.domain.last));
   }
   std::vector<Bid> bids;
-  for (const int64_t value : values) {
-    bids.push_back(bid_for(space, survey, value));
-    if (survey.needs_data) bids.back().steps = 1;  // It ends at the first read.
-  }
+  bids.reserve(values.size());
+  for (const int64_t value : values) bids.push_back(bid_for(space, survey, value));
   return bids;
 }
 
@@ -125,7 +126,7 @@ void run_dense(Examiner& examiner, int64_t allowance) {
   const int64_t stop = examiner.executor().spent() + allowance;
   const int64_t widest = std::clamp<int64_t>(4096 / space.line_count(), 8, 512);
   // Waves start narrow, and are kept to what the allowance has left at the last wave's rate.
-  int64_t width = 4;
+  int64_t width = 1;
   for (int64_t begin = 0;;) {
     std::vector<Trial> wave;
     for (int64_t index = begin; index < begin + width; ++index) {
@@ -142,12 +143,13 @@ void run_dense(Examiner& examiner, int64_t allowance) {
     const bool endless = examiner.runaways() >= kMostRunaways;
     if (endless || before >= stop) {
       for (const Trial& trial : wave) examiner.skip(trial.point, endless ? kEndless : kOverBudget);
+      width = widest;
       continue;
     }
     examiner.examine(std::move(wave), Purpose::Plan);
     const int64_t after = examiner.executor().spent();
     const int64_t affordable = (stop - after) / ((after - before) / width + 1);
-    width = std::clamp<int64_t>(std::min(4 * width, affordable), 4, widest);
+    width = std::clamp<int64_t>(std::min(4 * width, affordable), 1, widest);
   }
 }
 

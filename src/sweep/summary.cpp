@@ -125,7 +125,9 @@ class Describer {
       for (const auto& [value, record] : examiner_.ledger().on(line)) {
         const bool fails = record.has(index_, group_.finding.severity);
         seen |= fails;
-        if (fails && record.aligned) {
+        // What fails only at very large sizes has another cause, even on the same line.
+        const bool apart = record.elements >= kVeryLarge && group_.elements < kVeryLarge;
+        if (fails && record.aligned && !apart) {
           const std::pair candidate(record.elements, Point{line, value});
           spread.smallest_aligned =
               std::min(spread.smallest_aligned.value_or(candidate), candidate);
@@ -245,7 +247,13 @@ void add_findings(Examiner& examiner, CheckResult& result) {
     return std::tuple(-static_cast<int>(finding.severity), entry.elements, finding.tiling_key,
                       finding.file, finding.line, finding.kind);
   });
+  // A count that wraps leaves one hole, which is blamed on whichever store came last.
+  std::set<std::string> wrapped;
   for (Entry& entry : entries) {
+    const Finding& finding = entry.finding;
+    const bool hole = finding.kind == Kind::UnwrittenOutput && finding.range;
+    if (hole && entry.elements >= kVeryLarge && !wrapped.insert(finding.range->tensor).second)
+      continue;
     result.report.findings.push_back(std::move(entry.finding));
     result.smallest.push_back(std::move(entry.smallest));
   }
