@@ -259,13 +259,5 @@ Kernel choose(LaneOp op, DType dst, DType source) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace tilewright::simd {
-
-HWY_EXPORT(choose);
-
-Kernel arithmetic_kernel(abi::LaneOp op, DType dst, DType source) {
-  return HWY_DYNAMIC_DISPATCH(choose)(op, dst, source);
-}
-
-}  // namespace tilewright::simd
+TW_EXPORT_GROUP(arithmetic_kernel)
 #endif

@@ -11,3 +11,12 @@ Kernel cast_kernel(abi::LaneOp op, DType dst, DType source);
 Kernel math_kernel(abi::LaneOp op, DType dst, DType source);
 
 }  // namespace tilewright::simd
+
+/// Defines one of those as the function `choose` of the best target.
+#define TW_EXPORT_GROUP(name)                             \
+  namespace tilewright::simd {                            \
+  HWY_EXPORT(choose);                                     \
+  Kernel name(abi::LaneOp op, DType dst, DType source) {  \
+    return HWY_DYNAMIC_DISPATCH(choose)(op, dst, source); \
+  }                                                       \
+  }

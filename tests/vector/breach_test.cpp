@@ -99,6 +99,7 @@ TEST(Breaches, OfOverlappingOperands) {
             Add(f, f[64], f, 64, 4, {1, 1, 1, 0, 8, 0})),
       TWINS(kA2, kDoubt, Add(f[8], f, f, 16, 4, {1, 1, 1, 4, 4, 4}),
             Add(f[16], f, f, 16, 4, {1, 1, 1, 4, 4, 4})),
+      TWINS(kA2, kDoubt, Trunc(f[8], f, 9), Trunc(f[8], f, 8)),
       TWINS(kA2, kDoubt, Sin(f, f, 8), Trunc(f, f, 8)),
       TWINS(kA2, kDoubt, Sin(f, f[8], ub.bytes[32], 8), Sin(f, f[8], ub.bytes[kKnownBytes], 8)),
   });

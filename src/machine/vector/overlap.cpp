@@ -131,9 +131,16 @@ void add_temporary(Step& step, const LaneCall& call) {
     return std::ranges::any_of(sources,
                                [&](const Piece& source) { return intersect(piece, source); });
   };
-  if ((call.traits & kInPlace) == 0 && meets(run.dst)) {
-    add_overlap(step, fmt::format("{} is not documented to work in place", step.name),
-                "it uses its destination for intermediate values, so give it a tensor of its own");
+  const auto astride = [&](const Piece& source) {
+    return intersect(run.dst, source) && run.dst.offset != source.offset;
+  };
+  if (std::ranges::any_of(sources, astride)) {
+    add_overlap(step, fmt::format("the destination of {} overlaps a source in part", step.name),
+                "give it a tensor of its own");
+  } else if ((call.traits & kInPlace) == 0 && meets(run.dst)) {
+    add_overlap(
+        step, fmt::format("{} is not documented to work in place", step.name),
+        "it may keep intermediate values in its destination, so give it a tensor of its own");
   }
   if (abi::needs_no_temporary(call.op, sources[0].lane_bits / 8)) {
     return;

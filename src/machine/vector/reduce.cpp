@@ -7,7 +7,6 @@ namespace {
 
 using abi::Fold;
 using abi::ReduceOp;
-using abi::Report;
 
 /// Adds `piece` to what `result` depends on. A result of many pieces takes several runs, each of
 /// which also reads the result so far.

@@ -175,7 +175,7 @@ constexpr std::array<LaneCall, abi::kLaneOpCount> kLaneCalls{{
     high(LaneOp::Erfc, "Erfc"),
     high(LaneOp::Lgamma, "Lgamma", 1, kScratch),
     high(LaneOp::Digamma, "Digamma", 1, kScratch),
-    high(LaneOp::Log, "Log"),
+    high(LaneOp::Log, "Log", 1, kInPlace),  // Its page says no, but it is only Ln.
     high(LaneOp::Log2, "Log2"),
     high(LaneOp::Log10, "Log10"),
     high(LaneOp::TaylorExp, "Exp", 1, 0, {0, 0, 0, kFloats}),
