@@ -123,10 +123,13 @@ TW_EXTREMUM(ReduceMin, MIN)
 TW_REDUCTION_REGISTERS(GetReduceRepeatSumSpr, GetReduceRepeatMaxMinSpr)
 TW_REDUCTION_REGISTERS(GetAccVal, GetReduceMaxMinCount)
 
+/// With no type, the register's bits.
+inline int64_t GetAccVal(TW_HERE) { return GetAccVal<int64_t>(site); }
+
 }  // namespace AscendC
 
 // The device compiler's own names for the same registers.
-inline int64_t get_acc_val(TW_HERE) { return AscendC::GetAccVal<int64_t>(site); }
+inline int64_t get_acc_val(TW_HERE) { return AscendC::GetAccVal(site); }
 inline int64_t get_max_min_cnt(TW_HERE) {
   return static_cast<int64_t>(TW_CALL(RegisterOp::GetExtremum, get_max_min_cnt).issue());
 }

@@ -139,6 +139,7 @@ TEST(Calls, ReduceAWholeTensor) {
   expect_examples({
     EXAMPLE(ReduceSum(f[1], f[8], f[kJunk], 1000), {0, 507500, 2}),
         EXAMPLE(ReduceSum(f, f[64], f[kJunk], 2, 300, 1), {300 * 129 + 16 * 299 * 150, 1}),
+        EXAMPLE(ReduceSum(f[8], f[16], f[kJunk], 3); ub.i.SetValue(0, GetAccVal()), {51, 1}),
         EXAMPLE(ReduceMin(f, f[8], f[kJunk], 1000), {8, 1}),
         EXAMPLE(ReduceMax(f, f[8], f[kJunk], 1000, true); f.SetValue(1, ub.i(1)), {1007, 999, 2}),
         EXAMPLE(ReduceSum(f[8], f[16], f[kJunk], 3); f.SetValue(0, GetAccVal<float>()), {51, 1}),
