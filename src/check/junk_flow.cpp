@@ -70,8 +70,16 @@ void JunkFlow::find_in_gm(const Bits& bits) {
   const int64_t begin = std::clamp<int64_t>(0, bits.begin / 8, bits.end / 8);
   const int64_t end = std::clamp(region.bytes, begin, bits.end / 8);
   add(bits.begin / 8, begin, Cause::PastTensor);
-  add(end, bits.end / 8, Cause::PastTensor);
-  if (!ledger_.may_change(bits.region) || begin == end) return;
+  if (!ledger_.may_change(bits.region)) return add(end, bits.end / 8, Cause::PastTensor);
+
+  // The ledger leaves the padding out, but a kernel may keep values of its own there.
+  const int64_t padding_end = std::clamp(region.allocated, end, bits.end / 8);
+  if (core_->peek(bits.region, end, padding_end - end) != nullptr) {
+    machine::each_junk_span(region.base, end, padding_end, 2,
+                            [&](int64_t from, int64_t to) { add(from, to, Cause::PastTensor); });
+  }
+  add(padding_end, bits.end / 8, Cause::PastTensor);
+  if (begin == end) return;
 
   writes_.publish(bits.region, begin, end);
   const Account& account = ledger_[bits.region];
@@ -108,7 +116,14 @@ void JunkFlow::derive_lanes(const Step& step, const Run& run, int source) {
       is_choice && !found_.empty() ? core_->peek(kUb, mask.offset, mask.bytes) : nullptr;
   // Without the mask's data, junk in a source is given the benefit of the doubt.
   if (is_choice && choices == nullptr) return;
+  // Junk fills only part of a lane where a comparison's bits are copied, or combined as integers.
+  const bool keeps_bits = run.flow == Flow::Lanes && piece.lane_bits == run.dst.lane_bits &&
+                          (piece.lane_bits <= 8 || !is_floating(step.operand(piece).type));
   for (const Span& span : found_) {
+    if (keeps_bits) {
+      results_.push_back({dst + span.begin - from.begin, dst + span.end - from.begin, span.taint});
+      continue;
+    }
     const int64_t first = (span.begin - from.begin) / piece.lane_bits;
     const int64_t last = std::min(run.lanes, (span.end - from.begin - 1) / piece.lane_bits + 1);
     if (!is_choice) taint(first, last, span.taint);

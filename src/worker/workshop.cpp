@@ -257,6 +257,10 @@ class Call {
     if (result.crash) blame(*result.crash, result.findings.back());
     for (Finding& finding : result.findings) {
       if (finding.file.empty()) move_to(finding, shop_.project.kernel_position());
+      // The machine sees some faults by itself. Unchecked, they must not keep the results back.
+      if (!request_.check && result.status == Status::Ran) {
+        finding.severity = std::min(finding.severity, Severity::Warning);
+      }
     }
     result.move_into(outcome_);
     if (request_.keep_trace) outcome_.trace = shop_.tracer.take();

@@ -170,6 +170,31 @@ TEST(Junk, CountsOnlyWhereSelectTakesIt) {
   });
 }
 
+TEST(Junk, StaysInItsBitsWhenMasksAreCombined) {
+  expect_twins(bed_of(11), "error uninitialized-output", [](Kernel& k, bool faulty) {
+    Duplicate(k.a, 1.0F, faulty ? 10 : 11);
+    const LocalTensor<uint16_t> mask = k.b[128].ReinterpretCast<uint16_t>();
+    CompareScalar(mask.ReinterpretCast<uint8_t>(), k.a, 0.0F, CMPMODE::GT, 64);
+    Not(mask, mask, 4);
+    Duplicate(k.b, 2.0F, 11);
+    Select(k.a, mask, k.b, 0.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 11);
+    Kernel::store(k.y, k.a, 11);
+  });
+}
+
+TEST(Junk, IsNotWhatTheKernelPutInThePadding) {
+  const auto read_back = [](uint32_t stored) {
+    return verdict(run(bed_of(1), [&](Kernel& k) {
+      Duplicate(k.a, 1.0F, 8);
+      Kernel::store(k.y, k.a, stored);
+      Kernel::load(k.b, k.y[1], 1);
+      Kernel::store(k.y, k.b, 1);
+    }));
+  };
+  EXPECT_EQ(read_back(1), "note gm-padding-access, error uninitialized-output");
+  EXPECT_EQ(read_back(2), "note gm-padding-access, note gm-padding-access");
+}
+
 TEST(Junk, FillerSpoilsASumButNotAMaximum) {
   expect_twins(bed_of(1), "error uninitialized-output", [](Kernel& k, bool faulty) {
     Duplicate(k.b, 2.0F, 8);
