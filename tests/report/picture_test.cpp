@@ -80,6 +80,16 @@ TEST(Panel, MarksAgreeWithCountingEveryElement) {
   }
 }
 
+TEST(Panel, CoresThatTakeTurnsAllShowInTheStrip) {
+  Work work{{864 * 64 * 1000}, DType::Float16, 16};
+  for (int64_t core = 0; core < 4; ++core) {
+    work.cores.push_back({Role::None, {{{core * 16, 16}, 864 * 1000, 64}}});
+  }
+  const Panel panel = make_panel("", work);
+  for (int64_t core = 0; core < 4; ++core)
+    EXPECT_GT(std::ranges::count(panel.cells, core, &Cell::core), 100);
+}
+
 /// 48 cores, each of which stores 1000 tiles of 64 float16 elements.
 Outcome striped_outcome(const std::string& name) {
   Outcome outcome;

@@ -11,7 +11,12 @@ constexpr double kWidestCell = 48;
 constexpr double kStripHeight = 28;
 constexpr double kLeastStub = 9;
 constexpr double kCaptionHeight = 26;
-constexpr Look kUntouchedLook{Paint::Page, Paint::Muted, 3, "2 2"};
+constexpr Look kUntouchedLook{Paint::Page, Paint::Rule, 3};
+
+/// The bars are the key to the colours. Where some are folded away, the cells name their cores.
+bool cells_name_cores(const Panel& panel) {
+  return std::ranges::any_of(panel.lanes, [](const Lane& lane) { return lane.slot.folded(); });
+}
 
 void draw_cell(Canvas& canvas, Box box, const Panel& panel, int64_t element, const Font& font) {
   const int64_t core = panel.cells[element].core;
@@ -20,17 +25,20 @@ void draw_cell(Canvas& canvas, Box box, const Panel& panel, int64_t element, con
   const bool inside = element < panel.length;
   canvas.rect(box, core == kNoCore ? kUntouchedLook : Look{tint_of(core), Paint::None, 3});
   if (mark) draw_mark(canvas, box, *mark, 3);
-  if (!inside || font.size < 7.5) return;
+  const int64_t number = cells_name_cores(panel) ? core : element;
+  if (!inside || number == kNoCore || font.size < 7.5) return;
   if (mark) {
-    draw_plated(canvas, box, std::to_string(element), font, tint_of(core));
+    draw_plated(canvas, box, std::to_string(number), font, tint_of(core));
   } else {
-    canvas.text(box.x + box.width / 2, box.y + box.height / 2, std::to_string(element), font);
+    canvas.text(box.x + box.width / 2, box.y + box.height / 2, std::to_string(number), font);
   }
 }
 
 double draw_grid(Canvas& canvas, Frame frame, const Panel& panel, double pitch) {
   Font font{1, Paint::Ink, Anchor::Middle};
-  font.size = std::min(12.5, (pitch - 6) / font.width_of(std::to_string(panel.length - 1)));
+  const int64_t largest =
+      cells_name_cores(panel) ? panel.lanes.back().slot.first : panel.length - 1;
+  font.size = std::min(12.5, (pitch - 6) / font.width_of(std::to_string(largest)));
   const auto box_of = [&](int64_t element) {
     const int64_t row = element / panel.columns;
     return Box{frame.x + static_cast<double>(element % panel.columns) * pitch,
@@ -170,10 +178,7 @@ class Strip {
 
 void draw_key(Canvas& canvas, Box box, Key key) {
   if (key == Key::Tile || key == Key::ShortTile) {
-    Look look = tile_look(0, key == Key::ShortTile);
-    look.fill = Paint::Card;
-    look.stroke = Paint::Muted;
-    return canvas.rect(box, look);
+    return canvas.rect(box, tile_look(0, key == Key::ShortTile));
   }
   if (key == Key::Fold) return canvas.rect(box, kFoldLook);
   if (key == Key::Untouched) return canvas.rect(box, kUntouchedLook);
@@ -213,7 +218,9 @@ double draw_panel(Canvas& canvas, Frame frame, const Panel& panel, const Voice& 
   double bottom = frame.y;
   if (panel.columns > 0) {
     const auto columns = static_cast<double>(panel.columns);
-    const std::string caption = say("Element indexes, coloured by core", "元素下标，按核着色");
+    const std::string caption =
+        cells_name_cores(panel) ? say("The core of each element", "每个元素所在的核")
+                                : say("Element indexes, coloured by core", "元素下标，按核着色");
     const bool beside = panel.columns <= 16 && frame.width > 700;
     const double pitch = std::min(kWidestCell, frame.width * (beside ? 0.44 : 1) / columns);
     bottom =

@@ -81,10 +81,12 @@ double draw_findings(Canvas& canvas, double y, const Picture& picture) {
     if (!finding.file.empty()) label += " · " + finding_place(finding, picture.dir);
     y = draw_notice(canvas, y + 10, {label, finding.message}, finding.severity == Severity::Error);
   }
-  if (shown == picture.findings.size()) return y;
-  return canvas.paragraph(
-      kMargin, y + 6, kInner,
-      picture.say("and {} more", "另有 {} 个问题", picture.findings.size() - shown), kCaption);
+  if (shown == merged.size()) return y;
+  return canvas.paragraph(kMargin, y + 6, kInner,
+                          picture.say("and {}", "另有 {}",
+                                      picture.say.count(static_cast<int64_t>(merged.size() - shown),
+                                                        "more finding", "个问题")),
+                          kCaption);
 }
 
 double draw_panels(Canvas& canvas, double y, const View& view, const Voice& say) {

@@ -163,8 +163,10 @@ class PanelMaker {
     const int64_t count = std::min(length_, kSamples);
     std::vector<Cell> cells;
     for (int64_t i = 0; i < count; ++i) {
-      const auto middle = static_cast<__int128>(length_) * (2 * i + 1) / (2 * count);
-      cells.push_back(cell_at(static_cast<int64_t>(middle)));
+      // Samples at even distances could hit one core every time, where the cores take turns.
+      constexpr int64_t kPhases = 1009;
+      const __int128 place = i * kPhases + i * 624 % kPhases;
+      cells.push_back(cell_at(static_cast<int64_t>(length_ * place / (count * kPhases))));
     }
     return cells;
   }

@@ -91,7 +91,7 @@ struct Panel {
   DType dtype = DType::None;
   int64_t length = 0;
   /// With columns, `cells` are the elements of a grid, and go on past the tensor where copies do.
-  /// Without, they are samples that are spread evenly over the tensor.
+  /// Without, they are samples, one from each of so many equal parts of the tensor.
   int64_t columns = 0;
   std::vector<Cell> cells;
   Range padding;  ///< Empty unless a tile reaches into it, as is the overrun.
