@@ -132,7 +132,7 @@ std::string tile_working(const PlanDetails& plan, const Voice& say) {
 }
 
 std::string share_working(const PlanDetails& plan, const CoreShare& core, const Voice& say) {
-  const std::string share = say.elements(core.length);
+  std::string share = say.elements(core.length);
   if (core.tiles == 0) return share;
   if (core.tile_length > core.length) {
     return say("{}, rounded up to one tile of {}", "{}，向上取为一个长 {} 的切块", share,
