@@ -42,7 +42,9 @@ constexpr uint8_t kChains = 2;   ///< Its second source may be what the repeat b
 constexpr uint8_t kScratch = 4;  ///< On A2 it writes to the fixed scratch area.
 /// A type or chip that is not listed may still work: it only moves bits, or is made of other calls.
 constexpr uint8_t kLenient = 8;
-constexpr uint8_t kInPlace = 16;  ///< A high-level call whose destination may be its source.
+/// A high-level call whose destination may be its source: by its page, or because it is one Ln or
+/// one rounding, which the vendor's own operators do in place.
+constexpr uint8_t kInPlace = 16;
 
 struct LaneCall {
   abi::LaneOp op;
