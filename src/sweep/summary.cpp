@@ -202,7 +202,11 @@ class Describer {
     const int64_t values = (line.dense_end - line.domain.first) / line.domain.step + 1;
     const bool whole = std::ssize(examiner_.ledger().on(number)) >= values;
     const std::string pattern = passing_pattern(verdicts);
+    // Beyond the dense range, all that it can tell of this finding is that small tests would miss
+    // it.
+    const bool beyond = group_.trial.point.value > line.dense_end;
     if (pattern.empty() || !whole || group_.finding.kind == Kind::WrongResult) return "";
+    if (beyond && (pattern != "all" || group_.elements >= kVeryLarge)) return "";
     return fmt::format("{} up to {} that pass: {}", line_text(line), verdicts.back().value,
                        pattern);
   }
