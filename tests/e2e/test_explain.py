@@ -81,6 +81,11 @@ def test_any_length_gives_a_small_figure(tilewright, tmp_path, length):
     assert figure.stat().st_size < 40_000
 
 
+def test_a_tile_too_long_to_count_is_given_in_blocks_alone(tilewright):
+    options = ("--shape", 100, "--policy", "classic", "--tile-blocks", 2**63 - 1)
+    assert f"{2**63 - 1:,} blocks, as given" in tilewright("explain", *options).stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -8,6 +8,8 @@ namespace tilewright::picture {
 namespace {
 
 constexpr double kWidestCell = 48;
+constexpr double kTallGridCell = 24;
+constexpr double kGridHeight = 340;
 constexpr double kStripHeight = 28;
 constexpr double kLeastStub = 9;
 constexpr double kCaptionHeight = 26;
@@ -222,7 +224,9 @@ double draw_panel(Canvas& canvas, Frame frame, const Panel& panel, const Voice& 
         cells_name_cores(panel) ? say("The core of each element", "每个元素所在的核")
                                 : say("Element indexes, coloured by core", "元素下标，按核着色");
     const bool beside = panel.columns <= 16 && frame.width > 700;
-    const double pitch = std::min(kWidestCell, frame.width * (beside ? 0.44 : 1) / columns);
+    const double rows = static_cast<double>(panel.cells.size()) / columns;
+    const double pitch = std::min({kWidestCell, frame.width * (beside ? 0.44 : 1) / columns,
+                                   std::max(kTallGridCell, kGridHeight / rows)});
     bottom =
         draw_grid(canvas, captioned(frame, caption), panel, beside ? pitch : std::min(pitch, 30.0));
     const double taken = std::max(pitch * columns, kCaption.width_of(caption)) + 28;

@@ -123,9 +123,15 @@ std::string cores_working(const PlanDetails& plan, const Voice& say) {
 }
 
 std::string tile_working(const PlanDetails& plan, const Voice& say) {
-  const std::string tile = fmt::format("{} = {}", say.blocks(plan.tile_blocks),
-                                       say.elements(plan.tile_blocks * plan.align));
+  std::string tile = say.blocks(plan.tile_blocks);
+  // classic takes any number of blocks, even one whose elements cannot be counted.
+  if (plan.tile_blocks <= INT64_MAX / plan.align) {
+    tile += " = " + say.elements(plan.tile_blocks * plan.align);
+  }
   if (plan.request.tile_blocks) return say("{}, as given", "指定为 {}", tile);
+  if (plan.request.policy == Policy::Auto) {
+    return say("{}, chosen by the cost model", "{}，由代价模型选定", tile);
+  }
   return say("{}, so that UB's {} hold {}", "{}，使 UB 的 {}能放下 {}", tile,
              say.bytes(plan.soc.ub_scratch),
              say.count(std::ssize(plan.buffers), "buffer", "个缓冲区"));
