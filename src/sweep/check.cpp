@@ -66,7 +66,7 @@ void note_absent_inputs(const CaseMaker& maker, const Setup& setup,
 void run_stages(Examiner& examiner) {
   const int64_t budget = examiner.budget();
   examiner.begin("small sizes");
-  run_dense(examiner, budget * 4 / 10);
+  run_dense(examiner, budget / 2);
   examiner.begin("probing");
   const std::vector<Survey> surveys = probe(examiner, budget * 15 / 100);
   examiner.begin("comparing");
@@ -74,7 +74,7 @@ void run_stages(Examiner& examiner) {
     run_comparisons(examiner, surveys, budget / 20);
   }
   examiner.begin("large sizes");
-  run_sizes(examiner, surveys, std::max(budget * 9 / 10 - examiner.executor().spent(), budget / 4));
+  run_sizes(examiner, surveys, std::max(budget * 9 / 10 - examiner.executor().spent(), budget / 5));
   examiner.begin("shrinking");
   run_follow_ups(examiner);
   shrink(examiner, budget / 10);

@@ -21,6 +21,9 @@ void require_output_shapes(Executor& executor, const Case& one, const Outcome& o
 /// How to give shapes, for an operator that takes none of those it was offered.
 std::string shape_advice(const Signature& signature, int rank = 2);
 
+/// Whether a tensor of another size would explain this error.
+bool is_about_size(const Finding& finding);
+
 /// Adds a line to a finding on a tensor whose shape nobody stated.
 void note_assumed_shape(const CaseMaker& maker, const Outcome& outcome, Finding& finding);
 

@@ -236,7 +236,7 @@ std::string shape_advice(const Signature& signature, int rank) {
   }
   return fmt::format(
       "Give each input's shape in letters or numbers, and limit a letter if need "
-      "be: {} --dim n=8..4096:8 (or the same in tilewright.toml)",
+      "be, in the form {} --dim n=8..4096:8 (or the same in tilewright.toml)",
       join(flags, " "));
 }
 
@@ -281,10 +281,13 @@ void require_fitting_shapes(Executor& executor, const Space& space,
   }
 }
 
+bool is_about_size(const Finding& finding) {
+  return finding.severity == Severity::Error &&
+         (finding.kind == Kind::GmOutOfBounds || finding.kind == Kind::UnwrittenOutput);
+}
+
 void note_assumed_shape(const CaseMaker& maker, const Outcome& outcome, Finding& finding) {
-  const bool about_size =
-      finding.kind == Kind::GmOutOfBounds || finding.kind == Kind::UnwrittenOutput;
-  if (!about_size || !finding.range) return;
+  if (!is_about_size(finding) || !finding.range) return;
   const auto tensor =
       std::ranges::find(outcome.tensors, finding.range->tensor, &TensorOutcome::name);
   if (tensor == outcome.tensors.end()) return;

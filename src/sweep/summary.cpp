@@ -52,6 +52,7 @@ struct Spread {
   int64_t failed = 0;
   int64_t tried = 0;
   int64_t aligned = 0;
+  int64_t aligned_failed = 0;
   std::optional<std::pair<int64_t, Point>> smallest_aligned;
   std::set<std::string> types;
   std::set<std::string> chips;
@@ -90,7 +91,9 @@ class Describer {
         if (!line.empty()) details.push_back(line);
       }
     }
-    if (finding.severity == Severity::Error && spread.failed == spread.tried) {
+    // A wrong shape shows on nearly every case, and a wrong tail on few round ones.
+    if (spread.aligned_failed * 10 >= spread.aligned * 9 &&
+        spread.failed * 10 >= spread.tried * 9) {
       note_assumed_shape(maker_, group_.outline, finding);
     }
     return finding;
@@ -136,6 +139,7 @@ class Describer {
         ++spread.tried;
         spread.failed += fails ? 1 : 0;
         spread.aligned += record.aligned ? 1 : 0;
+        spread.aligned_failed += record.aligned && fails ? 1 : 0;
       }
       if (!seen) continue;
       spread.types.insert(type_of(space_.setup_of(line)));
@@ -298,18 +302,31 @@ void summarise(Examiner& examiner, std::span<const uint64_t> keys, CheckResult& 
   const Ledger& ledger = examiner.ledger();
   CheckReport& report = result.report;
   report.cases = ledger.cases();
+  bool misfits = true;  // Every case that ran went outside a tensor, or left an output unwritten.
+  const auto about_size = [&](const Hit& hit) {
+    return is_about_size(ledger.groups()[hit.group].finding);
+  };
   for (int line = 0; line < examiner.space().line_count(); ++line) {
     for (const auto& [value, record] : ledger.on(line)) {
       report.refused += record.counted && record.status == Status::Refused ? 1 : 0;
+      if (record.counted && record.status != Status::Refused)
+        misfits = misfits && std::ranges::any_of(record.hits, about_size);
     }
   }
   for (const auto& [reason, gap] : ledger.gaps()) {
     report.not_reached.push_back(gap_text(reason, gap));
   }
-  const bool silenced = examiner.space().maker().settings().silences(Kind::WrongResult);
-  for (const std::string& gap : {unchosen_keys_text(ledger, keys),
-                                 silenced ? "" : skipped_comparison_text(examiner.comparisons())}) {
-    if (!gap.empty()) report.not_reached.push_back(gap);
+  if (report.cases > report.refused) {
+    const CaseMaker& maker = examiner.space().maker();
+    const bool silenced = maker.settings().silences(Kind::WrongResult);
+    const std::string other_shapes =
+        "shapes other than vectors of one length, none of which passed. " +
+        shape_advice(maker.signature());
+    for (const std::string& gap :
+         {misfits && !maker.has_shapes() ? other_shapes : "", unchosen_keys_text(ledger, keys),
+          silenced ? "" : skipped_comparison_text(examiner.comparisons())}) {
+      if (!gap.empty()) report.not_reached.push_back(gap);
+    }
   }
   add_findings(examiner, result);
 }
