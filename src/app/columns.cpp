@@ -40,6 +40,18 @@ bool matches(const Signature& signature, std::span<const Named<DType>> dtypes, i
   return picked || !any_unnamed;
 }
 
+/// Of two columns with the same inputs, the usual one keeps the first input's type.
+bool is_preferred(const Signature& signature, int column, int other) {
+  const auto keeps = [&](int one) {
+    return !signature.outputs.empty() &&
+           signature.outputs.front().dtypes[one] == dtype_of(signature, one);
+  };
+  const auto same = [&](const Parameter& input) {
+    return input.dtypes[column] == input.dtypes[other];
+  };
+  return keeps(column) && !keeps(other) && std::ranges::all_of(signature.inputs, same);
+}
+
 }  // namespace
 
 DType dtype_of(const Signature& signature, int column) {
@@ -55,7 +67,8 @@ std::vector<int> matching_columns(const Signature& signature,
       return types_of(signature, other) == types_of(signature, column);
     };
     if (matches(signature, dtypes, column) && std::ranges::none_of(columns, same)) {
-      columns.push_back(column);
+      const auto yields = [&](int other) { return is_preferred(signature, column, other); };
+      columns.insert(std::ranges::find_if(columns, yields), column);
     }
   }
   return columns;

@@ -63,12 +63,33 @@ std::vector<OutputFile> output_files(const std::string& flag, std::span<const st
   return files;
 }
 
-Tensor read_expected(const OutputFile& file, const Signature& signature, const Shape& inferred,
+std::vector<Expectation> read_expectations(std::span<const OutputFile> files,
+                                           const Signature& signature, std::span<const int> columns,
+                                           Case& one) {
+  std::vector<Expectation> expectations;
+  for (const OutputFile& file : files) expectations.push_back({file, read_tensor(file.path)});
+  const auto fits = [&](int column) {
+    const auto same_input = [&](const Parameter& input) {
+      return input.dtypes[column] == input.dtypes[one.column];
+    };
+    const auto same_output = [&](const Expectation& expected) {
+      return expected.tensor.dtype == DType::None ||
+             expected.tensor.dtype == parameter_of(expected.file, signature, one).dtypes[column];
+    };
+    return std::ranges::all_of(signature.inputs, same_input) &&
+           std::ranges::all_of(expectations, same_output);
+  };
+  const auto found = std::ranges::find_if(columns, fits);
+  if (!fits(one.column) && found != columns.end()) one.column = *found;
+  return expectations;
+}
+
+void fit_expectation(Expectation& expectation, const Signature& signature, const Shape& inferred,
                      Case& one) {
+  auto& [file, expected] = expectation;
   const Parameter& output = parameter_of(file, signature, one);
   const DType type = output.dtypes[one.column];
   std::optional<Shape>& shape = one.outputs[file.output].shape;
-  Tensor expected = read_tensor(file.path);
   if (expected.dtype == DType::None) {
     const int64_t bytes = std::ssize(expected.data);
     const Shape flat = {(bytes * 8 + bits_of(type) - 1) / bits_of(type)};
@@ -87,7 +108,6 @@ Tensor read_expected(const OutputFile& file, const Signature& signature, const S
     throw BadInput(fmt::format("'{}' has shape {}, but output '{}' has shape {}", file.path,
                                to_text(expected.shape), output.name, to_text(*shape)));
   }
-  return expected;
 }
 
 void require_writable(std::span<const OutputFile> files, const Signature& signature,

@@ -20,9 +20,20 @@ struct OutputFile {
 std::vector<OutputFile> output_files(const std::string& flag, std::span<const std::string> values,
                                      const Signature& signature, Case& one);
 
-/// Reads what an output is expected to hold, and gives the output its shape if it has none. A raw
-/// file takes the `inferred` shape if it has that size, and is otherwise flat. Throws BadInput.
-Tensor read_expected(const OutputFile& file, const Signature& signature, const Shape& inferred,
+/// What an output is expected to hold.
+struct Expectation {
+  OutputFile file;
+  Tensor tensor;
+};
+
+/// Reads the files. Where `columns` leave the outputs' types open, the files' types settle them.
+std::vector<Expectation> read_expectations(std::span<const OutputFile> files,
+                                           const Signature& signature, std::span<const int> columns,
+                                           Case& one);
+
+/// Checks it against its output, and gives the output its shape if it has none. A raw file takes
+/// the `inferred` shape if it has that size, and is otherwise flat. Throws BadInput.
+void fit_expectation(Expectation& expectation, const Signature& signature, const Shape& inferred,
                      Case& one);
 
 /// Fails now for a file that `write_outputs` would fail on.

@@ -21,11 +21,6 @@ namespace {
 
 constexpr int kMostThreads = 1024;
 
-struct Expectation {
-  OutputFile file;
-  Tensor tensor;
-};
-
 class Run {
  public:
   Run(const Arguments& arguments, const Settings& settings)
@@ -64,7 +59,8 @@ class Run {
       return output_files(flag, arguments_.all(flag), signature, case_);
     };
     files("--output");  // Either flag may lengthen a list of outputs, which moves the later ones.
-    read_expectations(files("--expect"));
+    expectations_ = read_expectations(files("--expect"), signature, maker_.columns(), case_);
+    if (!expectations_.empty()) fit_expectations();
     outputs_ = files("--output");
     require_writable(outputs_, signature, case_);
 
@@ -76,22 +72,21 @@ class Run {
     case_.keep_trace = !expectations_.empty();
   }
 
-  void read_expectations(const std::vector<OutputFile>& files) {
-    if (files.empty()) return;
+  void fit_expectations() {
     Case probe = case_;
     probe.depth = Depth::Tiling;
     const std::vector<TensorOutcome> inferred = runner_.run(probe).tensors;
-    for (const OutputFile& file : files) {
+    for (Expectation& expectation : expectations_) {
+      const auto& [file, tensor] = expectation;
       const size_t index = case_.inputs.size() + file.output;
       const TensorOutcome guess = index < inferred.size() ? inferred[index] : TensorOutcome{};
-      Tensor tensor = read_expected(file, runner_.signature(), guess.tensor.shape, case_);
+      fit_expectation(expectation, runner_.signature(), guess.tensor.shape, case_);
       if (guess.shape_source == ShapeSource::InferShape &&
           element_count(guess.tensor.shape) != element_count(tensor.shape)) {
         print_note(fmt::format("{} takes the shape {} from '{}', though InferShape gives {}",
                                guess.name, to_text(tensor.shape), file.path,
                                to_text(guess.tensor.shape)));
       }
-      expectations_.push_back({file, std::move(tensor)});
     }
   }
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "app/compare.h"
+#include "app/output_files.h"
 #include "app/verdict.h"
 #include "base/text.h"
 #include "refusal.h"
@@ -96,6 +97,18 @@ TEST(Cases, AreRefusedWithTheCause) {
                          {"--shape 9223372036854775807", "overflows"}}) {
     EXPECT_TRUE(refuses([&] { (void)maker_of(row.first).single(); }, row.second));
   }
+}
+
+TEST(Cases, TakeTheOutputsTypeFromTheInputsOrFromWhatIsExpected) {
+  Signature signature = norm();
+  signature.outputs[0].dtypes = {kHalf, kHalf, kFloat};
+  const CaseMaker maker(parse_settings("op", "shape = 1\ndtype = 'float'", {}), signature);
+  Case one = maker.single();
+  EXPECT_EQ(one.column, 2);
+  const OutputFile file = {0, TILEWRIGHT_SOURCE_DIR "/tests/fuzz/seeds/npy/plain.npy"};
+  EXPECT_EQ(read_expectations({&file, 1}, signature, maker.columns(), one).at(0).tensor.dtype,
+            kHalf);
+  EXPECT_EQ(one.column, 1);
 }
 
 Tensor tensor_of(DType type, const std::vector<double>& values) {
