@@ -97,9 +97,12 @@ Json slice(const std::string& name, size_t process, size_t thread, int64_t start
 }
 
 void add_core(const CoreTimeline& core, size_t index, const std::string& dir, Json& events) {
-  // Perfetto takes thread ids as global, and process 1 is the launch.
+  // Process 1 is the launch. As in Linux, no thread may have the id of another thread or process.
+  constexpr size_t kFirstThread = 100000;
   const size_t process = index + 2;
-  const auto thread = [process](size_t pipe) { return process * kPipeNames.size() + pipe; };
+  const auto thread = [process](size_t pipe) {
+    return kFirstThread + process * kPipeNames.size() + pipe;
+  };
   events.push_back(metadata("process_name", process, 0,
                             fmt::format("core {}{}", index, core.cut ? " (its first calls)" : "")));
   for (size_t pipe = 0; pipe < kPipeNames.size(); ++pipe) {

@@ -140,7 +140,7 @@ int main() {
   set_plan(data, Planner(chip).inputs(2, 4).outputs(1, 2).automatic(1000003).plan);
   uint64_t next = 0;
   for (int64_t core = 0; core < 5; ++core) {
-    for (const Tile tile : tiles_of(data, core)) next = tile.offset == next ? next + tile.length : 0;
+    for (const Tile tile : tiles_of(data, core)) next += tile.offset == next ? tile.length : 0;
   }
   return next == 1000003 && classic(12, 1, 5, 3).tiling_key == 2 ? 0 : 4;
 }
