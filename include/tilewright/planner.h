@@ -135,6 +135,7 @@ constexpr uint64_t kLoadPsPerByte = 12;
 constexpr uint64_t kStorePsPerByte = 8;
 constexpr uint64_t kSharedPsPerByte = 7;  // Of L2 with every core busy, less what latency hides.
 constexpr uint64_t kCyclePs = 555;
+constexpr uint64_t kCallElements = 1024;  // Starting a vector call costs about as much as these.
 // Unless it is told, the planner expects a call for each input and a few for each temporary.
 constexpr uint64_t kComputePsPerLoadedByte = 3;
 constexpr uint64_t kComputePsPerTempByte = 10;
@@ -368,10 +369,11 @@ class Planner {
   /// long as the others. Each further tile shortens it, but waits once more for each input.
   uint64_t fastest_half_tiles(uint64_t share, const Pace& pace) const {
     using namespace planner_detail;
-    // Arithmetic that far outlasts the loads cannot hide behind them.
+    // Arithmetic that far outlasts the loads cannot hide behind them, and nor can its calls.
     const uint64_t after_loads =
         least(share, kSlowest) * (least(pace.compute, 2 * pace.load) + pace.store);
-    const uint64_t wait = kLoadLatencyPs * least(most(input_queues_, 1), kSlowest);
+    const uint64_t wait = kLoadLatencyPs * least(most(input_queues_, 1), kSlowest) +
+                          kCallElements * minus(pace.compute, pace.load);
     uint64_t halves = 1;
     while (halves < kMostHalfTiles && after_loads * 2 > wait * halves * (halves + 2)) halves += 2;
     return halves;

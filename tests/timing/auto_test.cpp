@@ -19,7 +19,6 @@ const VectorCall kAdd{&kPlainCost, 4, true};
 struct Subject {
   const char* soc;
   Elementwise kernel;
-  double limit = 1.03;
 };
 
 const std::array kSubjects{
@@ -30,8 +29,7 @@ const std::array kSubjects{
             {"Addcdiv float16", 2, 3, 2, 2, {kCast, kMuls, kCast, kDiv, kCast, kAdd, kCast}}},
     Subject{"Ascend910B1", {"Exp float32", 4, 1, 0, 2, {{&kSlowCost, 4, false}}}},
     Subject{"Ascend910B2",
-            {"Erf float32, cycles declared", 4, 1, 0, 2, {{&kErfCost, 4, false}}, 39},
-            1.06},
+            {"Erf float32, cycles declared", 4, 1, 0, 2, {{&kErfCost, 4, false}}, 39}},
 };
 
 /// Every power of two to 2^30, and an odd length between each two.
@@ -64,7 +62,7 @@ Plan classic_choices(const Elementwise& kernel, Soc soc, uint64_t length) {
 class Auto : public testing::TestWithParam<size_t> {};
 
 TEST_P(Auto, IsNearTheBestPlanAndBeatsOrTiesTheRules) {
-  const auto& [name, kernel, limit] = kSubjects.at(GetParam());
+  const auto& [name, kernel] = kSubjects.at(GetParam());
   const Soc& soc = find_soc(name);
   double worst = 1;
   std::array<double, 3> gains{};
@@ -76,7 +74,7 @@ TEST_P(Auto, IsNearTheBestPlanAndBeatsOrTiesTheRules) {
     const Plan best = search_grid(kernel, soc, length);
     const double chosen_us = us(chosen);
     const double ratio = chosen_us / us(best);
-    EXPECT_LE(ratio, limit) << fmt::format(
+    EXPECT_LE(ratio, 1.03) << fmt::format(
         "{} elements: {} cores and tiles of {}, against {} and {}", length, chosen.cores,
         chosen.tile_length, best.cores, best.tile_length);
     worst = std::max(worst, ratio);
