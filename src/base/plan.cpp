@@ -164,6 +164,12 @@ void fill_from_classic(PlanDetails& plan) {
   warn_of(result.hazards, plan);
 }
 
+int64_t count_former_cores(const PlanDetails& plan) {
+  const auto blocks_of = [&](const CoreShare& core) { return ceil_div(core.length, plan.align); };
+  const int64_t fullest = std::ranges::count(plan.cores, blocks_of(plan.cores.front()), blocks_of);
+  return fullest == std::ssize(plan.cores) ? 0 : fullest;
+}
+
 void lay_out_buffers(PlanDetails& plan) {
   const PlanRequest& request = plan.request;
   // A tile that was asked for is not checked against UB, so it may be of any size.
@@ -236,10 +242,7 @@ PlanDetails make_plan(const PlanRequest& request) {
   } else {
     fill_from_planner(plan);
   }
-  const int64_t fewest_blocks = ceil_div(plan.cores.back().length, plan.align);
-  plan.former_cores = std::ranges::count_if(plan.cores, [&](const CoreShare& core) {
-    return ceil_div(core.length, plan.align) > fewest_blocks;
-  });
+  plan.former_cores = count_former_cores(plan);
   lay_out_buffers(plan);
   warn_of_buffer_limits(plan);
   return plan;

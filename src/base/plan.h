@@ -87,7 +87,7 @@ struct PlanDetails {
   int64_t align = 0;         ///< Elements in a block.
   int64_t blocks = 0;        ///< ceil(length / align).
   int64_t tile_blocks = 0;   ///< Blocks in a full tile.
-  int64_t former_cores = 0;  ///< The first cores, which hold more blocks than the last one.
+  int64_t former_cores = 0;  ///< The first cores, if they hold more blocks than the others.
   std::vector<CoreShare> cores;
   std::vector<PlanWarning> warnings;
   /// For `classic`: tilingKey, then the 14 fields.

@@ -1,6 +1,7 @@
 """The command profile: its prediction, its advice and its trace."""
 
 import json
+import shutil
 from collections import defaultdict
 from itertools import pairwise
 
@@ -63,3 +64,12 @@ def test_the_trace_holds_every_copy_and_ends_at_the_prediction(tilewright, tmp_p
         threads[event["tid"]].append(event)
     for events in threads.values():
         assert all(a["ts"] + a["dur"] <= b["ts"] + 1e-6 for a, b in pairwise(events))
+
+
+def test_an_operator_that_does_not_finish_gets_its_finding_and_no_time(tilewright, root, tmp_path):
+    shutil.copytree(root / "operators/addcdiv", tmp_path, dirs_exist_ok=True)
+    kernel = tmp_path / "op_kernel/addcdiv.cpp"
+    kernel.write_text(kernel.read_text().replace("y_queue_.FreeTensor(y);", ""))
+    result = tilewright("profile", tmp_path, "--shape", 2**20, "--json")
+    assert (result.returncode, result.json["predicted_us"]) == (1, None)
+    assert "deadlock" in [finding["kind"] for finding in result.json["findings"]]
