@@ -1,0 +1,2 @@
+// The aclnn interface, which a build must leave out.
+#include "opdev/op_executor.h"
