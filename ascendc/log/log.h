@@ -78,6 +78,13 @@ inline std::string ToString(const gert::Shape* shape) { return shape ? ToString(
 #define OP_LOGE_IF(condition, result, op, ...) \
   OP_CHECK_IF(condition, OP_LOGE(op, __VA_ARGS__), return result)
 
+/// Operators ask before they build a long debug message. No level but that of errors is on.
+namespace tilewright::host::log_levels {
+enum : int32_t { DLOG_DEBUG, DLOG_INFO, DLOG_WARN, DLOG_ERROR };
+}
+using namespace tilewright::host::log_levels;
+#define AlogCheckDebugLevel(module, level) ((level) >= DLOG_ERROR ? 1 : 0)
+
 // The older spellings.
 #define OP_CHECK OP_CHECK_IF
 #define OPS_CHECK OP_CHECK_IF

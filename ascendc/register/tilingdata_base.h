@@ -38,7 +38,14 @@ struct TILEWRIGHT_EXPORT Field {
   bool array;
 };
 
-/// `op` is an operator's name, followed by `_KEY` for the struct of one tiling key.
+template <class Data>
+const optiling::TilingDef* sample_of() {
+  static const Data sample;
+  return &sample;
+}
+
+/// `op` is an operator's name, followed by `_KEY` for the struct of one tiling key. It is null for
+/// a struct's mere definition, which is enough for the vendor's older builds.
 TILEWRIGHT_EXPORT bool register_tiling_data(const char* op, const optiling::TilingDef* (*sample)());
 
 }  // namespace tilewright::host
@@ -66,9 +73,12 @@ class TILEWRIGHT_EXPORT TilingDef {
 }  // namespace optiling
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define BEGIN_TILING_DATA_DEF(name)           \
-  class name : public ::optiling::TilingDef { \
-   public:                                    \
+#define BEGIN_TILING_DATA_DEF(name)                                                           \
+  class name;                                                                                 \
+  static const bool TILEWRIGHT_UNIQUE_NAME =                                                  \
+      ::tilewright::host::register_tiling_data(nullptr, ::tilewright::host::sample_of<name>); \
+  class name : public ::optiling::TilingDef {                                                 \
+   public:                                                                                    \
     name() : ::optiling::TilingDef(#name) {}
 
 #define END_TILING_DATA_DEF \
@@ -101,10 +111,7 @@ class TILEWRIGHT_EXPORT TilingDef {
                                                     1,                                          \
                                                     false};
 
-#define REGISTER_TILING_DATA_CLASS(op, name)                                               \
-  static const bool TILEWRIGHT_UNIQUE_NAME =                                               \
-      ::tilewright::host::register_tiling_data(#op, []() -> const ::optiling::TilingDef* { \
-        static const name tilewright_sample;                                               \
-        return &tilewright_sample;                                                         \
-      });
+#define REGISTER_TILING_DATA_CLASS(op, name) \
+  static const bool TILEWRIGHT_UNIQUE_NAME = \
+      ::tilewright::host::register_tiling_data(#op, ::tilewright::host::sample_of<name>);
 // NOLINTEND(bugprone-macro-parentheses)

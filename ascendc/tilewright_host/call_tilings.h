@@ -10,10 +10,13 @@
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define TILEWRIGHT_FIELD(name) TILING_DATA_FIELD_DEF(uint32_t, name)
 #define TILEWRIGHT_COPY(name) set_##name(plain.name);
-#define TILEWRIGHT_ROW(Name, FIELDS) \
-  BEGIN_TILING_DATA_DEF(Name)        \
-  FIELDS(TILEWRIGHT_FIELD)           \
-  void operator=(const AscendC::tiling::Name& plain){FIELDS(TILEWRIGHT_COPY)} END_TILING_DATA_DEF
+#define TILEWRIGHT_ROW(Name, FIELDS)                                               \
+  class Name : public TilingDef {                                                  \
+   public:                                                                         \
+    Name() : TilingDef(#Name) {}                                                   \
+    FIELDS(TILEWRIGHT_FIELD)                                                       \
+    void operator=(const AscendC::tiling::Name& plain) { FIELDS(TILEWRIGHT_COPY) } \
+  };
 namespace optiling {
 TILEWRIGHT_CALL_TILINGS(TILEWRIGHT_ROW)
 }

@@ -356,9 +356,11 @@ Case CaseMaker::single() const {
           fmt::format("attribute '{}' has several values, which only check sweeps", name));
     }
   }
-  const bool has_bfloat16 = find_soc(platform_.soc).has_bfloat16;
-  const auto usable = std::ranges::find_if(
-      columns_, [&](int column) { return has_bfloat16 || !uses_bfloat16(signature_, column); });
+  const Soc& soc = find_soc(platform_.soc);
+  const auto usable = std::ranges::find_if(columns_, [&](int column) {
+    return signature_.declares(soc.family, column) &&
+           (soc.has_bfloat16 || !uses_bfloat16(signature_, column));
+  });
   return make(platform_, usable == columns_.end() ? columns_.front() : *usable, values);
 }
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -53,7 +55,17 @@ struct Signature {
   std::vector<std::string> families;  ///< From AddConfig.
   int columns = 0;                    ///< The combinations of types that it declares.
 
-  TILEWRIGHT_FIELDS(name, inputs, outputs, attributes, families, columns)
+  /// The columns that a family leaves out, by giving a parameter types of its own.
+  std::vector<std::pair<std::string, int>> undeclared;
+
+  [[nodiscard]] bool declares(std::string_view family, int column) const {
+    for (const auto& [its_family, its_column] : undeclared) {
+      if (its_family == family && its_column == column) return false;
+    }
+    return true;
+  }
+
+  TILEWRIGHT_FIELDS(name, inputs, outputs, attributes, families, columns, undeclared)
 };
 
 /// One compilation of the kernel.

@@ -109,6 +109,10 @@ Exit build(const Arguments& arguments) {
   const CaseMaker maker(settings, lenient);
 
   Built built{runner.signature(), maker.platform().soc, maker.columns()};
+  const std::string_view family = find_soc(built.soc).family;
+  const auto declared = [&](int column) { return built.signature.declares(family, column); };
+  if (std::ranges::any_of(built.columns, declared))
+    std::erase_if(built.columns, std::not_fn(declared));
   std::vector<Variant> variants;
   variants.reserve(built.columns.size());
   for (const int column : built.columns) variants.push_back({built.soc, column});

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "project/diagnostics.h"
 #include "project/files.h"
-#include "project/process.h"
 
 namespace tilewright::project {
 namespace {
@@ -108,8 +107,9 @@ bool rejects_precompiled_header(const std::string& output) {
 
 }  // namespace
 
-Builder::Builder(std::string dir) : dir_(std::move(dir)) {
-  const Words compiler = find_compiler();
+Builder::Builder(std::string dir) : Builder(std::move(dir), find_compiler()) {}
+
+Builder::Builder(std::string dir, const Words& compiler) : dir_(std::move(dir)) {
   const Traits traits = probe(compiler, cache_);
   clang_ = traits.clang;
   // The vendor links definitions and tiling functions apart, so both may hold a header's function.
@@ -159,8 +159,8 @@ std::string Builder::precompile(Side side) const {
   });
 }
 
-void Builder::compile(const Unit& unit, const std::string& scratch,
-                      const std::string& product) const {
+Finished Builder::compile(const Unit& unit, const std::string& scratch,
+                          const std::string& product) const {
   Words arguments = {"-o", product};
   for (const auto& [name, text] : unit.files) {
     const std::string path = fmt::format("{}/{}", scratch, name);
@@ -180,13 +180,28 @@ void Builder::compile(const Unit& unit, const std::string& scratch,
     cache_.discard(setup(unit.side).digest + ".h.gch");
     compiler = attempt();
   }
-  if (!compiler.succeeded) throw NoVerdict(describe_failure(compiler.output, dir_, unit.originals));
+  return compiler;
+}
+
+/// The device's compiler is a clang, and a few kernels are valid only as clang reads C++.
+bool Builder::compile_with_clang(const Unit& unit, const std::string& scratch,
+                                 const std::string& product) const {
+  const char* chosen = std::getenv("CXX");
+  if (clang_ || unit.side != Side::Kernel || (chosen != nullptr && *chosen != '\0')) return false;
+  try {
+    return Builder(dir_, {"clang++"}).compile(unit, scratch, product).succeeded;
+  } catch (const NoVerdict&) {
+    return false;  // It is missing, or too old.
+  }
 }
 
 std::string Builder::build(const Unit& unit) const {
   const std::string entry = entry_of(unit);
   return cache_.obtain(entry, [&](const std::string& scratch, const std::string& product) {
-    compile(unit, scratch, product);
+    const Finished compiler = compile(unit, scratch, product);
+    if (!compiler.succeeded && !compile_with_clang(unit, scratch, product)) {
+      throw NoVerdict(describe_failure(compiler.output, dir_, unit.originals));
+    }
     // One build in sixteen.
     if (entry.starts_with('0')) cache_.prune();
   });

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "project/cache.h"
+#include "project/process.h"
 #include "project/unit.h"
 
 namespace tilewright::project {
@@ -30,9 +31,14 @@ class Builder {
     std::string digest;                ///< Of those, and of our headers.
   };
 
+  Builder(std::string dir, const std::vector<std::string>& compiler);
+
   [[nodiscard]] const Setup& setup(Side side) const { return side == Side::Host ? host_ : kernel_; }
   [[nodiscard]] std::string entry_of(const Unit& unit) const;
-  void compile(const Unit& unit, const std::string& scratch, const std::string& product) const;
+  [[nodiscard]] Finished compile(const Unit& unit, const std::string& scratch,
+                                 const std::string& product) const;
+  [[nodiscard]] bool compile_with_clang(const Unit& unit, const std::string& scratch,
+                                        const std::string& product) const;
 
   std::string dir_;
   Cache cache_;

@@ -10,6 +10,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <filesystem>
+#include <vector>
 
 #include "base/error.h"
 #include "project/files.h"
@@ -129,6 +130,7 @@ void Cache::remember(const std::string& name, const std::string& text) const {
 void Cache::prune() const {
   using std::chrono::days;
   std::error_code error;
+  std::vector<fs::path> expired;
   for (fs::directory_iterator at(folder_, error); !error && at != fs::directory_iterator();
        at.increment(error)) {
     std::string entry = at->path().string();
@@ -138,8 +140,9 @@ void Cache::prune() const {
     const days life = !whole ? days(1) : entry.ends_with(".gch") ? days(7) : days(30);
     std::error_code gone;
     const auto used = fs::last_write_time(whole ? fs::path(entry + ".sum") : at->path(), gone);
-    if (!gone && fs::file_time_type::clock::now() - used > life) fs::remove_all(at->path(), gone);
+    if (!gone && fs::file_time_type::clock::now() - used > life) expired.push_back(at->path());
   }
+  for (const fs::path& path : expired) fs::remove_all(path, error);
 }
 
 }  // namespace tilewright::project

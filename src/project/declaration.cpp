@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/soc.h"
@@ -110,7 +112,7 @@ std::vector<std::pair<std::string, host::ParameterLists>> runnable_configs(
   for (const auto& [family, changes] : record.configs) {
     const auto socs = socs_of({&family, 1});
     if (socs.empty() || !socs[0]->runs()) continue;
-    host::ParameterLists& lists = configs.emplace_back(family, record.parameters).second;
+    host::ParameterLists& lists = configs.emplace_back(socs[0]->family, record.parameters).second;
     overlay(lists.inputs, changes.inputs);
     overlay(lists.outputs, changes.outputs);
   }
@@ -132,18 +134,29 @@ void add_column(Declaration& declaration, const Column& column) {
 
 void add_columns(Declaration& declaration, const host::OperatorRecord& record) {
   Signature& signature = declaration.signature;
-  std::vector<std::vector<ge::DataType>> known;
+  std::map<std::vector<ge::DataType>, int> known;
+  std::map<std::string, std::set<int>> of_family;
   ge::DataType unmodelled = ge::DT_UNDEFINED;
   for (const auto& [family, lists] : runnable_configs(record)) {
     for (const Column& column : columns_of(lists)) {
-      const auto odd = std::ranges::find(column.types, DType::None, dtype_of);
-      if (odd != column.types.end()) unmodelled = *odd;
-      if (odd != column.types.end() ||
-          column.types.size() != signature.inputs.size() + signature.outputs.size())
-        continue;
-      if (std::ranges::count(known, column.types) != 0) continue;
-      known.push_back(column.types);
-      add_column(declaration, column);
+      if (const auto odd = std::ranges::find(column.types, DType::None, dtype_of);
+          odd != column.types.end()) {
+        unmodelled = *odd;
+      } else if (column.types.size() == signature.inputs.size() + signature.outputs.size()) {
+        const auto [place, is_new] = known.try_emplace(column.types, signature.columns);
+        if (is_new) add_column(declaration, column);
+        // Of columns that differ only in format, the plain one suits a tensor of any shape.
+        std::vector<ge::Format>& formats = declaration.formats[place->second];
+        if (std::ranges::count(column.formats, ge::FORMAT_ND) >
+            std::ranges::count(formats, ge::FORMAT_ND))
+          formats = column.formats;
+        of_family[family].insert(place->second);
+      }
+    }
+  }
+  for (const auto& [family, columns] : of_family) {
+    for (int column = 0; column < signature.columns; ++column) {
+      if (!columns.contains(column)) signature.undeclared.emplace_back(family, column);
     }
   }
   if (signature.columns != 0) return;

@@ -42,10 +42,11 @@ MacroStructs macro_structs_of(const Registry& registry, const std::string& op) {
     } else if (name.starts_with(op + '_') &&
                std::from_chars(name.data() + op.size() + 1, end, key).ptr == end) {
       structs.by_key[key] = macro_struct(*sample);
-    } else {
-      structs.others.push_back(macro_struct(*sample));
     }
   }
+  for (const auto& [name, sample] : registry.tiling_structs)
+    structs.all.push_back(macro_struct(*sample));
+  if (registry.tiling_data.empty() && structs.all.size() == 1) structs.usual = structs.all[0];
   return structs;
 }
 
@@ -54,9 +55,8 @@ MacroStructs macro_structs_of(const Registry& registry, const std::string& op) {
 size_t capacity_for(const MacroStructs& structs, const Layout& layout) {
   if (layout.kernel.mentions("REGISTER_TILING_DEFAULT")) return kSpareBytes;
   if (!structs.usual || layout.kernel.mentions("REGISTER_NONE_TILING")) return kUsualCapacity;
-  size_t largest = structs.usual->bytes;
-  for (const auto& [key, one] : structs.by_key) largest = std::max(largest, one.bytes);
-  for (const TilingStruct& one : structs.others) largest = std::max(largest, one.bytes);
+  size_t largest = 0;
+  for (const TilingStruct& one : structs.all) largest = std::max(largest, one.bytes);
   return largest + 8;
 }
 

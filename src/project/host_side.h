@@ -18,7 +18,7 @@ namespace tilewright::project {
 struct MacroStructs {
   std::optional<TilingStruct> usual;
   std::map<uint64_t, TilingStruct> by_key;
-  std::vector<TilingStruct> others;  ///< Under other names, as nested structs are.
+  std::vector<TilingStruct> all;  ///< Every struct that the host defines, registered or not.
 
   [[nodiscard]] const TilingStruct* for_key(uint64_t key) const;
 };

@@ -256,7 +256,9 @@ std::string KernelSource::tiling_structs(const HostSide& host, const KernelChoic
   std::set<std::string> defined;
   if (structs.usual) define_struct(*structs.usual, taken, defined, text);
   for (const auto& [key, layout] : structs.by_key) define_struct(layout, taken, defined, text);
-  for (const TilingStruct& layout : structs.others) define_struct(layout, taken, defined, text);
+  for (const TilingStruct& layout : structs.all) {
+    if (code_.mentions(layout.name)) define_struct(layout, &code_, defined, text);
+  }
 
   const TilingStruct* generated = choice.key      ? structs.for_key(*choice.key)
                                   : structs.usual ? &*structs.usual

@@ -79,7 +79,10 @@ bool register_config(const char* op, const char* family, ops::OpAICoreConfig (*c
 }
 
 bool register_tiling_data(const char* op, const optiling::TilingDef* (*sample)()) {
-  loading->declarations.emplace_back([=] { loading->registry.tiling_data[op] = sample(); });
+  loading->declarations.emplace_back([=] {
+    loading->registry.tiling_structs[sample()->GetTilingClassName()] = sample();
+    if (op != nullptr) loading->registry.tiling_data[op] = sample();
+  });
   return true;
 }
 

@@ -50,7 +50,9 @@ namespace tilewright::project {
 
 struct Registry {
   std::map<std::string, host::OperatorRecord> operators;
-  std::map<std::string, const optiling::TilingDef*> tiling_data;
+  std::map<std::string, const optiling::TilingDef*>
+      tiling_data;  ///< By the name it is registered for.
+  std::map<std::string, const optiling::TilingDef*> tiling_structs;  ///< All, by their own names.
 };
 
 /// Libraries stay loaded for the life of the process. Throws NoVerdict if this one does not load.

@@ -127,7 +127,7 @@ def folder(tmp_path_factory):
             "op_kernel/tiny.cpp:2: cannot find the header 'absent.h'",
         ),
         ("// body", "AscendC::Frobnicate(x);", "op_kernel/tiny.cpp:4: 'Frobnicate' is neither"),
-        ("// body", "void elsewhere(int); elsewhere(1);", "'elsewhere(int)' is used, but"),
+        ("// body", "void elsewhere(int); elsewhere(1);", "'elsewhere' is used, but"),
         ("// body", "GET_TILING_DATA(data, tiling);", "REGISTER_TILING_DATA_CLASS"),
         ("GM_ADDR space", "GM_ADDR z, GM_ADDR space", "takes 5 parameters, but a launch passes 4"),
         ("// host", "context->GetMoon();", "op_host/tiny.cpp:3: 'GetMoon' is neither"),
@@ -141,6 +141,13 @@ def test_what_is_missing_is_one_line(tilewright, folder, mark, code, words):
     assert result.returncode == 3
     [line] = result.stderr.splitlines()
     assert words in line
+
+
+@pytest.mark.skipif(shutil.which("clang++") is None, reason="clang++ is not installed")
+def test_a_kernel_that_only_clang_accepts_is_given_to_it(tilewright, folder):
+    code = "struct Own { template <class T> void f() {} template <> void f<int>() {} };"
+    write(folder, kernel=KERNEL.replace("// top", code + " constexpr int INT_MAX = 1;"))
+    assert tilewright("build", folder, env={"CXX": ""}).returncode == 0
 
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
