@@ -220,9 +220,12 @@ void AddressRules::check_scratch(const Step& step) {
     return !buffer.released && !buffer.stack && buffer.offset + buffer.bytes > begin &&
            buffer.offset < begin + step.scratch_bytes;
   });
-  if (owner == buffers.end() || !core_->wants(Kind::UbOverflow, Severity::Error, site)) return;
+  // The guide names the high-level calls, which have a temporary, without saying on which paths.
+  const bool high_level = std::ranges::count(step.runs, Flow::Junk, &Run::flow) > 0;
+  const Severity severity = high_level ? Severity::Warning : Severity::Error;
+  if (owner == buffers.end() || !core_->wants(Kind::UbOverflow, severity, site)) return;
   core_->report(
-      {Kind::UbOverflow, Severity::Error,
+      {Kind::UbOverflow, severity,
        fmt::format("{} overwrites the fixed scratch area at byte {} of UB, which {} owns; "
                    "the buffers are {}",
                    step.name, begin, name_of(*owner), machine::list_buffers(buffers)),

@@ -96,7 +96,8 @@ inline void Core::note_store(int64_t work) {
 }
 
 inline void Core::note_load(int region) {
-  shared_loads_ += launch->regions[region].role == Role::Input ? 0 : 1;
+  const Role role = launch->regions[region].role;
+  shared_loads_ += role == Role::Output || role == Role::Workspace ? 1 : 0;
 }
 
 uint64_t Core::issue(const Instruction& instruction) {

@@ -61,26 +61,32 @@ void GlobalMemory::place(Launch& launch) {
   }
   if (total > physical / 2) throw std::bad_alloc();
 
-  used_ = launch.regions.size();
-  slots_.resize(std::max(slots_.size(), used_));
+  slots_.resize(std::max(slots_.size(), launch.regions.size()));
+  surroundings_.clear();
   workspace_ = nullptr;
-  for (size_t index = 0; index < used_; ++index) {
+  for (size_t index = 0; index < launch.regions.size(); ++index) {
     Region& region = launch.regions[index];
     Slot& slot = slots_[index];
+    if (region.role == Role::Constants) {
+      region.allocated = region.bytes;
+      surroundings_.emplace_back(region.base, region.bytes);
+      continue;
+    }
     region.allocated = allocation_of(region, launch.soc);
     const int64_t extent = round_up(region.allocated, kLineBytes);
     slot.reserve(extent + 1);
     slot.resize(region.has_data ? extent : 0);
     region.base = slot.end - extent;
+    surroundings_.emplace_back(slot.space.data(), slot.space.size());
     if (region.role == Role::Workspace && region.has_data) workspace_ = &slot;
   }
 }
 
 void GlobalMemory::load(const Launch& launch) {
-  for (size_t index = 0; index < used_; ++index) {
+  for (size_t index = 0; index < launch.regions.size(); ++index) {
     const Region& region = launch.regions[index];
     Slot& slot = slots_[index];
-    if (!region.has_data) continue;
+    if (!region.has_data || region.role == Role::Constants) continue;
     const int64_t filled = region.contents.empty() ? 0 : region.bytes;
     fill_repeating(region.base, filled, region.contents);
     // Operators often ask for megabytes of workspace and touch none of it.

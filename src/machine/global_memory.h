@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "machine/launch.h"
@@ -25,11 +26,11 @@ class GlobalMemory {
   /// The region that `address` is in or was derived from, or -1. An index of 32 bits cannot reach
   /// from one region's surroundings into another's.
   [[nodiscard]] int find(int64_t address) const {
-    for (size_t index = 0; index < used_; ++index) {
-      const Mapping& space = slots_[index].space;
+    for (size_t index = 0; index < surroundings_.size(); ++index) {
+      const std::span<const std::byte> space = surroundings_[index];
       const auto distance =
           static_cast<uint64_t>(address) - reinterpret_cast<uint64_t>(space.data());
-      if (distance < static_cast<uint64_t>(space.size())) return static_cast<int>(index);
+      if (distance < space.size()) return static_cast<int>(index);
     }
     return -1;
   }
@@ -48,7 +49,7 @@ class GlobalMemory {
   };
 
   std::vector<Slot> slots_;
-  size_t used_ = 0;
+  std::vector<std::span<const std::byte>> surroundings_;  ///< Of each region.
   Slot* workspace_ = nullptr;
 };
 

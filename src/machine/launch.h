@@ -13,7 +13,9 @@
 
 namespace tilewright::machine {
 
-enum class Role : uint8_t { Input, Output, Workspace, TilingData };
+/// `Constants` is the kernel's own image, which holds its `const __gm__` tables. It has its address
+/// before the launch is placed.
+enum class Role : uint8_t { Input, Output, Workspace, TilingData, Constants };
 
 /// One allocation in GM.
 struct Region {

@@ -20,7 +20,8 @@ using Crews = std::span<const std::unique_ptr<Crew>>;
 int64_t elements_in(const Launch& launch) {
   int64_t elements = 0;
   for (const Region& region : launch.regions) {
-    if (region.role != Role::Workspace) elements += region.bytes / size_of(region.dtype);
+    if (region.role != Role::Input && region.role != Role::Output) continue;
+    elements += region.bytes / size_of(region.dtype);
   }
   return elements;
 }

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "machine/junk.h"
+#include "worker/image.h"
 #include "worker/kernel_arguments.h"
 
 namespace tilewright::worker {
@@ -200,16 +201,21 @@ class Call {
     return region;
   }
 
-  void lay_out(const Tiling& tiling) {
+  void lay_out(const Tiling& tiling, KernelEntry entry) {
     launch_.block_dim = static_cast<int>(tiling.block_dim);
     launch_.tiling_key = tiling.key;
     launch_.addresses_only = request_.depth == Depth::Addresses;
-    launch_.regions.reserve(outcome_.tensors.size() + 2);
+    launch_.regions.reserve(outcome_.tensors.size() + 3);
     double bytes = 0;
     for (size_t index = 0; index < outcome_.tensors.size(); ++index) {
       bytes += static_cast<double>(launch_.regions.emplace_back(region_of(index, tiling)).bytes);
     }
     launch_.threads = bytes < kLeastBytesForThreads ? 1 : request_.threads;
+    const std::span<std::byte> image = image_around(reinterpret_cast<const void*>(entry));
+    launch_.regions.push_back({.name = "constants",
+                               .role = Role::Constants,
+                               .bytes = std::ssize(image),
+                               .base = image.data()});
     launch_.regions.push_back(
         {.name = "workspace",
          .role = Role::Workspace,
@@ -242,7 +248,7 @@ class Call {
           "add this combination of template arguments to ASCENDC_TPL_SEL");
       return;
     }
-    lay_out(tiling);
+    lay_out(tiling, entry);
     const KernelArguments pointers = arguments();
     machine::Program program{.kernel = [&] { entry(pointers.data()); },
                              .work_limit = request_.work_limit,

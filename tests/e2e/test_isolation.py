@@ -1,5 +1,6 @@
 """An operator that crashes, hangs or exits never takes the program down."""
 
+import numpy as np
 import pytest
 
 HOST = """\
@@ -33,7 +34,10 @@ extern "C" __global__ __aicore__ void unruly(GM_ADDR x, GM_ADDR y, GM_ADDR space
   const float first = *reinterpret_cast<__gm__ float*>(x);
   if (first == 2) *reinterpret_cast<volatile __gm__ float*>(8) = 1;
   if (first == 3) reinterpret_cast<volatile __gm__ float*>(y)[100000] = 1;
-  *reinterpret_cast<__gm__ float*>(y) = first;
+  static const __gm__ float kTable[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+  AscendC::GlobalTensor<float> table;
+  table.SetGlobalBuffer(const_cast<__gm__ float*>(kTable));
+  *reinterpret_cast<__gm__ float*>(y) = first * table.GetValue(6);
 }
 """
 
@@ -67,9 +71,13 @@ def test_it_becomes_a_finding(tilewright, unruly, length, value, kind, words, li
     assert line is None or finding["line"] == line
 
 
-def test_its_twin_is_clean(tilewright, unruly):
-    result = tilewright("run", unruly, "--shape", 1, "--fill", "x=1", "--json")
+def test_its_twin_is_clean_and_may_read_its_own_tables(tilewright, unruly, tmp_path):
+    y = tmp_path / "y.npy"
+    result = tilewright(
+        "run", unruly, "--shape", 1, "--fill", "x=1", "--output", f"y={y}", "--json"
+    )
     assert (result.returncode, result.json["findings"]) == (0, [])
+    assert np.load(y).tolist() == [7]
 
 
 def test_a_check_goes_on_after_a_crash(tilewright, unruly):
