@@ -119,7 +119,8 @@ CheckResult check(Runner& runner, const Settings& settings, const CheckOptions& 
 
   sweep::Space space(maker, std::move(setups));
   sweep::Executor executor(runner);
-  sweep::require_fitting_shapes(executor, space, result.report.not_reached);
+  sweep::Executor pilots = executor.aside();
+  sweep::require_fitting_shapes(pilots, space, result.report.not_reached);
   sweep::Examiner examiner(executor, space, options);
   sweep::run_stages(examiner);
   sweep::summarise(examiner, keys, result);

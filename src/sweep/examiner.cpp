@@ -120,7 +120,7 @@ std::vector<Outcome> Examiner::attempt(std::span<const Trial> trials, std::span<
     }
   }
   if (trials.front().method == Method::Compare) {
-    compare_platforms(executor_, settings, cases, outcomes, comparisons_);
+    compare_platforms(aside_, settings, cases, outcomes, comparisons_);
   }
   return outcomes;
 }

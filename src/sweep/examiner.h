@@ -25,7 +25,7 @@ enum class Purpose : uint8_t {
 class Examiner {
  public:
   Examiner(Executor& executor, Space& space, const CheckOptions& options)
-      : executor_(executor), space_(space), options_(options) {}
+      : executor_(executor), aside_(executor.aside()), space_(space), options_(options) {}
 
   [[nodiscard]] Executor& executor() { return executor_; }
   [[nodiscard]] Space& space() { return space_; }
@@ -71,6 +71,7 @@ class Examiner {
   void report_progress() const;
 
   Executor& executor_;
+  Executor aside_;  ///< For invented platforms.
   Space& space_;
   const CheckOptions& options_;
   Ledger ledger_;

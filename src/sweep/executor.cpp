@@ -16,12 +16,17 @@ constexpr int64_t kElementsInStep = 32;
 /// Each hang that only the clock can end costs seconds.
 constexpr int kMostHangs = 3;
 
-/// Whether the clock ended it, or it killed its worker. A timeout that was counted in calls is
-/// quick, and is paid for in steps.
-bool stalled(const Outcome& outcome) {
-  const bool timeout = std::ranges::count(outcome.findings, Kind::Timeout, &Finding::kind) > 0;
-  return outcome.status == Status::Stopped &&
-         (outcome.tensors.empty() || (timeout && outcome.instructions < generous_limit(0)));
+/// A case that kills its worker costs only a new one. After so many, it counts as a hang.
+constexpr int kMostDeaths = 32;
+
+bool died(const Outcome& outcome) {
+  return outcome.status == Status::Stopped && outcome.tensors.empty();
+}
+
+/// A timeout that was counted in calls is quick, and is paid for in steps.
+bool hung(const Outcome& outcome) {
+  return outcome.instructions < generous_limit(0) &&
+         std::ranges::count(outcome.findings, Kind::Timeout, &Finding::kind) > 0;
 }
 
 }  // namespace
@@ -72,6 +77,12 @@ bool was_left_out(const Outcome& outcome) {
   return outcome.status == Status::OverBudget && !outcome.tiling && outcome.tensors.empty();
 }
 
+Executor Executor::aside() const {
+  Executor other(runner_);
+  other.spent_ = spent_;
+  return other;
+}
+
 const Signature& Executor::signature() const { return runner_.signature(); }
 
 bool Executor::allows(const Case& one) const {
@@ -81,8 +92,10 @@ bool Executor::allows(const Case& one) const {
 std::vector<Outcome> Executor::run_batch(std::span<const Case> cases) {
   std::vector<Outcome> outcomes = runner_.run_all(cases);
   for (size_t i = 0; i < cases.size() && !was_left_out(outcomes[i]); ++i) {
-    spent_ += steps_of(cases[i], outcomes[i]);
-    if (stalled(outcomes[i]) || (i + 1 < cases.size() && was_left_out(outcomes[i + 1]))) {
+    *spent_ += steps_of(cases[i], outcomes[i]);
+    if (died(outcomes[i]) && ++deaths_ < kMostDeaths) break;
+    if (died(outcomes[i]) || hung(outcomes[i]) ||
+        (i + 1 < cases.size() && was_left_out(outcomes[i + 1]))) {
       ++hangs_;
       smallest_hang_ = std::min(smallest_hang_, largest_tensor(cases[i]));
     }
@@ -94,13 +107,13 @@ std::vector<Outcome> Executor::run(std::span<const Case> cases) {
   std::vector<Outcome> outcomes;
   if (hangs_ == 0) {
     outcomes = run_batch(cases);
-    if (hangs_ == 0) return outcomes;
+    if (hangs_ + deaths_ == 0) return outcomes;
   } else {
     outcomes.assign(cases.size(), Outcome{.status = Status::OverBudget});
   }
   // A hang ends the runner's batch. What it left goes again, smallest first, to find the least one.
-  for (int known = -1; known != hangs_;) {
-    known = hangs_;
+  for (int known = -1; known != hangs_ + deaths_;) {
+    known = hangs_ + deaths_;
     std::vector<std::pair<int64_t, size_t>> left;
     for (size_t i = 0; i < cases.size(); ++i) {
       if (was_left_out(outcomes[i]) && allows(cases[i])) {
@@ -116,7 +129,5 @@ std::vector<Outcome> Executor::run(std::span<const Case> cases) {
   }
   return outcomes;
 }
-
-Outcome Executor::run(const Case& one) { return std::move(run({&one, 1}).front()); }
 
 }  // namespace tilewright::sweep

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -37,18 +38,22 @@ class Executor {
  public:
   explicit Executor(Runner& runner) : runner_(runner) {}
 
+  /// One that adds to the same count of work, for runs that are not reported. What hangs there
+  /// must not keep a reported case from running.
+  [[nodiscard]] Executor aside() const;
+
   [[nodiscard]] const Signature& signature() const;
-  [[nodiscard]] int64_t spent() const { return spent_; }
+  [[nodiscard]] int64_t spent() const { return *spent_; }
 
   std::vector<Outcome> run(std::span<const Case> cases);
-  Outcome run(const Case& one);
 
  private:
   [[nodiscard]] bool allows(const Case& one) const;
   std::vector<Outcome> run_batch(std::span<const Case> cases);
 
   Runner& runner_;
-  int64_t spent_ = 0;
+  std::shared_ptr<int64_t> spent_ = std::make_shared<int64_t>(0);
+  int deaths_ = 0;
   int hangs_ = 0;
   int64_t smallest_hang_ = INT64_MAX;
 };

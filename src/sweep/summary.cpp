@@ -241,13 +241,14 @@ void add_findings(Examiner& examiner, CheckResult& result) {
     int64_t elements = 0;
   };
   std::vector<Entry> entries;
+  Executor aside = examiner.executor().aside();
   for (int index = 0; index < std::ssize(examiner.ledger().groups()); ++index) {
     Describer describer(examiner, index);
     Entry entry{describer.describe(), describer.smallest()};
     entry.elements = largest_tensor(entry.smallest);
     Case one = entry.smallest;
     one.work_limit = generous_limit(entry.elements);
-    excuse_seeded_indices(examiner.executor(), one, {&entry.finding, 1});
+    excuse_seeded_indices(aside, one, {&entry.finding, 1});
     entries.push_back(std::move(entry));
   }
   std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
@@ -284,8 +285,9 @@ std::string unchosen_keys_text(const Ledger& ledger, std::span<const uint64_t> k
   unchosen.resize(std::min(count, kMostKeysListed));
   if (count > kMostKeysListed)
     unchosen.push_back(fmt::format("and {} more", count - kMostKeysListed));
-  return fmt::format("tiling key{} {}: never chosen; other shapes or attributes may be needed",
-                     count == 1 ? "" : "s", join(unchosen, ", "));
+  return fmt::format(
+      "tiling key{} {}: never chosen; other shapes, types or attributes may be needed",
+      count == 1 ? "" : "s", join(unchosen, ", "));
 }
 
 std::string skipped_comparison_text(const ComparisonTally& tally) {

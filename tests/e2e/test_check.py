@@ -81,6 +81,11 @@ def test_an_operator_that_needs_rows_is_told_how_to_give_them(check):
     assert "--shape x=m,n" in result.stderr
 
 
+def test_an_operator_that_no_vector_suits_is_told_so(check):
+    result = check("Lookup", "--range", "index=9..9", "--dim", "n=8..64", "--json")
+    assert any("none of which passed" in gap for gap in result.json["not_reached"])
+
+
 def test_refusing_every_case_is_no_verdict(check):
     result = check("PackedRows", "--shape", "2,2,n", "--dim", "n=1..9", "--json")
     assert (result.returncode, result.json["cases"], result.json["refused"]) == (3, 9, 9)
