@@ -72,3 +72,12 @@ void vcadd(T* dst, const T* src, uint8_t repeats, uint16_t dst_stride, uint16_t 
                                     repeats, dst_stride, block_stride, repeat_stride,
                                     AscendC::ReduceOrder::ORDER_ONLY_VALUE, site);
 }
+
+// Raw instructions that operators keep in helpers for other chips. They are refused when reached.
+#define TILEWRIGHT_REFUSE(name) tw_not_modelled(#name, ::tilewright::Site::here())
+#define scatter_vnchwconv_b16(...) TILEWRIGHT_REFUSE(scatter_vnchwconv_b16)
+#define set_va_reg_sb(...) TILEWRIGHT_REFUSE(set_va_reg_sb)
+#define v4dtrans(...) TILEWRIGHT_REFUSE(v4dtrans)
+#define vector_dup(...) TILEWRIGHT_REFUSE(vector_dup)
+#define vor(...) TILEWRIGHT_REFUSE(vor)
+#define vtranspose(...) TILEWRIGHT_REFUSE(vtranspose)

@@ -138,6 +138,7 @@ TEST(Refusals, NameWhatIsNotModelled) {
          core.pipe.InitBuffer(queue, 1, 32);
        }},
       {"CrossCoreSetFlag", [](Core&) { CrossCoreSetFlag<0, PIPE_MTE3>(1); }},
+      {"vtranspose", [](Core&) { vtranspose(nullptr, nullptr); }},
   };
   for (const auto& [name, body] : refused) {
     const Outcome outcome = outcome_of(body);
