@@ -18,3 +18,11 @@ for archive in "$folder"/apt/archives/*.deb; do
   dpkg-deb --extract "$archive" "$folder"
 done
 rm -rf "$folder/apt"
+
+# A development package links to its run-time library, which the system may have had already.
+find "$folder/usr/lib" -name 'lib*.so' -xtype l | while read -r link; do
+  within=${link#"$folder"}
+  for library in "$within".*; do
+    if [ -e "$library" ]; then ln -sf "$library" "$folder$library"; fi
+  done
+done
