@@ -44,6 +44,13 @@ void declare(CLI::App& parser, const Option& option) {
 }
 
 Arguments parse(const Command& command, const Words& words) {
+  for (const Option& option : command.options) {
+    const bool is_last =
+        !words.empty() && std::ranges::count(split(option.names, ','), words.back()) > 0;
+    if (is_last && option.names.starts_with('-') && !option.value.empty()) {
+      throw BadInput(fmt::format("{0} needs a value: {0} {1}", words.back(), option.value));
+    }
+  }
   CLI::App parser;
   parser.allow_extras()->set_help_flag();
   for (const Option& option : command.options) declare(parser, option);

@@ -148,7 +148,7 @@ std::vector<FileSetting> parse_settings_file(const std::string& path, std::strin
   } catch (const toml::parse_error& error) {
     std::string_view cause = error.description();
     if (cause.ends_with("could not determine value type")) {
-      cause = "a string needs plain quotes, as in shape = \"m,n\"";
+      cause = "a string needs plain quotes, and plain spaces before it, as in shape = \"m,n\"";
     } else if (cause.find(kMark) != std::string_view::npos) {
       cause = "only strings and comments may hold this character (is it full-width punctuation?)";
     }

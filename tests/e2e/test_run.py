@@ -125,5 +125,6 @@ def test_every_command_has_help_with_an_example(tilewright):
     for command in ("plan", "explain", "run", "check", "profile", "build", "new", "socs"):
         assert f"\n  {command} " in tilewright("--help").stdout
         assert f"Example:\n  tilewright {command}" in tilewright(command, "--help").stdout
+    assert "--shape needs a value" in tilewright("plan", "--shape").stderr
     assert tilewright("--version").stdout.startswith("tilewright 0.")
     assert "did you mean 'check'" in tilewright("chek", "--json").json["error"]
