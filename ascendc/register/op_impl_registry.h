@@ -89,6 +89,9 @@ using OpImplKernelRegistry = OpImplRegisterV2;
 #define TILEWRIGHT_JOIN(a, b) TILEWRIGHT_JOIN_NOW(a, b)
 #define TILEWRIGHT_UNIQUE_NAME TILEWRIGHT_JOIN(tilewright_registration_, __COUNTER__)
 
+/// It marks functions that the vendor looks up by name.
+#define ASCENDC_EXTERN_C
+
 #define IMPL_OP(op) \
   static ::gert::OpImplRegisterV2 TILEWRIGHT_UNIQUE_NAME = ::gert::OpImplRegisterV2(#op)
 #define IMPL_OP_OPTILING(op) IMPL_OP(op)

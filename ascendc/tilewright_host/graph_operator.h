@@ -36,8 +36,18 @@ class TensorDesc {
   DataType GetDataType() const { return DT_UNDEFINED; }
 };
 
+class Tensor {
+ public:
+  TensorDesc GetTensorDesc() const { return {}; }
+  const uint8_t* GetData() const { return nullptr; }
+  size_t GetSize() const { return 0; }
+};
+
 class Operator {
  public:
+  graphStatus GetInputConstData(const char* /*name*/, Tensor& /*data*/) const {
+    return GRAPH_FAILED;
+  }
   size_t GetInputsSize() const { return 0; }
   size_t GetOutputsSize() const { return 0; }
   TensorDesc GetInputDesc(uint32_t /*index*/) const { return {}; }

@@ -119,9 +119,6 @@ struct Complex {
 
 }  // namespace AscendC
 
-using complex32 = AscendC::Complex<half>;
-using complex64 = AscendC::Complex<float>;
-
 namespace tilewright::abi {
 
 /// An integer, or any other type that is only moved about, goes by its size.
@@ -148,9 +145,9 @@ inline constexpr DType dtype_of<int4b_t> = DType::Int4;
 template <>
 inline constexpr DType dtype_of<bool> = DType::Bool;
 template <>
-inline constexpr DType dtype_of<complex32> = DType::Complex32;
+inline constexpr DType dtype_of<AscendC::Complex<half>> = DType::Complex32;
 template <>
-inline constexpr DType dtype_of<complex64> = DType::Complex64;
+inline constexpr DType dtype_of<AscendC::Complex<float>> = DType::Complex64;
 
 /// The bytes that `count` elements fill.
 template <class T>

@@ -121,6 +121,14 @@ Builder::Builder(std::string dir, const Words& compiler) : dir_(std::move(dir)) 
 
   host_.command = compiler + flags_for(traits) + Words{"-O0", "-DNDEBUG"};
   kernel_.command = compiler + flags_for(traits) + Words{"-O1"};
+#ifdef __x86_64__
+  // Before version 15, clang has no _Float16 here, but its __fp16 can be made to work as one.
+  if (clang_ && traits.version < 15) {
+    kernel_.command = kernel_.command + split_words(
+                                            "-DTILEWRIGHT_NATIVE_FP16 -Xclang -fnative-half-type "
+                                            "-Xclang -fallow-half-arguments-and-returns");
+  }
+#endif
   std::string host = identity_of(compiler) + join(host_.command + link_flags_, "\n");
   std::string kernel = identity_of(compiler) + join(kernel_.command + link_flags_, "\n");
   const std::string headers = ascendc_headers().string();

@@ -30,8 +30,8 @@ constexpr TypeNames kTypes[] = {
     {DType::UInt32, ge::DT_UINT32, "uint32_t"},
     {DType::UInt64, ge::DT_UINT64, "uint64_t"},
     {DType::Bool, ge::DT_BOOL, "bool"},
-    {DType::Complex32, ge::DT_COMPLEX32, "complex32"},
-    {DType::Complex64, ge::DT_COMPLEX64, "complex64"},
+    {DType::Complex32, ge::DT_COMPLEX32, "AscendC::Complex<half>"},
+    {DType::Complex64, ge::DT_COMPLEX64, "AscendC::Complex<float>"},
 };
 
 DType dtype_of(ge::DataType type) {

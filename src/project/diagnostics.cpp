@@ -25,7 +25,7 @@ constexpr Feature kOutOfScope[] = {
     {"the Cube unit and Matmul",
      "[Mm]atmul [Mm]atmul_* Matmul* *MatmulTiling TCubeTiling Mmad* LoadData* Fixpipe* Gemm* "
      "Conv[23]D* "
-     "REGIST_MATMUL_OBJ CubeFormat CubeResGroupHandle KfcWorkspace catlass"},
+     "REGIST_MATMUL_OBJ CubeFormat CubeResGroupHandle KfcWorkspace catlass GroupBarrier"},
     {"communication between devices", "[Hh]ccl* MC2 Mc2* shmem*"},
     {"SIMT", "Simt simt_api __simt_* threadIdx blockIdx asc_vf_call LAUNCH_BOUND"},
     {"the 950's register API",
@@ -138,7 +138,7 @@ std::string what_is_missing(const Problem& problem) {
     return "GET_TILING_DATA has no struct to read: register one with REGISTER_TILING_DATA_CLASS, "
            "under the operator's name, or with REGISTER_TILING_DEFAULT";
   }
-  if (name == "kTilewrightDeclared")
+  if (name.ends_with("kTilewrightDeclared"))
     return "a template kernel's keys need ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL";
   const std::string_view guess = between(problem.message, "did you mean '", "'");
   return fmt::format("'{}' is neither declared by the operator nor modelled by Tilewright{}", name,

@@ -19,6 +19,7 @@ constexpr Alias kHostAliases[] = {
     {"*log/log.h *op_log.h *ops_log.h *ops_error.h *err_msg.h *error_manager.h *ascendc_log.h",
      "log/log.h"},
     {"*math_util.h", "util/math_util.h"},
+    {"*util/fp16.h *util/bfloat16.h", "util/fp16.h"},
     {"*platform_util.h", "util/platform_util.h"},
     {"*shape_util.h *const_util.h *infershape_*_util.h", "util/shape_util.h"},
     {"tiling/tiling_base.h tiling/tiling_templates_registry.h tiling/tiling_type.h",

@@ -13,8 +13,11 @@
 namespace tilewright::project {
 namespace {
 
-/// Entries are renamed, since one may be called `sinh` or `div`.
-constexpr std::string_view kEntryPrefix = "tilewright_entry_";
+/// Entries are renamed, since one may be called `sinh` or `div`, or share its name with a template.
+std::string new_name(const Mention& entry) {
+  const bool plain = template_parameters(entry).empty() && entry.near(1) != "<";
+  return fmt::format("tilewright_{}_{}", plain ? "entry" : "template", entry.near(0));
+}
 
 /// A template kernel with more instances than this gets a build for each key that is launched.
 constexpr int kMostInstances = 12;
@@ -42,7 +45,7 @@ void drop_launches(Tokens tokens, Edits& edits) {
 Edits kernel_edits(const Closure& code) {
   Edits edits;
   for (const Mention& entry : entries_in(code)) {
-    edits[&entry.file->tokens[entry.at]] = fmt::format("{}{}", kEntryPrefix, entry.near(0));
+    edits[&entry.file->tokens[entry.at]] = new_name(entry);
   }
   for (const Mention& name : code.find("aicore")) {
     if (name.near(-1) != "[" || name.near(1) != "]") continue;
@@ -54,15 +57,8 @@ Edits kernel_edits(const Closure& code) {
 
 /// For each template parameter of the entry, the expression that takes it from `kKey`.
 std::vector<std::string> template_arguments(const Mention& entry) {
-  const Tokens tokens = entry.file->tokens;
-  size_t start = entry.at;
-  while (start > 0 && tokens[start] != "template" && tokens[start] != ";" && tokens[start] != "}")
-    --start;
-  if (tokens[start] != "template" || tokens[start].directive != 0) return {};
-  size_t end = entry.at;
-  while (end > start + 2 && tokens[end] != ">") --end;
   std::vector<std::string> arguments;
-  for (Tokens parameter : split_at_commas(tokens.subspan(start + 2, end - start - 2))) {
+  for (Tokens parameter : split_at_commas(template_parameters(entry))) {
     parameter =
         parameter.first(std::find(parameter.begin(), parameter.end(), "=") - parameter.begin());
     const std::string value =
@@ -226,8 +222,9 @@ std::string KernelSource::type_macros(const HostSide& host, int column) const {
       const std::string format_number = std::to_string(*format++);
       numbers[0][output] += type_number + ',';
       numbers[1][output] += format_number + ',';
-      const std::string name = upper_case(parameter.name);
-      if (!named.insert(name).second) continue;
+      std::string name = upper_case(parameter.name);
+      // An output that is named like an input is a reference to it.
+      if (!named.insert(name).second) name += "_REF";
       if (may_use(code_, "DTYPE_", name)) text += define("DTYPE_" + name, type.kernel);
       if (may_use(code_, "ORIG_DTYPE_", name)) text += define("ORIG_DTYPE_" + name, type_number);
       if (may_use(code_, "FORMAT_", name)) text += define("FORMAT_" + name, format_number);
@@ -299,7 +296,7 @@ std::string KernelSource::preamble(const HostSide& host, const KernelChoice& cho
 std::string KernelSource::table() const {
   const Mention& entry = layout_.entry;
   const std::string scope = namespace_at(entry.file->tokens, entry.at);
-  const std::string name = fmt::format("::{}{}{}", scope, kEntryPrefix, entry.near(0));
+  const std::string name = "::" + scope + new_name(entry);
   const std::string start =
       "extern \"C\" TILEWRIGHT_EXPORT const ::tilewright::entry::Table tilewright_kernel = "
       "::tilewright::entry::";

@@ -122,12 +122,16 @@ void find_kernel(Layout& layout, const std::string& folder, Sources& sources, bo
   const auto named = [&](std::string_view name) {
     return std::ranges::count(names, plain_name(name)) != 0;
   };
-  int best = only_operator ? -1 : 1;
+  int best = only_operator ? -1 : 3;
   for (const SourceFile* file : compiled_files(folder, sources, true)) {
-    for (const Mention& entry : entries_in(Closure({file}))) {
+    const Closure closure({file});
+    for (const Mention& entry : entries_in(closure)) {
       const bool modelled = !is_for_950(std::string_view(file->path).substr(folder.size()));
-      const int score = (named(entry.near(0)) ? 8 : 0) + (named(stem_of(file->path)) ? 2 : 0) +
-                        (modelled ? 1 : 0);
+      // A template often has a plain twin for the vendor's unit tests.
+      const bool fits_keys =
+          template_parameters(entry).empty() != closure.mentions("ASCENDC_TPL_SEL");
+      const int score = (named(entry.near(0)) ? 8 : 0) + (named(stem_of(file->path)) ? 4 : 0) +
+                        (modelled ? 2 : 0) + (fits_keys ? 1 : 0);
       const bool defined =
           text_at(entry.file->tokens, closing(entry.file->tokens, entry.at + 1) + 1) != ";";
       if (score <= best || !defined) continue;
@@ -176,6 +180,17 @@ std::vector<Mention> entries_in(const Closure& closure) {
     }
   }
   return entries;
+}
+
+Tokens template_parameters(const Mention& entry) {
+  const Tokens tokens = entry.file->tokens;
+  size_t start = entry.at;
+  while (start > 0 && tokens[start] != "template" && tokens[start] != ";" && tokens[start] != "}")
+    --start;
+  if (tokens[start] != "template" || tokens[start + 1] != "<") return {};
+  size_t end = entry.at;
+  while (end > start + 2 && tokens[end] != ">") --end;
+  return tokens.subspan(start + 2, end - start - 2);
 }
 
 Layout find_layout(const ProjectOptions& options, Sources& host, Sources& kernel) {

@@ -25,4 +25,7 @@ Layout find_layout(const ProjectOptions& options, Sources& host, Sources& kernel
 /// The names of the `__global__` functions that these files declare or define.
 std::vector<Mention> entries_in(const Closure& closure);
 
+/// What lies between the angle brackets of an entry's `template <...>`. Empty if it is no template.
+Tokens template_parameters(const Mention& entry);
+
 }  // namespace tilewright::project

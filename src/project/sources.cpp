@@ -93,14 +93,16 @@ void Sources::resolve_includes(SourceFile& file) {
   }
 }
 
-/// An operator of an open repository names files from the repository's root, or as they lie once
-/// installed, where each operator's kernel folder is a sibling of the others.
+/// An operator of an open repository names files from the repository's root or its common/inc, or
+/// as they lie once installed, where each operator's kernel folder is a sibling of the others.
 std::string Sources::find_in_repository(const std::string& name) const {
   constexpr int kMostLevels = 5;
-  if (name.find('/') == std::string::npos) return "";
+
   std::vector<std::string> above = {dir_};
   while (above.size() < kMostLevels && !above.back().empty())
     above.push_back(folder_of(above.back()));
+  if (std::string path = first_file(above, "common/inc/" + name); !path.empty()) return path;
+  if (name.find('/') == std::string::npos) return "";
   if (std::string path = first_file(above, name); !path.empty()) return path;
   if (const size_t slash = name.find('/', 3);
       name.starts_with("../") && slash != std::string::npos) {

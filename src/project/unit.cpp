@@ -10,7 +10,10 @@ namespace tilewright::project {
 namespace {
 
 std::string edited(const SourceFile& file, const Edits& edits) {
-  std::string text = line_directive(file.path, 1);
+  // On the device these macros declare nothing, so their header often has no guard.
+  const bool declares_keys = std::find(file.tokens.begin(), file.tokens.end(),
+                                       "ASCENDC_TPL_ARGS_DECL") != file.tokens.end();
+  std::string text = (declares_keys ? "#pragma once\n" : "") + line_directive(file.path, 1);
   const char* copied = file.text.data();
   for (const Token& token : file.tokens) {
     const auto edit = edits.find(&token);

@@ -4,6 +4,13 @@
 #include "kernel_operator.h"
 #include "kernel_tiling/kernel_tiling.h"
 
+// A second time, though it has no guard.
+#include "../op_kernel/fill_tiling_key.h"
+
+#ifdef __CCE_KT_TEST__
+extern "C" __global__ __aicore__ void fill(GM_ADDR x, GM_ADDR y, GM_ADDR space, GM_ADDR tiling) {}
+#endif
+
 template <typename T, uint32_t MODE, bool ODD>
 __global__ __aicore__ void fill(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
   REGISTER_TILING_DEFAULT(FillTilingData);

@@ -1,5 +1,4 @@
 // The kernel's template parameters. An odd length has an instance only in mode 100.
-#pragma once
 
 #include "ascendc/host_api/tiling/template_argument.h"
 
