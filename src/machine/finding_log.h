@@ -1,8 +1,8 @@
 // The findings of one launch: the first and gravest for each kind and line.
 #pragma once
 
-#include <compare>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "base/finding.h"
@@ -15,13 +15,8 @@ Finding placed(Finding finding, Site site);
 
 class FindingLog {
  public:
-  /// Orders events as one thread would meet them, however many threads ran.
-  struct Moment {
-    int epoch;
-    int core;
-    int64_t instruction;
-    auto operator<=>(const Moment&) const = default;
-  };
+  /// The epoch, the core and its instruction: the order in which one thread would meet events.
+  using Moment = std::tuple<int, int, int64_t>;
 
   [[nodiscard]] bool wants(Kind kind, Severity severity, Site site) const;
   void add(Finding finding, Site site, Moment moment);
