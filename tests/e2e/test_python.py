@@ -107,3 +107,11 @@ def test_an_exception_of_the_reference_comes_through(addcdiv):
     with pytest.raises(ZeroDivisionError):
         addcdiv.check(lambda *inputs: 1 / 0, **QUICK)
     assert addcdiv.check(**QUICK).cases >= 40
+
+
+def test_the_manuals_example_runs(tw, root, monkeypatch):
+    monkeypatch.chdir(root)
+    example = (root / "docs/python.md").read_text().split("```python\n")[1].split("```")[0]
+    names = {}
+    exec(example, names)
+    assert names["result"].cases >= 99
