@@ -87,7 +87,7 @@ class Shrinker {
     // An offset wraps a tile or a share later than a count does, and few runs are affordable there.
     const bool past_edge =
         floor > kLeastWrap && std::has_single_bit(static_cast<uint64_t>(floor - 1));
-    if (past_edge && gap > 1024) return {{best_.line, floor + gap / 1024 * domain.step}};
+    if (past_edge && gap > 1024) return {{best_.line, floor + gap / 6 * domain.step}};
     const auto back = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(gap / 2)));
     return {{best_.line, best_.value - back * domain.step}};
   }

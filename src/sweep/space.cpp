@@ -100,6 +100,9 @@ std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<std::string>& n
   std::vector<Setup> setups;
   for (const Platform& platform : platforms_of(maker, not_reached)) {
     for (const int column : maker.columns()) {
+      // Under --soc with --dtype the user has asked for just this pair.
+      const bool asked = !maker.settings().soc.empty() && !maker.settings().dtypes.empty();
+      if (!asked && !maker.signature().declares(platform.resolve().family, column)) continue;
       const std::vector<DType> types = types_of(maker.signature(), column);
       if (std::ranges::count(types, DType::BFloat16) > 0 && !platform.resolve().has_bfloat16) {
         not_reached.push_back(fmt::format("{} on {}: the chip has no bfloat16",
@@ -113,7 +116,11 @@ std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<std::string>& n
       }
     }
   }
-  if (setups.empty()) throw NoVerdict("nothing to check: " + not_reached.back());
+  if (setups.empty()) {
+    throw NoVerdict("nothing to check: " +
+                    (not_reached.empty() ? "the operator declares none of these types for its chips"
+                                         : not_reached.back()));
+  }
   return setups;
 }
 
