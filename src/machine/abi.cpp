@@ -12,6 +12,7 @@ using tilewright::DType;
 using tilewright::Kind;
 using tilewright::Severity;
 using tilewright::Site;
+using tilewright::Status;
 using tilewright::machine::Core;
 using tilewright::machine::kUb;
 using tilewright::machine::Region;
@@ -81,11 +82,12 @@ void tw_read_tiling(void* into, const void* tiling, uint64_t bytes, Site site) {
   const auto [index, offset] = place_of(core, tiling, site);
   const Region& region = core.launch->regions[index];
   if (region.role != Role::TilingData) {
-    core.fail({Kind::InvalidLaunch, Severity::Error,
-               fmt::format("the kernel reads its tiling data from {}", region.name),
-               "a kernel's arguments are the inputs, the outputs, the workspace and the tiling "
-               "data, in that order"},
-              site);
+    core.report({Kind::InvalidLaunch, Severity::Error,
+                 fmt::format("the kernel reads its tiling data from {}", region.name),
+                 "a kernel's arguments are the inputs, the outputs, the workspace and the tiling "
+                 "data, in that order"},
+                site);
+    core.halt(Status::Stopped);
   }
   const auto wanted = static_cast<int64_t>(bytes);
   const int64_t held = offset < 0 ? 0 : std::clamp<int64_t>(region.bytes - offset, 0, wanted);
@@ -254,8 +256,9 @@ const void* tw_peek(const abi::Operand* operand, int64_t bytes) {
 
 void tw_trap(const char* message, Site site) {
   Core& core = caller(site);
-  core.fail({Kind::Crash, Severity::Error, fmt::format("core {} stops: {}", core.index, message)},
-            site);
+  core.report({Kind::Crash, Severity::Error, fmt::format("core {} stops: {}", core.index, message)},
+              site);
+  core.halt(Status::Stopped);
 }
 
 void tw_not_modelled(const char* name, Site site) { caller(site).not_modelled(name, site); }

@@ -180,11 +180,12 @@ void Core::sync_all(bool software, int cores, Site site) {
   }
   barrier_size = cores > 0 ? cores : launch->block_dim;
   if (std::min(barrier_size, launch->block_dim) > soc.cores) {
-    fail({Kind::Deadlock, Severity::Error,
-          fmt::format("SyncAll waits for {} blocks, but only {} run at a time", barrier_size,
-                      soc.cores),
-          "a kernel that calls SyncAll needs a block dim of at most GetCoreNumAiv()"},
-         site);
+    report({Kind::Deadlock, Severity::Error,
+            fmt::format("SyncAll waits for {} blocks, but only {} run at a time", barrier_size,
+                        soc.cores),
+            "a kernel that calls SyncAll needs a block dim of at most GetCoreNumAiv()"},
+           site);
+    halt(Status::Stopped);
   }
   data.finish();
   sync({Sync::Kind::AllCores, Pipe::All, Pipe::All, 0});
@@ -220,20 +221,22 @@ void Core::audit() {
   if (launch->block_dim > 1 && shared_loads_ > idle / 64) {
     not_modelled("waiting for another core by reading GM in a loop", site_);
   }
-  fail({Kind::Timeout, Severity::Error,
-        fmt::format("core {} is still running after {} instructions, far more than these tensors "
-                    "can need",
-                    index, tally.instructions),
-        "look for a loop whose bound has wrapped below zero, or whose step is 0"},
-       site_);
+  report({Kind::Timeout, Severity::Error,
+          fmt::format("core {} is still running after {} instructions, far more than these tensors "
+                      "can need",
+                      index, tally.instructions),
+          "look for a loop whose bound has wrapped below zero, or whose step is 0"},
+         site_);
+  halt(Status::Stopped);
 }
 
 void Core::out_of_bounds(int region, int64_t offset, int64_t bytes, Site site) {
   if (region < 0) {
-    fail({Kind::UbOutOfBounds, Severity::Error,
-          fmt::format("core {} touches bytes [{}, {}) of UB, which has {}", index, offset,
-                      offset + bytes, launch->soc.ub_limit)},
-         site);
+    report({Kind::UbOutOfBounds, Severity::Error,
+            fmt::format("core {} touches bytes [{}, {}) of UB, which has {}", index, offset,
+                        offset + bytes, launch->soc.ub_limit)},
+           site);
+    halt(Status::Stopped);
   }
   // The checks say more, and say it first. This is for a launch without them.
   const bool runaway = ++strays_ > kMostStrayAccesses;
@@ -251,12 +254,14 @@ void Core::out_of_bounds(int region, int64_t offset, int64_t bytes, Site site) {
 void Core::stray(int64_t address, Site site) {
   constexpr int64_t kNearNull = int64_t{1} << 36;
   const bool null = address > -kNearNull && address < kNearNull;
-  fail({Kind::GmOutOfBounds, Severity::Error,
-        fmt::format("core {} uses an address in GM that belongs to no tensor", index),
-        null ? "the tensor's pointer is null: SetGlobalBuffer was not called, or an optional input "
-               "is absent"
-             : "an offset is far too large, or was never set"},
-       site);
+  report(
+      {Kind::GmOutOfBounds, Severity::Error,
+       fmt::format("core {} uses an address in GM that belongs to no tensor", index),
+       null ? "the tensor's pointer is null: SetGlobalBuffer was not called, or an optional input "
+              "is absent"
+            : "an offset is far too large, or was never set"},
+      site);
+  halt(Status::Stopped);
 }
 
 bool Core::wants(Kind kind, Severity severity, Site site) const {
@@ -276,11 +281,6 @@ void Core::halt(Status why) {
   status = why;
   state = State::Halted;
   for (;;) fiber.suspend();
-}
-
-void Core::fail(Finding finding, Site site) {
-  report(std::move(finding), site);
-  halt(Status::Stopped);
 }
 
 void Core::give_up(const char* why) {

@@ -87,9 +87,8 @@ class Core final : public CoreView {
   const std::byte* peek(int region, int64_t offset, int64_t bytes) override;
   [[noreturn]] void give_up(const char* why) override;
 
-  // Ways to end the launch. None unwinds the stack.
+  // Ways to end the launch. None unwinds the stack, so no string may be alive on it.
   [[noreturn]] void halt(Status why);
-  [[noreturn]] void fail(Finding finding, Site site);
   [[noreturn]] void need_data();
   [[noreturn]] void not_modelled(const char* name, Site site);
   /// For what depends on the order of the cores: starts a launch on several threads over on one.

@@ -68,11 +68,12 @@ void Events::set(abi::Route route, int id, Site site) {
 void Events::wait(abi::Route route, int id, Site site) {
   const uint32_t event = index_of(route) * kIds + static_cast<uint32_t>(id) % kIds;
   if (flags_[event].sets == 0) {
-    core_.fail(
+    core_.report(
         {Kind::Deadlock, Severity::Error,
          fmt::format("core {} waits for {}, which is not set", core_.index, flag_name(event)),
          "each WaitFlag needs an earlier SetFlag with the same event and id"},
         site);
+    core_.halt(Status::Stopped);
   }
   --flags_[event].sets;
   --raised_;

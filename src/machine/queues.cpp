@@ -72,19 +72,21 @@ abi::BufferId Queues::alloc(abi::QueueId id, Site site) {
 
 void Queues::starve(const Queue& queue, Site site) {
   if (queue.spec.buffers == 0) {
-    core_.fail(
+    core_.report(
         {Kind::Deadlock, Severity::Error,
          fmt::format("core {} waits forever in AllocTensor: the queue has no buffers", core_.index),
          "call InitBuffer for this queue first"},
         site);
+    core_.halt(Status::Stopped);
   }
-  core_.fail({Kind::Deadlock, Severity::Error,
-              fmt::format("core {} waits forever in AllocTensor: {} has {}, and none is free",
-                          core_.index, name(queue), count_of(queue.spec.buffers, "buffer")),
-              fmt::format("the tensor from the AllocTensor at {} was never freed: every path "
-                          "through the loop needs its FreeTensor",
-                          to_text(freed_[queue.first + queue.next].site))},
-             site);
+  core_.report({Kind::Deadlock, Severity::Error,
+                fmt::format("core {} waits forever in AllocTensor: {} has {}, and none is free",
+                            core_.index, name(queue), count_of(queue.spec.buffers, "buffer")),
+                fmt::format("the tensor from the AllocTensor at {} was never freed: every path "
+                            "through the loop needs its FreeTensor",
+                            to_text(freed_[queue.first + queue.next].site))},
+               site);
+  core_.halt(Status::Stopped);
 }
 
 /// Whether the buffer belongs to some queue. The device lets a queue pass on another's tensor.
@@ -125,11 +127,12 @@ void Queues::enqueue(abi::QueueId id, abi::BufferId buffer, abi::Route route, Si
   Queue& into = queue(id);
   check_owner(id, buffer, "EnQue", site);
   if (into.spec.depth != 0 && into.waiting.size() >= into.spec.depth) {
-    core_.fail({Kind::QueueMisuse, Severity::Error,
-                fmt::format("core {} calls EnQue on {}, which is full: its depth is {}",
-                            core_.index, name(into), into.spec.depth),
-                "call DeQue first, or raise the depth in the queue's template arguments"},
-               site);
+    core_.report({Kind::QueueMisuse, Severity::Error,
+                  fmt::format("core {} calls EnQue on {}, which is full: its depth is {}",
+                              core_.index, name(into), into.spec.depth),
+                  "call DeQue first, or raise the depth in the queue's template arguments"},
+                 site);
+    core_.halt(Status::Stopped);
   }
   into.waiting.push_back({buffer, route, core_.events.take_id(route, site), site});
   core_.sync({Sync::Kind::Set, route.from, route.to, enqueued_event(buffer)});
@@ -141,10 +144,11 @@ abi::BufferId Queues::dequeue(abi::QueueId id, abi::BufferId buffer, Site site) 
     return buffer == 0 || each.buffer == buffer;
   });
   if (at == from.waiting.end()) {
-    core_.fail({Kind::QueueMisuse, Severity::Error,
-                fmt::format("core {} calls DeQue on {}, which is empty", core_.index, name(from)),
-                "DeQue does not wait for a later EnQue: enqueue the tensor first"},
-               site);
+    core_.report({Kind::QueueMisuse, Severity::Error,
+                  fmt::format("core {} calls DeQue on {}, which is empty", core_.index, name(from)),
+                  "DeQue does not wait for a later EnQue: enqueue the tensor first"},
+                 site);
+    core_.halt(Status::Stopped);
   }
   const Waiting taken = *at;
   from.waiting.erase(at);
