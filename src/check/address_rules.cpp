@@ -43,7 +43,8 @@ void AddressRules::begin(CoreView& core) {
   stale_uses_.clear();
 }
 
-inline void AddressRules::check_piece(const Step& step, const Piece& piece, bool write) {
+[[gnu::always_inline]] inline void AddressRules::check_piece(const Step& step, const Piece& piece,
+                                                             bool write) {
   const abi::Operand& operand = step.operand(piece);
   const auto access = [&] {
     return Access{step.name, step.instruction->site, piece.offset, piece.bytes, write, false};

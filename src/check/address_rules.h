@@ -36,12 +36,12 @@ class AddressRules {
 
   void check_piece(const Step& step, const Piece& piece, bool write);
   void check_alignment(const Step& step);
-  void check_scratch(const Step& step);
-  void report_gm(const Access& access, const Region& region);
-  void report_ub(const Access& access, const Buffer& buffer, DType type);
-  void note_stale(const Access& access, abi::BufferId buffer);
+  [[gnu::cold]] void check_scratch(const Step& step);
+  [[gnu::cold]] void report_gm(const Access& access, const Region& region);
+  [[gnu::cold]] void report_ub(const Access& access, const Buffer& buffer, DType type);
+  [[gnu::cold]] void note_stale(const Access& access, abi::BufferId buffer);
   void report_stale(const StaleUse& use, Severity severity);
-  void report_misaligned(const Step& step, int operand);
+  [[gnu::cold]] void report_misaligned(const Step& step, int operand);
 
   CoreView* core_ = nullptr;
   std::vector<StaleUse> stale_uses_;

@@ -198,7 +198,8 @@ void JunkFlow::accumulate(const Step& step, const Run& run) {
   }
 }
 
-inline void JunkFlow::apply(int region, const Span& span, const Party& writer) {
+[[gnu::always_inline]] inline void JunkFlow::apply(int region, const Span& span,
+                                                   const Party& writer) {
   if (region == kUb) {
     const Taint* held = ub_.covering(span.begin, span.end);
     if (held == nullptr || *held != span.taint) ub_.assign(span.begin, span.end, span.taint);

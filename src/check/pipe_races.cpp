@@ -21,8 +21,8 @@ constexpr size_t at(Pipe pipe) { return static_cast<size_t>(pipe); }
 int64_t start_of(int region) { return static_cast<int64_t>(region + 1) << kRegionShift; }
 
 void join(auto& clock, const auto& other) {
-  for (size_t pipe = 0; pipe < clock.size(); ++pipe)
-    clock[pipe] = std::max(clock[pipe], other[pipe]);
+#pragma GCC unroll 4
+  for (size_t pipe = 0; pipe < 4; ++pipe) clock[pipe] = std::max(clock[pipe], other[pipe]);
 }
 
 using Range = std::pair<int64_t, int64_t>;
@@ -61,7 +61,8 @@ std::string remedy(Pipe earlier, Pipe later) {
 
 template <class Visit>
 inline void PipeRaces::History::each_after(int64_t number, Visit&& visit) const {
-  for (int64_t index = size - 1; index >= 0 && index >= size - kSize; --index) {
+  const int64_t oldest = std::max<int64_t>(0, size - kSize);
+  for (int64_t index = size - 1; index >= oldest; --index) {
     const Access& access = ring[index & (kSize - 1)];
     if (access.number <= number) return;
     visit(access);
@@ -76,7 +77,8 @@ void PipeRaces::begin(CoreView& core) {
   window_count_ = 0;
 }
 
-inline void PipeRaces::add(const Step& step, const Piece& piece, bool write, bool may_extend) {
+[[gnu::always_inline]] inline void PipeRaces::add(const Step& step, const Piece& piece, bool write,
+                                                  bool may_extend) {
   int64_t begin = piece.offset;
   int64_t end = piece.end();
   if (const int region = step.region_of(piece); region != kUb) {
@@ -124,16 +126,18 @@ void PipeRaces::step(const Step& step) {
   ++issued_[pipe];
   window_count_ = 0;
   collect(step);
-  for (const Pipe other : kQueuedPipes) {
-    if (other == Pipe::Vector && step.pipe == Pipe::Vector) continue;
-    history_[at(other)].each_after(known_[pipe][at(other)], [&](const Access& earlier) {
-      for (const Access& later : accesses_) {
-        if (later.begin < earlier.end && earlier.begin < later.end &&
-            (later.write || earlier.write)) {
+  for (const Access& later : accesses_) {
+    const auto collides = [begin = later.begin, end = later.end,
+                           write = later.write](const Access& earlier) {
+      return begin < earlier.end && earlier.begin < end && (write || earlier.write);
+    };
+    for (const Pipe other : kQueuedPipes) {
+      if (other == Pipe::Vector && step.pipe == Pipe::Vector) continue;
+      history_[at(other)].each_after(known_[pipe][at(other)], [&](const Access& earlier) {
+        if (collides(earlier)) [[unlikely]]
           compare(step, later, earlier, other);
-        }
-      }
-    });
+      });
+    }
   }
   History& history = history_[pipe];
   for (const Access& access : accesses_)
@@ -209,9 +213,10 @@ void PipeRaces::scalar(const ScalarAccess& access) {
 
 inline PipeRaces::Clock PipeRaces::when_idle(Pipe pipe) const {
   if (pipe == Pipe::All) return issued_;
-  Clock clock = known_[at(pipe)];
-  clock[at(pipe)] = issued_[at(pipe)];
-  return clock;
+  const auto of = [&](size_t other) {
+    return other == at(pipe) ? issued_[other] : known_[at(pipe)][other];
+  };
+  return {of(0), of(1), of(2), of(3)};
 }
 
 /// The scalar pipe issues every operation, so what it waits for, all later ones wait for.

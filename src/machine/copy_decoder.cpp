@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "machine/mapping.h"
+#include "machine/vector/lanes.h"
 
 namespace tilewright::machine {
 namespace {
@@ -133,11 +134,8 @@ class CopyDecoder {
 
   void add(Flow flow, int64_t dst, int64_t bytes, int64_t src = 0, int64_t src_bytes = 0) {
     if (bytes <= 0) return;
-    Run& run = step_.runs.emplace_back();
-    run.flow = flow;
+    Run& run = append_run(step_, flow, bytes, {dst, bytes, 0, 8, 0});
     run.source_count = src_bytes > 0 ? 1 : 0;
-    run.lanes = bytes;
-    run.dst = {dst, bytes, 0, 8, 0};
     run.sources[0] = {src, src_bytes, 1, 8, 0};
   }
 
