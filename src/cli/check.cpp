@@ -114,7 +114,7 @@ Exit run(const Arguments& arguments) {
 Command describe() {
   return {
       "check",
-      "Sweep an operator over shapes, types and chips, and find the smallest case that breaks it",
+      "Find the smallest shape that breaks an operator, on all its types and chips",
       "tilewright check operators/addcdiv\n"
       "tilewright check LayerNorm --shape x=m,n --shape gamma=n --dim n=8..4096:8 --sarif "
       "out.sarif",

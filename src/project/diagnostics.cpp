@@ -37,9 +37,11 @@ constexpr Feature kOutOfScope[] = {
 constexpr std::string_view kUnknownBefore[] = {"undeclared identifier '", "no member named '",
                                                "unknown type name '",     "no template named '",
                                                "no type named '",         "no arguments to '"};
-constexpr std::string_view kUnknownAfter[] = {"' was not declared",   "' has not been declared",
-                                              "' is not a member of", "' does not name a",
-                                              "' in namespace '",     "' is not a namespace-name"};
+constexpr std::string_view kUnknownAfter[] = {
+    "' in namespace '",        "' in 'class ",
+    "' in 'struct ",           "' was not declared",
+    "' has not been declared", "' is not a member of",
+    "' does not name a",       "' is not a namespace-name"};
 
 struct Problem {
   SourcePosition at;  ///< In the user's own files, if anywhere.
