@@ -7,7 +7,7 @@ install(TARGETS tilewright_planner EXPORT tilewright)
 install(EXPORT tilewright NAMESPACE tilewright:: FILE tilewrightConfig.cmake
   DESTINATION share/cmake/tilewright)
 write_basic_package_version_file(tilewrightConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/tilewrightConfigVersion.cmake DESTINATION share/cmake/tilewright)
 
 if(NOT TARGET tilewright-worker)

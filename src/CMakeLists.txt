@@ -1,13 +1,8 @@
 # One library for each folder. The arguments after its name are what it may include.
 function(tilewright_part name)
   tilewright_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${name})
-  if(sources)
-    add_library(tw_${name} STATIC ${sources})
-    target_link_libraries(tw_${name} PUBLIC tilewright_options ${ARGN})
-  else()
-    add_library(tw_${name} INTERFACE)
-    target_link_libraries(tw_${name} INTERFACE tilewright_options ${ARGN})
-  endif()
+  add_library(tw_${name} STATIC ${sources})
+  target_link_libraries(tw_${name} PUBLIC tilewright_options ${ARGN})
 endfunction()
 
 tilewright_part(base)
@@ -30,24 +25,18 @@ tilewright_part(sweep tw_app)
 tilewright_part(generate tw_io)
 
 tilewright_sources(worker_sources ${CMAKE_CURRENT_SOURCE_DIR}/worker)
-if(worker_sources)
-  add_executable(tilewright-worker ${worker_sources})
-  # Operators are shared objects that call back into the worker, so nothing may be dropped from it.
-  target_link_libraries(tilewright-worker PRIVATE tw_check tw_timing tw_runner
-    -Wl,--whole-archive $<TARGET_FILE:tw_machine> $<TARGET_FILE:tw_project> -Wl,--no-whole-archive
-    tw_machine tw_project)
-  set_target_properties(tilewright-worker PROPERTIES ENABLE_EXPORTS ON
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/tilewright)
-endif()
+add_executable(tilewright-worker ${worker_sources})
+# Operators are shared objects that call back into the worker, so nothing may be dropped from it.
+target_link_libraries(tilewright-worker PRIVATE tw_check tw_timing tw_runner
+  -Wl,--whole-archive $<TARGET_FILE:tw_machine> $<TARGET_FILE:tw_project> -Wl,--no-whole-archive
+  tw_machine tw_project)
+set_target_properties(tilewright-worker PROPERTIES ENABLE_EXPORTS ON
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/tilewright)
 
 tilewright_sources(cli_sources ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-if(cli_sources)
-  add_executable(tilewright ${cli_sources})
-  target_link_libraries(tilewright PRIVATE tw_sweep tw_generate)
-  # CLI11 is slow to optimise, and parses a few words once.
-  set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0
-    COMPILE_DEFINITIONS TILEWRIGHT_VERSION="${PROJECT_VERSION}")
-  if(worker_sources)
-    add_dependencies(tilewright tilewright-worker)
-  endif()
-endif()
+add_executable(tilewright ${cli_sources})
+target_link_libraries(tilewright PRIVATE tw_sweep tw_generate)
+add_dependencies(tilewright tilewright-worker)
+# CLI11 is slow to optimise, and parses a few words once.
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0
+  COMPILE_DEFINITIONS TILEWRIGHT_VERSION="${PROJECT_VERSION}")
