@@ -2,11 +2,14 @@
 //
 // Whole tiles, one call after another, leave the memory bus idle during the arithmetic and the
 // arithmetic idle during the copies. Short strips overlap the two, and give the same bytes.
+// The arithmetic reads and writes GM itself where it can. UB is then owed a copy, which is made
+// only if something wants those bytes before the next tile replaces them.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "simd/kernel.h"
 
@@ -33,19 +36,51 @@ class Batch {
   /// Keeps the job for `flush`, after flushing any that it cannot be interleaved with.
   void add(const Job& job, int64_t lanes);
 
+  /// Leaves UB and GM as if each job had run whole, in order.
   void flush() {
     if (size_ != 0) run();
+    if (!owed_.empty()) pay_all();
   }
 
-  void drop() { size_ = 0; }
+  /// As `flush`, but for GM only: nothing will read UB again.
+  void end();
+
+  void drop() {
+    size_ = 0;
+    extents_.clear();
+    owed_.clear();
+  }
 
  private:
-  [[nodiscard]] bool interleaves(const Job& earlier, const Job& later) const;
+  struct OwedCopy {
+    std::byte* ub;
+    const std::byte* gm;
+    int64_t bytes;
+  };
+
+  struct Extent {
+    const std::byte* begin;
+    const std::byte* end;
+
+    [[nodiscard]] bool overlaps(const Extent& other) const {
+      return begin < other.end && other.begin < end;
+    }
+  };
+
+  bool admit(const Job& job);
+  void settle(const Extent& extent, bool replaced);
+  void pay_all();
+  bool bypass_load(size_t index);
+  void bypass_store();
   void run();
 
-  std::array<Job, 24> jobs_{};
+  static constexpr size_t kMostJobs = 24;
+
+  std::array<Job, kMostJobs> jobs_{};
   size_t size_ = 0;
   int64_t lanes_ = 0;
+  std::vector<Extent> extents_;  ///< What the waiting jobs touch. No two overlap.
+  std::vector<OwedCopy> owed_;   ///< No two overlap in UB, and no waiting job touches one there.
 };
 
 }  // namespace tilewright::machine

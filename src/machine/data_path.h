@@ -23,7 +23,8 @@ class DataPath final : public VectorUnit {
 
   void reset(const Launch& launch);
   uint64_t execute(const Step& step);
-  void finish() { batch_.flush(); }
+  void pause() { batch_.flush(); }
+  void finish() { batch_.end(); }
 
   UnifiedBuffer& unified_buffer() { return memory_; }
 

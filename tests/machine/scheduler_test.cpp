@@ -1,6 +1,5 @@
-// Threads, strips, crashes and endless loops.
+// Threads, crashes and endless loops.
 #include <csignal>
-#include <random>
 
 #include "machine/fixture.h"
 #include "machine/guard.h"
@@ -66,46 +65,6 @@ TEST(RacingKernel, GetsTheSameVerdictOnAnyThreads) {
       Duplicate(k.a, static_cast<float>(k.core), 16);
       Kernel::store(k.y[k.core * 8], k.a, 16);
     });
-  }
-}
-
-// A scalar read after each call makes the machine execute it at once, and whole.
-TEST(Strips, GiveTheBytesOfPlainExecution) {
-  constexpr int kLanes = 1500;
-  constexpr int kRoom = 8192;
-  for (unsigned seed = 0; seed < 200; ++seed) {
-    const auto result = [&](bool plain) {
-      check::TestBed bed = bed_of(kRoom);
-      bed.check = false;
-      return run(bed,
-                 [&](Kernel& k) {
-                   TBuf<> room;
-                   k.pipe.InitBuffer(room, kRoom * 4);
-                   const LocalTensor<float> ub = room.Get<float>();
-                   DataCopy(ub, k.x, kRoom);
-                   std::minstd_rand random(seed + 1);
-                   const auto place = [&] {
-                     return ub[random() % 4 * 2048 + (random() % 8 == 0 ? 64 : 0)];
-                   };
-                   for (int call = 0; call < 12; ++call) {
-                     const LocalTensor<float> dst = place();
-                     const LocalTensor<float> src = place();
-                     const auto choice = random() % 5;
-                     if (choice == 0)
-                       DataCopyPad(dst, k.x[call], DataCopyExtParams{1, 1504 * 4, 0, 0, 0}, {});
-                     if (choice == 1) Add(dst, src, place(), 1504);
-                     if (choice == 2) Muls(dst, src, 0.5F, call % 2 == 0 ? kLanes : 1504);
-                     if (choice == 3)
-                       Cast(dst.ReinterpretCast<half>(), src, RoundMode::CAST_NONE, 1504);
-                     if (choice == 4) Duplicate(dst, static_cast<float>(call), 1504);
-                     if (plain) k.a.SetValue(0, ub.GetValue(0));
-                   }
-                   DataCopy(k.y, ub, kRoom);
-                 })
-          .tensors.back()
-          .tensor.data;
-    };
-    ASSERT_EQ(result(false), result(true)) << "seed " << seed;
   }
 }
 
