@@ -63,6 +63,10 @@ inline std::string ToString(const gert::Shape* shape) { return shape ? ToString(
 #define ASC_CPU_LOG_WARNING OP_LOGW
 #define ASC_CPU_LOG_ERROR(...) ::tilewright::host::log_error(__VA_ARGS__)
 
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
 #define OP_CHECK_IF(condition, log, leave) \
   do {                                     \
     if (condition) {                       \

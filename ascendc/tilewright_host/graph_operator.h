@@ -48,6 +48,8 @@ class Operator {
   graphStatus GetInputConstData(const char* /*name*/, Tensor& /*data*/) const {
     return GRAPH_FAILED;
   }
+  graphStatus GetName(AscendString& /*name*/) const { return GRAPH_FAILED; }
+  graphStatus GetOpType(AscendString& /*type*/) const { return GRAPH_FAILED; }
   size_t GetInputsSize() const { return 0; }
   size_t GetOutputsSize() const { return 0; }
   TensorDesc GetInputDesc(uint32_t /*index*/) const { return {}; }

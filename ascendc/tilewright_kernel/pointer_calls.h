@@ -73,6 +73,22 @@ void vcadd(T* dst, const T* src, uint8_t repeats, uint16_t dst_stride, uint16_t 
                                     AscendC::ReduceOrder::ORDER_ONLY_VALUE, site);
 }
 
+/// In the order of ReduceOrder.
+enum class Order_t : uint8_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
+
+#define TILEWRIGHT_RAW_EXTREMUM(name, Twin)                                                    \
+  template <class T>                                                                           \
+  void name(T* dst, const T* src, uint8_t repeats, uint16_t dst_stride, uint16_t block_stride, \
+            uint16_t repeat_stride, Order_t order, TW_HERE) {                                  \
+    using namespace tilewright::abi;                                                           \
+    AscendC::Twin<T, false>(tensor_at<T>(dst), tensor_at<T>(src), AscendC::MASK_PLACEHOLDER,   \
+                            repeats, dst_stride, block_stride, repeat_stride,                  \
+                            static_cast<AscendC::ReduceOrder>(order), site);                   \
+  }
+TILEWRIGHT_RAW_EXTREMUM(vcmax, WholeReduceMax)
+TILEWRIGHT_RAW_EXTREMUM(vcmin, WholeReduceMin)
+#undef TILEWRIGHT_RAW_EXTREMUM
+
 // Raw instructions that operators keep in helpers for other chips. They are refused when reached.
 #define TILEWRIGHT_REFUSE(name) tw_not_modelled(#name, ::tilewright::Site::here())
 #define scatter_vnchwconv_b16(...) TILEWRIGHT_REFUSE(scatter_vnchwconv_b16)

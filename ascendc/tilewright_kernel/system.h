@@ -3,6 +3,7 @@
 
 #include "tilewright_abi/tensor_list.h"
 #include "tilewright_kernel/copy.h"
+#include "tilewright_kernel/sync.h"
 
 namespace AscendC {
 
@@ -40,10 +41,27 @@ void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor, TW_HERE) {
 template <class T, CacheLine kLines, DcciDst>
 void DataCacheCleanAndInvalid(const LocalTensor<T>& /*tensor*/) {}
 
+// As through a raw pointer, which also has no cache here.
+template <class T>
+T ReadGmByPassDCache(T* address) {
+  return *address;
+}
+template <class T>
+void WriteGmByPassDCache(T* address, T value) {
+  *address = value;
+}
+
+// They act only between the kernels of a SuperKernel.
+template <pipe_t = PIPE_MTE3, pipe_t = PIPE_FIX, bool kForce = false>
+void SetNextTaskStart() {}
+template <bool kForce = false>
+void WaitPreTaskEnd() {}
+
 // Hints about speed and marks for the vendor's profiler, which change no result.
 template <class T>
 void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, T /*offset*/) {}
 inline void ICachePreLoad(int64_t /*length*/) {}
+inline int64_t GetICachePreloadStatus() { return 0; }
 inline void MetricsProfStart() {}
 inline void MetricsProfStop() {}
 inline void PrintTimeStamp(uint32_t /*label*/) {}

@@ -187,7 +187,6 @@ void Core::sync_all(bool software, int cores, Site site) {
            site);
     halt(Status::Stopped);
   }
-  data.pause();
   sync({Sync::Kind::AllCores, Pipe::All, Pipe::All, 0});
   for (CoreObserver* observer : observers_) observer->pause();
   state = State::AtBarrier;

@@ -68,6 +68,8 @@ class Core final : public CoreView {
   }
 
   void sync(const Sync& sync) {
+    // After this, a raw pointer or another core may change what the waiting copies read.
+    if (sync.to == Pipe::Scalar || sync.to == Pipe::All) data.flush();
     for (CoreObserver* observer : observers_) observer->sync(sync);
   }
 

@@ -23,7 +23,7 @@ class DataPath final : public VectorUnit {
 
   void reset(const Launch& launch);
   uint64_t execute(const Step& step);
-  void pause() { batch_.flush(); }
+  void flush() { batch_.flush(); }
   void finish() { batch_.end(); }
 
   UnifiedBuffer& unified_buffer() { return memory_; }

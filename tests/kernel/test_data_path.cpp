@@ -178,6 +178,34 @@ TEST(PointerCalls, DoWhatTheirTwinsDo) {
   });
 }
 
+TEST(PointerCalls, FindExtremes) {
+  run([](Core& core) {
+    const auto tensor = core.with<float>({3, 9, -4, 5, 20, -20, 0, 0});
+    const auto results = core.fresh<float>(16);
+    const auto* src = reinterpret_cast<float*>(tensor.GetPhyAddr());
+    auto* dst = reinterpret_cast<float*>(results.GetPhyAddr());
+    SetVectorMask<float>(4);
+    vcmax(dst, src, 1, 1, 1, 8, Order_t::VALUE_INDEX);
+    vcmin(dst + 8, src, 1, 1, 1, 8, Order_t::ONLY_VALUE);
+    PipeBarrier<PIPE_ALL>();
+    EXPECT_EQ(results.GetValue(0), 9);
+    EXPECT_EQ(results.ReinterpretCast<uint32_t>().GetValue(1), 1);
+    EXPECT_EQ(results.GetValue(8), -4);
+    core.emit(results, 1);
+  });
+}
+
+TEST(Scalars, PassTheDataCache) {
+  run([](Core& core) {
+    WaitPreTaskEnd();
+    auto* at = reinterpret_cast<int32_t*>(core.output().GetPhyAddr());
+    WriteGmByPassDCache(at, 0x40000000);
+    EXPECT_EQ(ReadGmByPassDCache(at), 0x40000000);
+    EXPECT_EQ(read(core.output(), 1), Values{2});
+    SetNextTaskStart();
+  });
+}
+
 TEST(Cores, FillThenAddAtomically) {
   const Body body = [](Core& core) {
     if (GetBlockIdx() == 0) InitOutput<float>(core.output(), 9, 100);

@@ -76,5 +76,23 @@ TEST(Batch, KeepsALoadedTileWhileAnotherCoreReplacesItsSource) {
   EXPECT_EQ(result_of(outcome).back(), 0);
 }
 
+TEST(Batch, KeepsALoadedTileWhileARawPointerReplacesItsSource) {
+  constexpr int kLanes = 1024;
+  const Outcome outcome = run(bed_of(kLanes), [](Kernel& k) {
+    TBuf<> room;
+    k.pipe.InitBuffer(room, kLanes * 4);
+    const LocalTensor<float> ub = room.Get<float>();
+    float* raw = k.workspace.GetPhyAddr(0);
+    std::fill_n(raw, kLanes, 1.0F);
+    Kernel::settle();
+    DataCopy(ub, k.workspace, kLanes);
+    SetFlag<HardEvent::MTE2_S>(EVENT_ID0);
+    WaitFlag<HardEvent::MTE2_S>(EVENT_ID0);
+    raw[0] = 2;
+    DataCopy(k.y, ub, kLanes);
+  });
+  EXPECT_EQ(result_of(outcome).front(), 1);
+}
+
 }  // namespace
 }  // namespace tilewright::testing
