@@ -46,6 +46,7 @@ struct Case {
   Depth depth = Depth::Data;
   int threads = 1;
   int64_t work_limit = 0;  ///< Instructions after which the case is given up. 0 is no limit.
+  int64_t data_limit = 0;  ///< Bytes of tensors and workspace that it may fill. 0 is no limit.
   bool check = true;
   bool print = false;  ///< Passes the operator's own printing to standard error.
   bool keep_inputs = false;
@@ -56,8 +57,8 @@ struct Case {
   bool keep_timeline = false;
 
   TILEWRIGHT_FIELDS(platform, column, inputs, outputs, attributes, depth, threads, work_limit,
-                    check, print, keep_inputs, keep_outputs, keep_tiling_fields, keep_trace,
-                    keep_timing, keep_timeline)
+                    data_limit, check, print, keep_inputs, keep_outputs, keep_tiling_fields,
+                    keep_trace, keep_timing, keep_timeline)
 };
 
 }  // namespace tilewright

@@ -154,9 +154,10 @@ std::string Examiner::why_unfinished(const Trial& trial, const Case& one, const 
   if (was_left_out(outcome)) return "left out after a case hung or killed its process";
   if (outcome.status == Status::Stopped) return "stopped by a fault of a silenced kind";
   if (outcome.status == Status::NotModelled) return outcome.reason;
-  if (outcome.status == Status::NeedsData || outcome.instructions == 0) {
+  if (outcome.status == Status::NeedsData) {
     return "the kernel needs its data, which does not fit in memory";
   }
+  if (outcome.instructions == 0) return outcome.reason;
   if (trial.limit > 0 || one.depth != Depth::Data) return std::string(kOverBudget);
   ++runaways_;
   if (const int64_t size = largest_tensor(one); size < runaway_size_) {

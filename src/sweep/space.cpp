@@ -205,8 +205,12 @@ std::vector<int64_t> Space::values_at(Point point) const {
 }
 
 Case Space::make(const Setup& setup, std::span<const int64_t> values) const {
-  return maker_.make(setup.platform, setup.column, values.first(maker_.letters().size()),
-                     setup.attribute_set);
+  Case one = maker_.make(setup.platform, setup.column, values.first(maker_.letters().size()),
+                         setup.attribute_set);
+  // The operator chooses its workspace and its outputs' shapes, which may dwarf the inputs.
+  constexpr int64_t kMostFilledBytes = int64_t{1} << 30;
+  one.data_limit = kMostFilledBytes;
+  return one;
 }
 
 Case Space::make(Point point) const { return make(setup_of(point.line), values_at(point)); }

@@ -42,7 +42,7 @@ class Call {
       if (shape_outputs() && has_work() && tile() && request_.depth != Depth::Tiling) launch();
     } catch (const std::bad_alloc&) {
       outcome_.status = Status::OverBudget;
-      outcome_.reason = "its tensors do not fit in memory";
+      outcome_.reason = "its tensors and workspace do not fit in memory";
     }
     return std::move(outcome_);
   }
@@ -225,7 +225,16 @@ class Call {
                                .role = Role::TilingData,
                                .bytes = std::ssize(tiling.data),
                                .contents = tiling.data});
+    if (exceeds_data_limit()) throw std::bad_alloc();
     shop_.machine.place(launch_);
+  }
+
+  [[nodiscard]] bool exceeds_data_limit() const {
+    double bytes = 0;
+    for (const Region& region : launch_.regions) {
+      if (region.has_data) bytes += static_cast<double>(region.bytes);
+    }
+    return request_.data_limit > 0 && bytes > static_cast<double>(request_.data_limit);
   }
 
   [[nodiscard]] KernelArguments arguments() const {

@@ -62,6 +62,16 @@ def test_a_small_budget_reports_what_it_left(check):
     )
 
 
+def test_a_workspace_that_would_fill_the_memory_is_not_reached(tilewright, root, tmp_path):
+    folder = shutil.copytree(root / "tests/operators", tmp_path / "examples")
+    splits = folder / "op_host/faulty_splits.h"
+    greedy = "(request.shape.GetShapeSize() > 20 ? 1L << 26 : request.cores)"
+    splits.write_text(splits.read_text().replace("(request.fixed ? request.cores : 40)", greedy))
+    result = tilewright("check", folder, "--op", "SmallWorkspace", "--dim", "n=1..30", "--json")
+    assert (result.returncode, result.json["cases"]) == (0, 20)
+    assert any("workspace do not fit in memory" in gap for gap in result.json["not_reached"])
+
+
 def test_an_attribute_that_is_given_twice_is_swept(check):
     result = check("ZeroCores", *SMALL, "--attr", "fixed=true", "--attr", "fixed=false", "--json")
     assert result.json["cases"] == 2 * 2100
