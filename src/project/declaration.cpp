@@ -118,8 +118,8 @@ std::vector<std::pair<std::string, host::ParameterLists>> runnable_configs(
   }
   if (configs.empty()) configs.emplace_back("", record.parameters);
   // The first column is the default one, so it has to suit the default chip.
-  std::ranges::stable_partition(configs,
-                                [](const auto& config) { return config.first == "ascend910b"; });
+  std::stable_partition(configs.begin(), configs.end(),
+                        [](const auto& config) { return config.first == "ascend910b"; });
   return configs;
 }
 

@@ -76,7 +76,7 @@ std::string choose_operator(const std::vector<std::string>& names, const Project
     throw BadInput(
         fmt::format("{} is no operator project: nothing in op_host/ calls OP_ADD", options.dir));
   }
-  const std::string wanted =
+  std::string wanted =
       options.op.empty() ? std::string(file_name_of(clean_path(options.dir))) : options.op;
   if (std::ranges::count(names, wanted) != 0) return wanted;
   for (const std::string& name : names) {

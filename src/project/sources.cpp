@@ -106,7 +106,7 @@ std::string Sources::find_in_repository(const std::string& name) const {
   if (std::string path = first_file(above, name); !path.empty()) return path;
   if (const size_t slash = name.find('/', 3);
       name.starts_with("../") && slash != std::string::npos) {
-    const std::string path = dir_ + '/' + name.substr(0, slash) + "/op_kernel" + name.substr(slash);
+    std::string path = dir_ + '/' + name.substr(0, slash) + "/op_kernel" + name.substr(slash);
     if (is_file(path)) return path;
   }
   const size_t own = std::min(name.find("/op_kernel/"), name.find("/op_host/"));

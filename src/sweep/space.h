@@ -37,6 +37,7 @@ struct Point {
   int line = 0;
   int64_t value = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the comparison's own 0 for a pointer.
   auto operator<=>(const Point&) const = default;
 };
 
