@@ -103,7 +103,8 @@ def sweep(scratch: Path) -> None:
 
 
 def large_run(_: Path) -> None:
-    plain_1, plain_2, checked_1, checked_2, fused_1, fused_2 = fastest(
+    narrow_types = ("float16", "bfloat16")
+    plain_1, plain_2, checked_1, checked_2, fused_1, fused_2, *narrow = fastest(
         *(
             kernel("--threads", threads, *flags)
             for flags in (["--no-check"], [])
@@ -111,6 +112,7 @@ def large_run(_: Path) -> None:
         ),
         fused(1),
         fused(2),
+        *(kernel("--threads", 2, "--no-check", "--dtype", dtype) for dtype in narrow_types),
         rounds=11,
     )
     show("float32, two threads: checked / --no-check", checked_2, plain_2, "<= 2")
@@ -119,9 +121,8 @@ def large_run(_: Path) -> None:
     show("float32, --no-check: one thread / two", plain_1, plain_2, ">= 1.7")
     show("float32, checked: one thread / two", checked_1, checked_2, ">= 1.7")
     show("fused loop: one thread / two", fused_1, fused_2)
-    for dtype in ("float16", "bfloat16"):
-        (narrow,) = fastest(kernel("--threads", 2, "--no-check", "--dtype", dtype))
-        show(f"{dtype} / float32, two threads, --no-check", narrow, plain_2)
+    for dtype, seconds in zip(narrow_types, narrow):
+        show(f"{dtype} / float32, two threads, --no-check", seconds, plain_2)
 
 
 def peak_kib(*words: object) -> float:
