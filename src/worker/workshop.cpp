@@ -28,6 +28,14 @@ void move_to(Finding& finding, const SourcePosition& position) {
   finding.line = position.line;
 }
 
+bool is_countable(DType dtype, const Shape& shape) {
+  try {
+    return byte_count(dtype, shape) >= 0;
+  } catch (const BadInput&) {
+    return false;
+  }
+}
+
 /// One case on its way from the host side to the kernel's end. Each stage says whether to go on.
 class Call {
  public:
@@ -122,6 +130,11 @@ class Call {
       if (!inferred.at(index) && inputs_.empty()) {
         throw NoVerdict(
             fmt::format("the shape of {0} is not known: give --shape {0}=DIMS", result.name));
+      }
+      if (inferred[index] && !is_countable(result.tensor.dtype, *inferred[index])) {
+        outcome_.status = Status::OverBudget;
+        outcome_.reason = fmt::format("InferShape gives {} more than 2^63 - 1 bytes", result.name);
+        return false;
       }
       result.shape_source = inferred[index] ? ShapeSource::InferShape : ShapeSource::FirstInput;
       result.tensor.shape = outputs_[index].shape =

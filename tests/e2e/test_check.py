@@ -72,6 +72,21 @@ def test_a_workspace_that_would_fill_the_memory_is_not_reached(tilewright, root,
     assert any("workspace do not fit in memory" in gap for gap in result.json["not_reached"])
 
 
+def test_an_inferred_shape_that_overflows_leaves_the_other_cases(tilewright, root, tmp_path):
+    folder = shutil.copytree(root / "tests/operators", tmp_path / "examples")
+    host = folder / "op_host/examples.cpp"
+    infer = """SetInferShape([](gert::InferShapeContext* context) {
+      const int64_t n = context->GetInputShape(0)->GetDim(0);
+      *context->GetOutputShape(0) = n > 20 ? gert::Shape{n << 40, n << 40} : gert::Shape{n};
+      return ge::GRAPH_SUCCESS;
+    });
+    AICore().SetTiling"""
+    host.write_text(host.read_text().replace("AICore().SetTiling", infer))
+    result = tilewright("check", folder, "--op", "ExactMultiple", "--dim", "n=1..30", "--json")
+    assert (result.returncode, result.json["cases"]) == (0, 20)
+    assert any("InferShape gives y more than" in gap for gap in result.json["not_reached"])
+
+
 def test_an_attribute_that_is_given_twice_is_swept(check):
     result = check("ZeroCores", *SMALL, "--attr", "fixed=true", "--attr", "fixed=false", "--json")
     assert result.json["cases"] == 2 * 2100
