@@ -3,31 +3,7 @@
 // Boost's `fiber` class unwinds an unfinished fiber, so this uses the layer below it.
 #include <boost/context/detail/fcontext.hpp>
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define TILEWRIGHT_ASAN
-#elif __has_feature(thread_sanitizer)
-#define TILEWRIGHT_TSAN
-#endif
-#elif defined(__SANITIZE_ADDRESS__)
-#define TILEWRIGHT_ASAN
-#elif defined(__SANITIZE_THREAD__)
-#define TILEWRIGHT_TSAN
-#endif
-
-#if defined(TILEWRIGHT_ASAN)
-#include <sanitizer/asan_interface.h>
-#define IF_ASAN(...) __VA_ARGS__
-#else
-#define IF_ASAN(...)
-#endif
-
-#if defined(TILEWRIGHT_TSAN)
-#include <sanitizer/tsan_interface.h>
-#define IF_TSAN(...) __VA_ARGS__
-#else
-#define IF_TSAN(...)
-#endif
+#include "machine/sanitizers.h"
 
 namespace tilewright::machine {
 namespace {
@@ -91,7 +67,6 @@ void Fiber::left_by_jump() {
   IF_ASAN(__asan_unpoison_memory_region(Switch::bottom(*this), kStackBytes);)
   IF_ASAN(__sanitizer_start_switch_fiber(nullptr, outer_stack_, outer_stack_bytes_);)
   IF_ASAN(__sanitizer_finish_switch_fiber(nullptr, nullptr, nullptr);)
-  IF_TSAN(__tsan_switch_to_fiber(tsan_outside_, 0);)
 }
 
 bool Fiber::overflowed_at(const void* address) const {

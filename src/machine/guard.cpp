@@ -15,6 +15,7 @@
 #include <thread>
 
 #include "machine/mapping.h"
+#include "machine/sanitizers.h"
 
 namespace tilewright::machine {
 namespace {
@@ -38,6 +39,7 @@ struct Post {
   void look();
 
   sigjmp_buf exit{};
+  IF_TSAN(void* exit_fiber = __tsan_get_current_fiber();)
   std::atomic<double> patience = 0;  // 0 while no guarded code runs.
   int signal = 0;
   const void* address = nullptr;
@@ -87,6 +89,8 @@ void on_signal(int signal, siginfo_t* info, void* context) {
     post->instruction = instruction_of(*static_cast<ucontext_t*>(context));
     post->depth = backtrace(post->frames.data(), static_cast<int>(post->frames.size()));
   }
+  // ThreadSanitizer keeps the targets of jumps for each fiber.
+  IF_TSAN(__tsan_switch_to_fiber(post->exit_fiber, 0);)
   siglongjmp(post->exit, 1);
 }
 
@@ -200,7 +204,9 @@ std::optional<Crash> guarded(double patience, const std::function<void()>& body)
   post.signal = 0;
   post.depth = 0;
   beat();
-  if (sigsetjmp(post.exit, 0) != 0) {
+  int saves_mask = 0;
+  IF_TSAN(saves_mask = 1;)  // It blocks every signal during a handler.
+  if (sigsetjmp(post.exit, saves_mask) != 0) {
     post.patience = 0;
     return crash_at(post, patience);
   }

@@ -30,7 +30,10 @@ TEST(Gather, IsCheckedAtTheElementsThatItTakes) {
   const auto gathering = [](double offset) {
     return findings_of([=](Core& core) {
       const auto dst = core.fresh<float>(8);
-      Gather(dst, core.with<float>({1, 2}, 8), core.with<uint32_t>({0, offset}), 0, 2);
+      // A core that is halted is not unwound, so the lists of values must be gone by then.
+      const auto src = core.with<float>({1, 2}, 8);
+      const auto offsets = core.with<uint32_t>({0, offset});
+      Gather(dst, src, offsets, 0, 2);
       core.emit(dst, offset < 32 ? 2 : 1);
     });
   };
