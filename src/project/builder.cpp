@@ -114,6 +114,8 @@ Builder::Builder(std::string dir, const Words& compiler) : dir_(std::move(dir)) 
   clang_ = traits.clang;
   // The vendor links definitions and tiling functions apart, so both may hold a header's function.
   link_flags_ = {"-shared", "-Wl,--allow-multiple-definition"};
+  // g++ exports the fault handlers although they are hidden, and a sanitized worker has its own.
+  link_flags_.emplace_back("-Wl,-Bsymbolic-functions");
   if (traits.gold) link_flags_.emplace_back("-fuse-ld=gold");
   // g++ would add its sanitizer's library, which may not be installed.
   if (!clang_)
