@@ -59,7 +59,8 @@ void GlobalMemory::place(Launch& launch) {
     if (region.bytes > kLargestRegion) throw std::bad_alloc();
     total += region.has_data ? region.bytes : 0;
   }
-  if (total > physical / 2) throw std::bad_alloc();
+  const bool over_limit = launch.data_limit > 0 && total > launch.data_limit;
+  if (over_limit || total > physical / 2) throw std::bad_alloc();
 
   slots_.resize(std::max(slots_.size(), launch.regions.size()));
   surroundings_.clear();

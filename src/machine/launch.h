@@ -41,6 +41,7 @@ struct Launch {
   uint64_t tiling_key = 0;
   std::vector<Region> regions;
   bool addresses_only = false;
+  int64_t data_limit = 0;  ///< Bytes that its regions with data may take. 0 is no limit.
   int threads = 1;
   int attempt = 0;  ///< How many times it has started over.
 };

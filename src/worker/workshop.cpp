@@ -218,6 +218,7 @@ class Call {
     launch_.block_dim = static_cast<int>(tiling.block_dim);
     launch_.tiling_key = tiling.key;
     launch_.addresses_only = request_.depth == Depth::Addresses;
+    launch_.data_limit = request_.data_limit;
     launch_.regions.reserve(outcome_.tensors.size() + 3);
     double bytes = 0;
     for (size_t index = 0; index < outcome_.tensors.size(); ++index) {
@@ -238,16 +239,7 @@ class Call {
                                .role = Role::TilingData,
                                .bytes = std::ssize(tiling.data),
                                .contents = tiling.data});
-    if (exceeds_data_limit()) throw std::bad_alloc();
     shop_.machine.place(launch_);
-  }
-
-  [[nodiscard]] bool exceeds_data_limit() const {
-    double bytes = 0;
-    for (const Region& region : launch_.regions) {
-      if (region.has_data) bytes += static_cast<double>(region.bytes);
-    }
-    return request_.data_limit > 0 && bytes > static_cast<double>(request_.data_limit);
   }
 
   [[nodiscard]] KernelArguments arguments() const {
