@@ -46,10 +46,7 @@ bool is_preferred(const Signature& signature, int column, int other) {
     return !signature.outputs.empty() &&
            signature.outputs.front().dtypes[one] == dtype_of(signature, one);
   };
-  const auto same = [&](const Parameter& input) {
-    return input.dtypes[column] == input.dtypes[other];
-  };
-  return keeps(column) && !keeps(other) && std::ranges::all_of(signature.inputs, same);
+  return keeps(column) && !keeps(other) && same_inputs(signature, column, other);
 }
 
 }  // namespace
@@ -57,6 +54,12 @@ bool is_preferred(const Signature& signature, int column, int other) {
 DType dtype_of(const Signature& signature, int column) {
   const auto& side = signature.inputs.empty() ? signature.outputs : signature.inputs;
   return side.empty() ? DType::None : side.front().dtypes.at(column);
+}
+
+bool same_inputs(const Signature& signature, int column, int other) {
+  return std::ranges::all_of(signature.inputs, [&](const Parameter& input) {
+    return input.dtypes[column] == input.dtypes[other];
+  });
 }
 
 std::vector<int> matching_columns(const Signature& signature,

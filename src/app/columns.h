@@ -12,6 +12,9 @@ namespace tilewright {
 /// The type that names a column: its first input's.
 DType dtype_of(const Signature& signature, int column);
 
+/// Whether two columns give every input the same type.
+bool same_inputs(const Signature& signature, int column, int other);
+
 /// The columns that have every named type and one of the unnamed ones, without repeats. An unnamed
 /// type is the first input's, or any tensor's if no column starts with it. May be empty.
 std::vector<int> matching_columns(const Signature& signature, std::span<const Named<DType>> dtypes);

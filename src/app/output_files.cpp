@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "app/columns.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "io/settings.h"
@@ -69,14 +70,11 @@ std::vector<Expectation> read_expectations(std::span<const OutputFile> files,
   std::vector<Expectation> expectations;
   for (const OutputFile& file : files) expectations.push_back({file, read_tensor(file.path)});
   const auto fits = [&](int column) {
-    const auto same_input = [&](const Parameter& input) {
-      return input.dtypes[column] == input.dtypes[one.column];
-    };
     const auto same_output = [&](const Expectation& expected) {
       return expected.tensor.dtype == DType::None ||
              expected.tensor.dtype == parameter_of(expected.file, signature, one).dtypes[column];
     };
-    return std::ranges::all_of(signature.inputs, same_input) &&
+    return same_inputs(signature, column, one.column) &&
            std::ranges::all_of(expectations, same_output);
   };
   const auto found = std::ranges::find_if(columns, fits);
