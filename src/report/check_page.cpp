@@ -47,8 +47,8 @@ std::string summary(const CheckReport& report, const Voice& say) {
   return text;
 }
 
-std::string index_of(const CheckReport& report, const Voice& say) {
-  const std::vector<ShownFinding> shown = merge_alike(report.findings, report.dir);
+std::string index_of(std::span<const ShownFinding> shown, const std::string& dir,
+                     const Voice& say) {
   if (shown.size() < 2) return "";
   std::string rows;
   for (const auto& [index, finding] : shown) {
@@ -56,8 +56,7 @@ std::string index_of(const CheckReport& report, const Voice& say) {
         "<tr><td><a class=\"badge {}\" href=\"#finding-{}\">{}</a></td><td><code>{}</code></td>"
         "<td>{}</td></tr>\n",
         name_of(finding.severity), index + 1, picture::finding_name(finding, say),
-        markup(finding_place(finding, report.dir)),
-        markup(shortened(printable(finding.message), 160)));
+        markup(finding_place(finding, dir)), markup(shortened(printable(finding.message), 160)));
   }
   return "<table class=\"index\">" + rows + "</table>\n";
 }
@@ -72,8 +71,9 @@ std::string gaps(const CheckReport& report) {
 
 std::string check_html(const CheckReport& report, const Evidence& evidence, Language language) {
   const Voice say{language};
-  std::string body = picture::html_section("", index_of(report, say));
-  for (const auto& [index, finding] : merge_alike(report.findings, report.dir)) {
+  const std::vector<ShownFinding> shown = merge_alike(report.findings, report.dir);
+  std::string body = picture::html_section("", index_of(shown, report.dir, say));
+  for (const auto& [index, finding] : shown) {
     const auto picture = picture_under(report, evidence, index, language);
     body += fmt::format(
         "<div id=\"finding-{}\">{}</div>\n", index + 1,
