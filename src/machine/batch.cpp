@@ -53,10 +53,13 @@ class Cursor {
 void Batch::add(const Job& job, int64_t lanes) {
   if (size_ != 0 && (lanes != lanes_ || size_ == jobs_.size())) run();
   lanes_ = lanes;
-  while (!admit(job)) {
-    const bool overlaps_itself = size_ == 0;
+  bool admitted = admit(job);
+  if (!admitted && size_ != 0) {
     run();
-    if (!overlaps_itself) continue;
+    admitted = admit(job);
+  }
+  if (!admitted) {  // It overlaps itself, so it runs whole.
+    extents_.clear();
     pay_all();
     return Cursor(job).run(lanes);
   }
