@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS src/core.cpp src/session.cpp)
-target_link_libraries(_core PRIVATE tw_sweep)
+target_link_libraries(_core PRIVATE tw_commands)
 target_compile_definitions(_core PRIVATE TILEWRIGHT_VERSION="${PROJECT_VERSION}")
 add_dependencies(_core tilewright)
 

@@ -6,6 +6,7 @@ function(tilewright_part name)
 endfunction()
 
 tilewright_part(base)
+tilewright_part(protocol tw_base)
 tilewright_part(io tw_base)
 find_library(UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 tilewright_part(report tw_base ${UTF8PROC})
@@ -14,20 +15,22 @@ tilewright_part(report tw_base ${UTF8PROC})
 find_library(SLEEF sleef REQUIRED)
 tilewright_part(simd tw_base hwy::hwy ${SLEEF})
 tilewright_part(machine tw_simd Boost::context)
-tilewright_part(check tw_machine)
+tilewright_part(sanitize tw_machine)
 tilewright_part(timing tw_machine)
 tilewright_part(project tw_base ${CMAKE_DL_LIBS})
 
-# The front ends' side.
-tilewright_part(runner tw_base)
-tilewright_part(app tw_runner tw_io tw_report)
-tilewright_part(sweep tw_app)
+# The driver's side.
+tilewright_part(pool tw_protocol)
+tilewright_part(cases tw_io)
+tilewright_part(oracle tw_cases tw_report)
+tilewright_part(sweep tw_oracle tw_pool)
 tilewright_part(generate tw_io)
+tilewright_part(commands tw_sweep tw_generate)
 
 tilewright_sources(worker_sources ${CMAKE_CURRENT_SOURCE_DIR}/worker)
 add_executable(tilewright-worker ${worker_sources})
 # Operators are shared objects that call back into the worker, so nothing may be dropped from it.
-target_link_libraries(tilewright-worker PRIVATE tw_check tw_timing tw_runner
+target_link_libraries(tilewright-worker PRIVATE tw_sanitize tw_timing tw_protocol
   -Wl,--whole-archive $<TARGET_FILE:tw_machine> $<TARGET_FILE:tw_project> -Wl,--no-whole-archive
   tw_machine tw_project)
 set_target_properties(tilewright-worker PROPERTIES ENABLE_EXPORTS ON
@@ -35,7 +38,7 @@ set_target_properties(tilewright-worker PROPERTIES ENABLE_EXPORTS ON
 
 tilewright_sources(cli_sources ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 add_executable(tilewright ${cli_sources})
-target_link_libraries(tilewright PRIVATE tw_sweep tw_generate)
+target_link_libraries(tilewright PRIVATE tw_commands)
 add_dependencies(tilewright tilewright-worker)
 # CLI11 is slow to optimise, and parses a few words once.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0

@@ -11,9 +11,9 @@
 #include <tuple>
 #include <utility>
 
-#include "app/python_reference.h"
 #include "base/installation.h"
 #include "base/text.h"
+#include "oracle/python_reference.h"
 #include "session.h"
 
 namespace nb = nanobind;

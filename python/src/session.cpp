@@ -3,8 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/verdict.h"
 #include "base/text.h"
+#include "cases/verdict.h"
 #include "io/number.h"
 #include "report/check_page.h"
 #include "report/json.h"

@@ -9,7 +9,7 @@
 
 #include "base/plan.h"
 #include "io/settings.h"
-#include "runner/runner.h"
+#include "pool/runner.h"
 #include "sweep/check.h"
 
 namespace tilewright::python {

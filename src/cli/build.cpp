@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/attribute.h"
-#include "app/case_maker.h"
 #include "base/text.h"
+#include "cases/attribute.h"
+#include "cases/case_maker.h"
 #include "cli/operator_options.h"
+#include "pool/runner.h"
 #include "report/escape.h"
 #include "report/json.h"
 #include "report/text_table.h"
-#include "runner/runner.h"
 
 namespace tilewright::cli {
 namespace {

@@ -9,15 +9,15 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
-#include "app/python_reference.h"
 #include "base/text.h"
 #include "cli/operator_options.h"
 #include "cli/output.h"
 #include "io/file.h"
+#include "oracle/python_reference.h"
+#include "pool/runner.h"
 #include "report/check_page.h"
 #include "report/ci.h"
 #include "report/json.h"
-#include "runner/runner.h"
 
 namespace tilewright::cli {
 namespace {

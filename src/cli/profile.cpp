@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/columns.h"
-#include "app/verdict.h"
+#include "cases/columns.h"
+#include "cases/verdict.h"
 #include "cli/operator_options.h"
 #include "cli/output.h"
 #include "io/file.h"
+#include "pool/runner.h"
 #include "report/profile_report.h"
-#include "runner/runner.h"
 
 namespace tilewright::cli {
 namespace {

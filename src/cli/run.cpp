@@ -4,16 +4,16 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/columns.h"
-#include "app/compare.h"
-#include "app/output_files.h"
-#include "app/verdict.h"
 #include "base/text.h"
+#include "cases/columns.h"
+#include "cases/verdict.h"
 #include "cli/operator_options.h"
 #include "cli/output.h"
+#include "oracle/compare.h"
+#include "oracle/output_files.h"
+#include "pool/runner.h"
 #include "report/escape.h"
 #include "report/json.h"
-#include "runner/runner.h"
 #include "sweep/doubts.h"
 
 namespace tilewright::cli {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/columns.h"
-#include "app/verdict.h"
-#include "runner/runner.h"
+#include "cases/columns.h"
+#include "cases/verdict.h"
+#include "pool/runner.h"
 #include "sweep/guesses.h"
 #include "sweep/stages.h"
 #include "sweep/summary.h"

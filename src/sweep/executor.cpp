@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runner/runner.h"
+#include "pool/runner.h"
 #include "sweep/space.h"
 
 namespace tilewright::sweep {

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "app/compare.h"
 #include "base/text.h"
+#include "oracle/compare.h"
 #include "sweep/space.h"
 
 namespace tilewright::sweep {

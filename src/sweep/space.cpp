@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/columns.h"
 #include "base/error.h"
+#include "cases/columns.h"
 
 namespace tilewright::sweep {
 namespace {

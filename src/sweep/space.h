@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "app/case_maker.h"
+#include "cases/case_maker.h"
 #include "sweep/domain.h"
 
 namespace tilewright::sweep {

@@ -9,10 +9,10 @@
 #include <tuple>
 #include <vector>
 
-#include "app/attribute.h"
-#include "app/columns.h"
-#include "app/verdict.h"
 #include "base/text.h"
+#include "cases/attribute.h"
+#include "cases/columns.h"
+#include "cases/verdict.h"
 #include "sweep/guesses.h"
 #include "sweep/pattern.h"
 

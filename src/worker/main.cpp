@@ -9,7 +9,7 @@
 #include <memory>
 #include <thread>
 
-#include "runner/channel.h"
+#include "protocol/channel.h"
 #include "worker/workshop.h"
 
 namespace tilewright::worker {

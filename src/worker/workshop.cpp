@@ -294,7 +294,7 @@ class Call {
       const int home = static_cast<int>(home_of(index));
       const Region& region = launch_.regions[home];
       if (request_.check) {
-        const check::Account& account = shop_.checks.ledger()[home];
+        const sanitize::Account& account = shop_.checks.ledger()[home];
         tensor.read_end = region.elements(0, account.read_end).end;
         tensor.written_end = region.elements(0, account.written_end).end;
       }

@@ -3,12 +3,12 @@
 
 #include "base/case.h"
 #include "base/outcome.h"
-#include "check/checks.h"
 #include "machine/machine.h"
 #include "project/project.h"
+#include "sanitize/checks.h"
+#include "sanitize/tracer.h"
 #include "timing/time_model.h"
 #include "worker/contents.h"
-#include "worker/tracer.h"
 
 namespace tilewright::worker {
 
@@ -20,8 +20,8 @@ struct Workshop {
 
   Project project;
   Contents contents;
-  check::Checks checks;
-  check::RaceWatch race_watch;
+  sanitize::Checks checks;
+  sanitize::RaceWatch race_watch;
   Tracer tracer;
   timing::TimeModel time_model;
   machine::Machine machine;  ///< It keeps parts of the observers, so it is destroyed first.

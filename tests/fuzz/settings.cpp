@@ -1,7 +1,7 @@
 // Any settings file either is refused, or gives a case and the command for it.
 #include "io/settings.h"
 
-#include "app/verdict.h"
+#include "cases/verdict.h"
 #include "fuzz.h"
 
 namespace tilewright {

@@ -1,7 +1,7 @@
 // Runs a test's kernel code on one core, with the checks on.
 #include "kernel/core.h"
 
-#include "check/test_bed.h"
+#include "sanitize/test_bed.h"
 
 namespace tilewright::testing {
 
@@ -24,7 +24,7 @@ void expect_near(const Values& actual, const Values& expected, double tolerance)
 
 Outcome outcome_of(const Body& body, const char* soc, int cores) {
   const Tensor zeros{DType::Float32, {1024}, std::vector<std::byte>(4096)};
-  check::TestBed bed;
+  sanitize::TestBed bed;
   bed.platform.soc = soc;
   bed.block_dim = cores;
   bed.inputs = bed.outputs = {zeros};

@@ -43,7 +43,7 @@ void run_random_calls(Kernel& k, unsigned seed, bool plain) {
 }
 
 TEST(Batch, GivesTheBytesOfPlainExecution) {
-  check::TestBed bed = bed_of(2 * kRoom);
+  sanitize::TestBed bed = bed_of(2 * kRoom);
   bed.check = false;
   for (unsigned seed = 0; seed < 1000; ++seed) {
     const auto result = [&](bool plain) {

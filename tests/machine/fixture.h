@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "check/test_bed.h"
 #include "kernel_operator.h"
+#include "sanitize/test_bed.h"
 
 namespace tilewright::testing {
 
@@ -33,7 +33,7 @@ inline std::vector<float> result_of(const Outcome& outcome) {
 }
 
 /// One input `x` and one output `y` of `length` elements, and 4 KiB of workspace.
-inline check::TestBed bed_of(int64_t length, int cores = 1) {
+inline sanitize::TestBed bed_of(int64_t length, int cores = 1) {
   return {.block_dim = cores,
           .inputs = {counting(length)},
           .outputs = {{DType::Float32, {length}}},
@@ -78,7 +78,7 @@ struct Kernel {
   LocalTensor<float> a, b;
 };
 
-inline Outcome run(const check::TestBed& bed, const std::function<void(Kernel&)>& body) {
+inline Outcome run(const sanitize::TestBed& bed, const std::function<void(Kernel&)>& body) {
   return bed.run([&](uint8_t* const* arguments) {
     Kernel kernel(arguments);
     body(kernel);
@@ -96,7 +96,7 @@ inline std::string verdict(const Outcome& outcome) {
 }
 
 /// The kernel gets `expected` when it is faulty, and no finding when it is not.
-inline void expect_twins(const check::TestBed& bed, const std::string& expected,
+inline void expect_twins(const sanitize::TestBed& bed, const std::string& expected,
                          const std::function<void(Kernel&, bool faulty)>& body) {
   EXPECT_EQ(verdict(run(bed, [&](Kernel& kernel) { body(kernel, true); })), expected);
   EXPECT_EQ(verdict(run(bed, [&](Kernel& kernel) { body(kernel, false); })), "");

@@ -69,7 +69,7 @@ TEST(GmBounds, CoverRawPointers) {
 }
 
 TEST(GmBounds, AreSkippedAndToldWithoutChecks) {
-  check::TestBed bed = bed_of(8);
+  sanitize::TestBed bed = bed_of(8);
   bed.check = false;
   const Outcome outcome = run(bed, [](Kernel& k) { k.forward(0, 200); });
   EXPECT_EQ(verdict(outcome), "warning gm-out-of-bounds, warning gm-out-of-bounds");
@@ -142,7 +142,7 @@ TEST(DataCopyPad, PadsRowsAsDocumented) {
 }
 
 TEST(DataCopyPad, IsMissingOnThe310P) {
-  check::TestBed bed = bed_of(8);
+  sanitize::TestBed bed = bed_of(8);
   bed.platform.soc = "Ascend310P3";
   expect_twins(bed, "error unsupported-on-soc", [](Kernel& k, bool faulty) {
     if (faulty) Kernel::load(k.a, k.x, 8);
@@ -237,9 +237,9 @@ TEST(UnwrittenOutput, AllowsForUpdatesInPlace) {
 
 TEST(AddressesOnly, ReachesTensorsThatFitNoMemory) {
   constexpr int64_t kLength = int64_t{1} << 36;
-  const check::TestBed bed{.addresses_only = true,
-                           .inputs = {{DType::Float32, {kLength}}},
-                           .outputs = {{DType::Float32, {8}}}};
+  const sanitize::TestBed bed{.addresses_only = true,
+                              .inputs = {{DType::Float32, {kLength}}},
+                              .outputs = {{DType::Float32, {8}}}};
   expect_twins(bed, "error gm-out-of-bounds", [&](Kernel& k, bool faulty) {
     Kernel::load(k.a, k.x[kLength - 8], faulty ? 64 : 8);
     Kernel::store(k.y, k.a, 8);
@@ -247,7 +247,7 @@ TEST(AddressesOnly, ReachesTensorsThatFitNoMemory) {
 }
 
 TEST(AddressesOnly, KnowsOnlySmallInputsAndConstants) {
-  check::TestBed bed = bed_of(8);
+  sanitize::TestBed bed = bed_of(8);
   bed.addresses_only = true;
   float seen = 0;
   const auto read = [&](Kernel& k) {

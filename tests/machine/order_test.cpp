@@ -62,7 +62,7 @@ TEST(PipeRace, InterleavedRowsDoNotCollide) {
 }
 
 TEST(PipeRace, IsOnlyAWarningWhereTheRulesAreUnconfirmed) {
-  check::TestBed bed = bed_of(8);
+  sanitize::TestBed bed = bed_of(8);
   bed.platform.soc = "Ascend310B1";
   expect_twins(bed, "warning pipe-race", [](Kernel& k, bool faulty) {
     DataCopy(k.a, k.x, 8);

@@ -9,7 +9,7 @@ namespace {
 
 using namespace AscendC;
 
-void expect_same_on_any_threads(check::TestBed bed, const std::function<void(Kernel&)>& body) {
+void expect_same_on_any_threads(sanitize::TestBed bed, const std::function<void(Kernel&)>& body) {
   const Outcome alone = run(bed, body);
   for (const int threads : {2, 5}) {
     bed.threads = threads;
@@ -59,7 +59,7 @@ TEST(Threads, ReportTheSameFaults) {
 // ThreadSanitizer leaves this one out, since the kernel's own stores race.
 TEST(RacingKernel, GetsTheSameVerdictOnAnyThreads) {
   for (const bool check : {true, false}) {
-    check::TestBed bed = bed_of(392, 48);
+    sanitize::TestBed bed = bed_of(392, 48);
     bed.check = check;
     expect_same_on_any_threads(bed, [](Kernel& k) {
       Duplicate(k.a, static_cast<float>(k.core), 16);

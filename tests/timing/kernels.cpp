@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "check/test_bed.h"
 #include "kernel_operator.h"
+#include "sanitize/test_bed.h"
 #include "timing/time_model.h"
 
 namespace tilewright::timing {
@@ -160,11 +160,11 @@ Timing time_repeat(Machine machine, const Rows& shape, int64_t stores) {
 Timing time_kernel(Machine machine, const std::vector<int64_t>& lengths,
                    const std::function<void(uint8_t* const*)>& kernel) {
   TimeModel model;
-  check::TestBed bed{.platform = {machine.soc},
-                     .block_dim = machine.cores,
-                     .check = false,
-                     .addresses_only = true,
-                     .observers = {&model}};
+  sanitize::TestBed bed{.platform = {machine.soc},
+                        .block_dim = machine.cores,
+                        .check = false,
+                        .addresses_only = true,
+                        .observers = {&model}};
   for (const int64_t length : lengths) bed.inputs.push_back({DType::Float16, {length}});
   bed.outputs.push_back(bed.inputs.back());
   bed.inputs.pop_back();

@@ -1,12 +1,12 @@
 // The kernel around the calls under test.
 #include "vector/bench.h"
 
-#include "check/test_bed.h"
+#include "sanitize/test_bed.h"
 
 namespace tilewright::vector_test {
 
 Result run(const Memory& memory, const std::function<void(const Ub& ub)>& calls, const char* soc) {
-  check::TestBed bed;
+  sanitize::TestBed bed;
   bed.platform.soc = soc;
   bed.inputs = {{DType::UInt8, {kKnownBytes}, memory.bytes}};
   bed.outputs = {{DType::UInt8, {kKnownBytes}}};

@@ -1,0 +1,367 @@
+// Turns settings into cases of one operator.
+#include "cases/case_maker.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cases/attribute.h"
+#include "cases/columns.h"
+#include "cases/shapes.h"
+#include "io/tensor_file.h"
+
+namespace tilewright {
+namespace {
+
+constexpr size_t kMostAttributeSets = 4096;
+
+template <class T>
+std::vector<std::string> names_of(const std::vector<T>& list) {
+  std::vector<std::string> names;
+  names.reserve(list.size());
+  for (const T& item : list) names.push_back(item.name);
+  return names;
+}
+
+void require_name(std::string_view what, const std::string& name,
+                  const std::vector<std::string>& known) {
+  if (!name.empty() && std::ranges::count(known, name) == 0) {
+    throw BadInput(unknown_name(what, name, known));
+  }
+}
+
+template <class T>
+std::optional<T> lookup(const std::map<std::string, T>& map, const std::string& name) {
+  const auto found = map.find(name);
+  return found == map.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// "float16 or float32".
+std::string types_text(const Parameter& parameter, std::span<const int> columns) {
+  std::vector<std::string> names;
+  for (const int column : columns) {
+    const std::string name(name_of(parameter.dtypes[column]));
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return join(names, " or ");
+}
+
+bool uses_bfloat16(const Signature& signature, int column) {
+  const auto uses = [&](const Parameter& p) { return p.dtypes[column] == DType::BFloat16; };
+  return std::ranges::any_of(signature.inputs, uses) ||
+         std::ranges::any_of(signature.outputs, uses);
+}
+
+}  // namespace
+
+/// The work of the constructor.
+class CaseMaker::Builder {
+ public:
+  Builder(CaseMaker& maker, std::vector<Named<Tensor>> tensors)
+      : maker_(maker),
+        settings_(maker.settings_),
+        signature_(maker.signature_),
+        tensors_(std::move(tensors)),
+        paths_(tensors_.size()) {}
+
+  void build() {
+    check_names();
+    for (const auto& [name, path] : settings_.input_files) {
+      tensors_.push_back({name, read_tensor(path)});
+      paths_.push_back(path);
+    }
+    choose_platform();
+    choose_columns();
+    shapes_ = decide_shapes(settings_, signature_, tensors_);
+    maker_.has_shapes_ = shapes_.stated;
+    make_slots();
+    for (const Attribute& attribute : signature_.attributes) add_attribute(attribute);
+    check_dims();
+  }
+
+ private:
+  void check_names() const {
+    const std::vector<std::string> inputs = names_of(signature_.inputs);
+    std::vector<std::string> all = inputs;
+    for (const Parameter& output : signature_.outputs) all.push_back(output.name);
+    for (const auto& entry : tensors_) require_name("input", entry.name, inputs);
+    for (const auto& entry : settings_.input_files) require_name("input", entry.name, inputs);
+    for (const auto& entry : settings_.ranges) require_name("input", entry.first, inputs);
+    for (const auto& entry : settings_.fills) require_name("tensor", entry.first, all);
+    for (const auto& entry : settings_.dtypes) require_name("tensor", entry.name, all);
+    for (const auto& entry : settings_.shapes) require_name("tensor", entry.name, all);
+    for (const auto& entry : settings_.declared_shapes) {
+      require_name("tensor in tilewright.toml,", entry.name, all);
+    }
+    for (const auto& entry : settings_.attributes) {
+      require_name("attribute", entry.first, names_of(signature_.attributes));
+    }
+  }
+
+  void choose_platform() {
+    const Soc* soc =
+        settings_.soc.empty() ? default_soc(signature_.families) : &find_soc(settings_.soc);
+    if (soc == nullptr) {
+      throw NoVerdict(fmt::format(
+          "{} declares only chips that are not modelled ({}); give --soc to run it as on another",
+          signature_.name, join(signature_.families, ", ")));
+    }
+    if (!soc->runs()) {
+      throw NoVerdict(fmt::format("{} is modelled for planning only", soc->name));
+    }
+    maker_.platform_ = {std::string(soc->name), settings_.cores, settings_.ub_bytes};
+  }
+
+  [[nodiscard]] const Parameter& parameter_named(const std::string& name) const {
+    const auto input = std::ranges::find(signature_.inputs, name, &Parameter::name);
+    if (input != signature_.inputs.end()) return *input;
+    return *std::ranges::find(signature_.outputs, name, &Parameter::name);
+  }
+
+  [[noreturn]] void refuse_dtypes() const {
+    std::vector<std::string> wanted;
+    for (const auto& [name, type] : settings_.dtypes) {
+      wanted.push_back(fmt::format("{}{}{}", name, name.empty() ? "" : "=", name_of(type)));
+    }
+    std::vector<std::string> declared;
+    for (const auto* side : {&signature_.inputs, &signature_.outputs}) {
+      for (const Parameter& parameter : *side) {
+        declared.push_back(fmt::format("{} is {}", parameter.name,
+                                       types_text(parameter, matching_columns(signature_, {}))));
+      }
+    }
+    throw BadInput(fmt::format("{} does not declare the type {}: {}", signature_.name,
+                               join(wanted, " with "), join(declared, "; ")));
+  }
+
+  /// The types of given tensors come before the settings file's default, but not before a flag.
+  void choose_columns() {
+    const bool asked = settings_.flags.contains("--dtype");
+    const std::vector<int> preferred = matching_columns(signature_, settings_.dtypes);
+    if (preferred.empty()) refuse_dtypes();
+    std::vector<int> columns = asked ? preferred : matching_columns(signature_, {});
+    for (size_t i = 0; i < tensors_.size(); ++i) {
+      const DType type = tensors_[i].value.dtype;
+      if (type == DType::None) continue;
+      const Parameter& input = parameter_named(tensors_[i].name);
+      const std::string allowed = types_text(input, columns);
+      const bool narrowed = allowed != types_text(input, matching_columns(signature_, {}));
+      std::erase_if(columns, [&](int column) { return input.dtypes[column] != type; });
+      if (!columns.empty()) continue;
+      throw BadInput(fmt::format("input '{}'{} has the type {}, but must be {}{}", input.name,
+                                 paths_[i].empty() ? "" : fmt::format(" ({})", paths_[i]),
+                                 name_of(type), allowed,
+                                 !narrowed ? ""
+                                 : asked   ? " to go with --dtype"
+                                           : " to go with the other inputs"));
+    }
+    maker_.columns_ = columns;
+    std::erase_if(columns, [&](int column) { return std::ranges::count(preferred, column) == 0; });
+    if (!columns.empty()) maker_.columns_ = columns;
+  }
+
+  void interpret(size_t index, const Parameter& input, const ShapePattern& pattern) {
+    const std::optional<Shape> shape = fixed_shape(pattern);
+    const std::string& path = paths_[index];
+    if (!shape) {
+      throw BadInput(fmt::format("'{}' is raw data, so give its shape with --shape {}=DIMS", path,
+                                 input.name));
+    }
+    const DType type = input.dtypes[maker_.columns_.front()];
+    const std::string allowed = types_text(input, maker_.columns_);
+    if (allowed != name_of(type)) {
+      throw BadInput(fmt::format("'{}' is raw data, so say with --dtype {}=TYPE whether it is {}",
+                                 path, input.name, allowed));
+    }
+    interpret_raw(tensors_[index].value, type, *shape, path);
+  }
+
+  /// Hands the next unused tensor of this input to the slot, if there is one.
+  void attach_data(Slot& slot, const Parameter& input) {
+    const auto found = std::ranges::find(tensors_, input.name, &Named<Tensor>::name);
+    if (found == tensors_.end()) return;
+    if (found->value.dtype == DType::None)
+      interpret(found - tensors_.begin(), input, *slot.pattern);
+    slot.argument.data = std::make_shared<std::vector<std::byte>>(std::move(found->value.data));
+    found->name.clear();
+  }
+
+  void make_slots() {
+    for (const auto& [index, pattern] : shapes_.inputs) {
+      const Parameter& input = signature_.inputs[index];
+      Slot& slot = maker_.inputs_.emplace_back(Slot{{index}, pattern});
+      slot.argument.fill = lookup(settings_.fills, input.name);
+      slot.argument.range = lookup(settings_.ranges, input.name);
+      attach_data(slot, input);
+      add_letters(*pattern);
+    }
+    for (const auto& [index, pattern] : shapes_.outputs) {
+      Slot& slot = maker_.outputs_.emplace_back(Slot{{index}, pattern});
+      slot.argument.fill = lookup(settings_.fills, signature_.outputs[index].name);
+      if (pattern) add_letters(*pattern);
+    }
+  }
+
+  [[nodiscard]] bool uses(char letter) const {
+    return std::ranges::count(maker_.letters_, letter, &Letter::name) > 0;
+  }
+
+  void add_letters(const ShapePattern& pattern) {
+    for (const Dimension& dimension : pattern) {
+      for (const char letter : dimension.letters) {
+        if (uses(letter)) continue;
+        Letter& added = maker_.letters_.emplace_back(Letter{letter});
+        if (settings_.dims.contains(letter)) added.range = settings_.dims.at(letter);
+      }
+    }
+  }
+
+  /// The pattern that a whole number or a list of them is given as, if the shapes have its letters.
+  [[nodiscard]] std::optional<ShapePattern> in_letters(const Attribute& attribute,
+                                                       std::string_view text) const {
+    const bool scalar = std::holds_alternative<int64_t>(attribute.value);
+    if (!scalar && !std::holds_alternative<Shape>(attribute.value)) return std::nullopt;
+    const auto known = [&](char c) { return uses(c) || shapes_.values.contains(c); };
+    const auto unknown = [&](char c) { return is_letter(c) && !known(c); };
+    if (std::ranges::none_of(text, known) || std::ranges::any_of(text, unknown))
+      return std::nullopt;
+    ShapePattern pattern = parse_shape_pattern(text);
+    if (scalar && pattern.size() != 1) return std::nullopt;
+    substitute(pattern, shapes_.values);
+    return pattern;
+  }
+
+  void add_attribute(const Attribute& attribute) {
+    std::vector<Choice>& choices = maker_.attributes_.emplace_back();
+    const auto texts = lookup(settings_.attributes, attribute.name);
+    const bool scalar = attribute.value.index() < AttrValue(std::string()).index();
+    for (const std::string& text : texts.value_or(std::vector<std::string>{})) {
+      // A list for a single number or truth value is a sweep.
+      const bool swept = scalar && text.starts_with('[');
+      for (const std::string_view item :
+           swept ? list_items(text) : std::vector{std::string_view(text)}) {
+        const std::optional<ShapePattern> pattern = in_letters(attribute, item);
+        choices.push_back({pattern ? attribute.value : parse_attribute(attribute, item), pattern});
+      }
+    }
+    if (choices.empty() && attribute.required) {
+      throw BadInput(fmt::format("{} needs its attribute '{}' ({}): give --attr {}=VALUE",
+                                 signature_.name, attribute.name, type_name(attribute.value),
+                                 attribute.name));
+    }
+    if (choices.empty()) choices.push_back({attribute.value});
+    if (maker_.attribute_sets() > kMostAttributeSets) {
+      throw BadInput(
+          fmt::format("the swept attributes make more than {} combinations", kMostAttributeSets));
+    }
+  }
+
+  void check_dims() const {
+    for (const std::string& text :
+         lookup(settings_.flags, "--dim").value_or(std::vector<std::string>{})) {
+      if (uses(trim(text).front())) continue;
+      throw BadInput(
+          fmt::format("--dim {} is for a letter that no shape has; use it, as in --shape {}", text,
+                      trim(text).front()));
+    }
+  }
+
+  CaseMaker& maker_;
+  const Settings& settings_;
+  const Signature& signature_;
+  std::vector<Named<Tensor>> tensors_;
+  std::vector<std::string> paths_;  ///< Of each of `tensors_`, if it came from a file.
+  Shapes shapes_;
+};
+
+CaseMaker::CaseMaker(Settings settings, Signature signature, std::vector<Named<Tensor>> tensors)
+    : settings_(std::move(settings)), signature_(std::move(signature)) {
+  Builder(*this, std::move(tensors)).build();
+}
+
+size_t CaseMaker::attribute_sets() const {
+  size_t sets = 1;
+  for (const auto& choices : attributes_) sets *= choices.size();
+  return sets;
+}
+
+Shape CaseMaker::evaluate(const ShapePattern& pattern, std::span<const int64_t> values) const {
+  Shape shape;
+  shape.reserve(pattern.size());
+  for (const Dimension& dimension : pattern) {
+    int64_t& dim = shape.emplace_back(dimension.factor);
+    for (const char letter : dimension.letters) {
+      const auto index = std::ranges::find(letters_, letter, &Letter::name) - letters_.begin();
+      if (__builtin_mul_overflow(dim, values[index], &dim)) {
+        throw BadInput(fmt::format("shape {} overflows 64 bits", to_text(pattern)));
+      }
+    }
+  }
+  return shape;
+}
+
+Case CaseMaker::make(const Platform& platform, int column, std::span<const int64_t> values,
+                     size_t attribute_set) const {
+  const auto arguments = [&](const std::vector<Slot>& slots, const std::vector<Parameter>& side) {
+    std::vector<Argument> list;
+    list.reserve(slots.size());
+    for (const Slot& slot : slots) {
+      Argument& argument = list.emplace_back(slot.argument);
+      if (!slot.pattern) continue;
+      argument.shape = evaluate(*slot.pattern, values);
+      byte_count(side[argument.parameter].dtypes[column], *argument.shape);
+    }
+    return list;
+  };
+  Case one{platform, column, arguments(inputs_, signature_.inputs),
+           arguments(outputs_, signature_.outputs)};
+  for (const std::vector<Choice>& choices : attributes_) {
+    const Choice& choice = choices[attribute_set % choices.size()];
+    attribute_set /= choices.size();
+    AttrValue& value = one.attributes.emplace_back(choice.value);
+    if (!choice.pattern) continue;
+    const Shape numbers = evaluate(*choice.pattern, values);
+    value =
+        std::holds_alternative<int64_t>(value) ? AttrValue(numbers.front()) : AttrValue(numbers);
+  }
+  return one;
+}
+
+Case CaseMaker::single() const {
+  std::vector<int64_t> values;
+  for (const auto& [name, range] : letters_) {
+    if (range && range->first == range->last) {
+      values.push_back(range->first);
+    } else if (has_shapes_ && !settings_.shapes.empty()) {
+      throw BadInput(fmt::format(
+          "only check sweeps the letter {0}: give numbers with --shape, or one with --dim {0}=64",
+          name));
+    } else {
+      throw BadInput(
+          fmt::format("the inputs need shapes: give --shape {}, or files with --input NAME=FILE",
+                      !inputs_.empty() && inputs_.front().pattern->size() > 1 ? "8,2048" : "2048"));
+    }
+  }
+  // The file's swept values are for check, and the first of them stands for all.
+  for (const std::string& text :
+       lookup(settings_.flags, "--attr").value_or(std::vector<std::string>{})) {
+    const std::string name = split_named("--attr NAME=VALUE", text).name;
+    const auto& declared = signature_.attributes;
+    const auto index = std::ranges::find(declared, name, &Attribute::name) - declared.begin();
+    if (attributes_[index].size() > 1) {
+      throw BadInput(
+          fmt::format("attribute '{}' has several values, which only check sweeps", name));
+    }
+  }
+  const Soc& soc = find_soc(platform_.soc);
+  const auto usable = std::ranges::find_if(columns_, [&](int column) {
+    return signature_.declares(soc.family, column) &&
+           (soc.has_bfloat16 || !uses_bfloat16(signature_, column));
+  });
+  return make(platform_, usable == columns_.end() ? columns_.front() : *usable, values);
+}
+
+}  // namespace tilewright

@@ -1,0 +1,188 @@
+// Compares an output with what was expected of it.
+#include "oracle/compare.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace tilewright {
+namespace {
+
+/// The type of each half of a complex number. Any other type is its own.
+DType part_type(DType type) {
+  if (type == DType::Complex32) return DType::Float16;
+  if (type == DType::Complex64) return DType::Float32;
+  return type == DType::Complex128 ? DType::Float64 : type;
+}
+
+bool is_complex(DType type) { return part_type(type) != type; }
+
+/// Part 0 of an element is its real part, and part 1 its imaginary part.
+double value_at(const Tensor& tensor, int64_t index, int part) {
+  if (part == 1 && !is_complex(tensor.dtype)) return 0;
+  if (tensor.dtype == DType::Int4) {
+    const std::byte nibble = tensor.data[index / 2] >> (index % 2 * 4);
+    return load_element(DType::Int4, &nibble);
+  }
+  const DType type = part_type(tensor.dtype);
+  return load_element(type, &tensor.data[index * size_of(tensor.dtype) + part * size_of(type)]);
+}
+
+/// What a number from a wider type becomes in `type`, where it may overflow.
+double rounded_to(DType type, double value) {
+  std::byte bytes[16];
+  store_element(type, value, bytes);
+  return load_element(type, bytes);
+}
+
+bool agree(DType type, double actual, double expected, Tolerance tolerance) {
+  if (std::isnan(actual) || std::isnan(expected)) return std::isnan(actual) && std::isnan(expected);
+  if (std::isinf(actual) || std::isinf(expected)) {
+    return is_floating(part_type(type)) && actual == rounded_to(type, expected);
+  }
+  return std::fabs(actual - expected) <=
+         tolerance.absolute + tolerance.relative * std::fabs(expected);
+}
+
+/// A double cannot tell all 64-bit integers apart.
+bool needs_same_bits(const Tensor& actual, const Tensor& expected, Tolerance tolerance) {
+  return actual.dtype == expected.dtype && tolerance.absolute == 0 && tolerance.relative == 0 &&
+         (actual.dtype == DType::Int64 || actual.dtype == DType::UInt64);
+}
+
+struct Store {
+  int core = 0;
+  int64_t tile = 0;   ///< Its place among the core's stores to the tensor.
+  int64_t begin = 0;  ///< In bytes.
+  const TracedCopy* copy = nullptr;
+};
+
+/// Which of the group's copies is the last to cover the byte.
+std::optional<int64_t> covering(const TracedCopy& copy, int64_t byte) {
+  for (int64_t time = copy.times - 1; time >= 0; --time) {
+    const int64_t within = byte - copy.offset - time * copy.step;
+    if (within < 0) continue;
+    const int64_t row = copy.pitch > 0 ? std::min(within / copy.pitch, copy.rows - 1) : 0;
+    if (within - row * copy.pitch < copy.bytes) return time;
+  }
+  return std::nullopt;
+}
+
+std::optional<Store> last_store(const Trace& trace, int tensor, int64_t byte) {
+  std::optional<Store> last;
+  for (int core = 0; core < std::ssize(trace.cores); ++core) {
+    int64_t earlier = 0;
+    for (const TracedCopy& copy : trace.cores[core].copies) {
+      if (copy.tensor != tensor || !copy.store) continue;
+      if (const auto time = covering(copy, byte)) {
+        last = Store{core, earlier + *time, copy.offset + *time * copy.step, &copy};
+      }
+      if (!copy.scalar) earlier += copy.times;
+    }
+  }
+  return last;
+}
+
+void name_store(Finding& finding, const Outcome& outcome, int tensor, int64_t element) {
+  const TensorOutcome& output = outcome.tensors[tensor];
+  const int64_t bits = bits_of(output.tensor.dtype);
+  const std::optional<Store> store = last_store(outcome.trace, tensor, element * bits / 8);
+  if (!store) {
+    if (!outcome.trace.cores.empty() &&
+        std::ranges::none_of(outcome.trace.cores, &TracedCore::cut)) {
+      finding.message += "; no copy or SetValue wrote it";
+    }
+    return;
+  }
+  const TracedCopy& copy = *store->copy;
+  finding.core = store->core;
+  finding.file = copy.file;
+  finding.line = copy.line;
+  const int64_t end = store->begin + (copy.rows - 1) * copy.pitch + copy.bytes;
+  finding.message +=
+      copy.scalar ? fmt::format("; core {} wrote it with SetValue", store->core)
+                  : fmt::format("; core {} wrote it in its tile {}, {}[{}, {})", store->core,
+                                store->tile, output.name, store->begin * 8 / bits, end * 8 / bits);
+}
+
+/// " (at 2,5)" for a tensor of several dimensions.
+std::string position_text(const Shape& shape, int64_t element) {
+  if (shape.size() < 2) return "";
+  Shape position(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0; element /= shape[axis]) {
+    position[axis] = element % shape[axis];
+  }
+  return fmt::format(" (at {})", to_text(position));
+}
+
+}  // namespace
+
+Tolerance tolerance_of(DType type, const Settings& settings) {
+  Tolerance tolerance;
+  if (part_type(type) == DType::Float16) tolerance = {2e-3, 1e-3};
+  if (part_type(type) == DType::BFloat16) tolerance = {1.6e-2, 8e-3};
+  if (part_type(type) == DType::Float32) tolerance = {1e-4, 1e-5};
+  if (part_type(type) == DType::Float64) tolerance = {1e-7, 1e-7};
+  return {settings.rtol.value_or(tolerance.relative), settings.atol.value_or(tolerance.absolute)};
+}
+
+Comparison compare(const Tensor& actual, const Tensor& expected, Tolerance tolerance) {
+  Comparison result{tolerance, element_count(actual.shape)};
+  if (element_count(expected.shape) != result.elements) {
+    throw BadInput(fmt::format("the output has shape {}, but the expected values have shape {}",
+                               to_text(actual.shape), to_text(expected.shape)));
+  }
+  const int parts = is_complex(actual.dtype) || is_complex(expected.dtype) ? 2 : 1;
+  const bool same_bits = needs_same_bits(actual, expected, tolerance);
+  if (actual.dtype == expected.dtype && actual.data == expected.data) return result;
+  for (int64_t index = 0; index < result.elements; ++index) {
+    for (int part = 0; part < parts; ++part) {
+      const double got = value_at(actual, index, part);
+      const double wanted = value_at(expected, index, part);
+      if (std::bit_cast<uint64_t>(wanted) == kMaskedBits) break;
+      const double error = std::fabs(got - wanted);
+      if (std::isfinite(error)) result.largest_error = std::max(result.largest_error, error);
+      if (same_bits ? std::memcmp(&actual.data[index * 8], &expected.data[index * 8], 8) == 0
+                    : agree(actual.dtype, got, wanted, tolerance)) {
+        continue;
+      }
+      if (result.wrong++ == 0) {
+        result.first = index;
+        result.actual = got;
+        result.expected = wanted;
+      }
+      break;
+    }
+  }
+  return result;
+}
+
+std::string to_text(Tolerance tolerance) {
+  if (tolerance.relative == 0 && tolerance.absolute == 0) return "exact";
+  return fmt::format("rtol {}, atol {}", tolerance.relative, tolerance.absolute);
+}
+
+Finding wrong_result(const Outcome& outcome, int tensor, const Comparison& comparison,
+                     std::string_view source) {
+  const TensorOutcome& output = outcome.tensors[tensor];
+  const int digits = is_floating(output.tensor.dtype) ? 7 : 17;
+  Finding finding{Kind::WrongResult, Severity::Error};
+  finding.message =
+      fmt::format("{} differs from {}: element {}{} is {:.{}g}, not {:.{}g}", output.name, source,
+                  comparison.first, position_text(output.tensor.shape, comparison.first),
+                  comparison.actual, digits, comparison.expected, digits);
+  finding.range = ElementRange{output.name, comparison.first, comparison.first + 1};
+  name_store(finding, outcome, tensor, comparison.first);
+  finding.details.push_back(fmt::format("wrong: {} of {}, by up to {:.3g} (tolerance: {})",
+                                        comparison.wrong, count_of(comparison.elements, "element"),
+                                        comparison.largest_error, to_text(comparison.tolerance)));
+  return finding;
+}
+
+}  // namespace tilewright

@@ -1,0 +1,131 @@
+// The files that a run's outputs are written to, or compared with.
+#include "oracle/output_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cases/columns.h"
+#include "io/settings.h"
+#include "io/tensor_file.h"
+
+namespace tilewright {
+namespace {
+
+int find_output(const Signature& signature, const std::string& name) {
+  std::vector<std::string> known;
+  for (const Parameter& output : signature.outputs) {
+    if (output.name == name) return static_cast<int>(known.size());
+    known.push_back(output.name);
+  }
+  throw BadInput(unknown_name("output", name, known));
+}
+
+const Parameter& parameter_of(const OutputFile& file, const Signature& signature, const Case& one) {
+  return signature.outputs[one.outputs[file.output].parameter];
+}
+
+/// The same elements in the same order: a golden file is often flat, or has lost an axis of 1.
+bool same_layout(Shape a, Shape b) {
+  if (element_count(a) != element_count(b)) return false;
+  std::erase(a, 1);
+  std::erase(b, 1);
+  return a == b || a.size() <= 1 || b.size() <= 1;
+}
+
+}  // namespace
+
+std::vector<OutputFile> output_files(const std::string& flag, std::span<const std::string> values,
+                                     const Signature& signature, Case& one) {
+  std::map<int, std::vector<std::string>> paths;
+  for (const std::string& value : values) {
+    const auto [name, path] = split_named(flag + " NAME=FILE", value);
+    paths[find_output(signature, name)].push_back(path);
+  }
+  std::vector<OutputFile> files;
+  for (const auto& [parameter, list] : paths) {
+    const Parameter& output = signature.outputs[parameter];
+    if (list.size() > 1 && output.presence != Presence::Dynamic) {
+      throw BadInput(fmt::format("{} is given {} times for '{}', which is one tensor", flag,
+                                 list.size(), output.name));
+    }
+    auto index =
+        std::ranges::find(one.outputs, parameter, &Argument::parameter) - one.outputs.begin();
+    for (const std::string& path : list) {
+      if (index == std::ssize(one.outputs) || one.outputs[index].parameter != parameter) {
+        one.outputs.insert(one.outputs.begin() + index, Argument(one.outputs[index - 1]));
+      }
+      files.push_back({static_cast<int>(index++), path});
+    }
+  }
+  return files;
+}
+
+std::vector<Expectation> read_expectations(std::span<const OutputFile> files,
+                                           const Signature& signature, std::span<const int> columns,
+                                           Case& one) {
+  std::vector<Expectation> expectations;
+  for (const OutputFile& file : files) expectations.push_back({file, read_tensor(file.path)});
+  const auto fits = [&](int column) {
+    const auto same_output = [&](const Expectation& expected) {
+      return expected.tensor.dtype == DType::None ||
+             expected.tensor.dtype == parameter_of(expected.file, signature, one).dtypes[column];
+    };
+    return same_inputs(signature, column, one.column) &&
+           std::ranges::all_of(expectations, same_output);
+  };
+  const auto found = std::ranges::find_if(columns, fits);
+  if (!fits(one.column) && found != columns.end()) one.column = *found;
+  return expectations;
+}
+
+void fit_expectation(Expectation& expectation, const Signature& signature, const Shape& inferred,
+                     Case& one) {
+  auto& [file, expected] = expectation;
+  const Parameter& output = parameter_of(file, signature, one);
+  const DType type = output.dtypes[one.column];
+  std::optional<Shape>& shape = one.outputs[file.output].shape;
+  if (expected.dtype == DType::None) {
+    const int64_t bytes = std::ssize(expected.data);
+    const Shape flat = {(bytes * 8 + bits_of(type) - 1) / bits_of(type)};
+    interpret_raw(expected, type,
+                  shape.value_or(byte_count(type, inferred) == bytes ? inferred : flat), file.path);
+  }
+  // NumPy has no bfloat16 of its own, and references are often computed in a wider type.
+  const bool wider =
+      is_floating(type) && is_floating(expected.dtype) && size_of(expected.dtype) > size_of(type);
+  if (expected.dtype != type && !wider) {
+    throw BadInput(fmt::format("'{}' has the type {}, but output '{}' is {}", file.path,
+                               name_of(expected.dtype), output.name, name_of(type)));
+  }
+  if (!shape) shape = expected.shape;
+  if (!same_layout(*shape, expected.shape)) {
+    throw BadInput(fmt::format("'{}' has shape {}, but output '{}' has shape {}", file.path,
+                               to_text(expected.shape), output.name, to_text(*shape)));
+  }
+}
+
+void require_writable(std::span<const OutputFile> files, const Signature& signature,
+                      const Case& one) {
+  for (const OutputFile& file : files) {
+    if (std::ranges::count(files, file.path, &OutputFile::path) > 1 && file.path != "/dev/null") {
+      throw BadInput(fmt::format("two outputs would be written to '{}'", file.path));
+    }
+    require_writable(file.path);
+    header_for(file.path, parameter_of(file, signature, one).dtypes[one.column], {});
+  }
+}
+
+void write_outputs(std::span<const OutputFile> files, const Case& one, const Outcome& outcome) {
+  std::vector<PendingFile> pending;
+  for (const OutputFile& file : files) {
+    const Tensor& tensor = outcome.tensors.at(one.inputs.size() + file.output).tensor;
+    pending.push_back(stage_tensor(file.path, tensor));
+  }
+  for (PendingFile& file : pending) file.commit();
+}
+
+}  // namespace tilewright

@@ -1,0 +1,163 @@
+// Calls the function `reference` of a Python file, in a Python process of its own.
+#include "oracle/python_reference.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "cases/attribute.h"
+#include "io/file.h"
+#include "report/json.h"
+
+namespace tilewright {
+namespace {
+
+/// The child's end of the socket. Its standard output goes to standard error.
+constexpr int kChannel = 3;
+
+/// A message is its length in 8 bytes, and then its bytes.
+class PythonProcess {
+ public:
+  explicit PythonProcess(const std::string& path) : path_(path) {
+    const char* chosen = std::getenv("TILEWRIGHT_PYTHON");
+    std::string python = chosen != nullptr && *chosen != '\0' ? chosen : "python3";
+    std::string script = reference_script();
+    char* const words[] = {python.data(), script.data(), path_.data(), nullptr};
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+      throw NoVerdict(fmt::format("cannot open a channel to Python: {}", std::strerror(errno)));
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], kChannel);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    const int error = posix_spawnp(&child_, words[0], &actions, nullptr, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    socket_ = ends[0];
+    if (error == 0) return;
+    close(socket_);
+    throw NoVerdict(fmt::format(
+        "--reference needs Python, but '{}' did not start ({}); name one in $TILEWRIGHT_PYTHON",
+        python, std::strerror(error)));
+  }
+  PythonProcess(const PythonProcess&) = delete;
+  PythonProcess& operator=(const PythonProcess&) = delete;
+
+  ~PythonProcess() {
+    close(socket_);
+    kill(child_, SIGKILL);
+    waitpid(child_, nullptr, 0);
+  }
+
+  void send_message(const void* data, uint64_t size) {
+    send_all(&size, sizeof size);
+    send_all(data, size);
+  }
+
+  std::vector<std::byte> receive_message() {
+    uint64_t size = 0;
+    receive_all(&size, sizeof size);
+    std::vector<std::byte> message(size);
+    receive_all(message.data(), size);
+    return message;
+  }
+
+  /// Throws the child's error, if that is its answer.
+  Json receive_answer() {
+    const std::vector<std::byte> message = receive_message();
+    Json answer =
+        Json::parse(std::string(reinterpret_cast<const char*>(message.data()), message.size()));
+    if (!answer.contains("error")) return answer;
+    throw Error(answer.at("exit").get<Exit>(), answer.at("error").get<std::string>());
+  }
+
+ private:
+  [[noreturn]] void ended() const {
+    throw BadInput(fmt::format("Python ended while it ran the reference '{}'", path_));
+  }
+
+  void send_all(const void* data, size_t size) const {
+    for (size_t done = 0; done < size;) {
+      const ssize_t more =
+          send(socket_, static_cast<const char*>(data) + done, size - done, MSG_NOSIGNAL);
+      if (more < 0 && errno != EINTR) ended();
+      done += std::max<ssize_t>(more, 0);
+    }
+  }
+
+  void receive_all(void* data, size_t size) const {
+    for (size_t done = 0; done < size;) {
+      const ssize_t more = recv(socket_, static_cast<char*>(data) + done, size - done, 0);
+      if (more == 0 || (more < 0 && errno != EINTR)) ended();
+      done += std::max<ssize_t>(more, 0);
+    }
+  }
+
+  std::string path_;
+  pid_t child_ = 0;
+  int socket_ = -1;
+};
+
+Json parameters_json(const std::vector<Parameter>& parameters, const std::vector<Argument>& given) {
+  Json list = Json::array();
+  for (int index = 0; index < std::ssize(parameters); ++index) {
+    list.push_back({{"name", parameters[index].name},
+                    {"list", parameters[index].presence == Presence::Dynamic},
+                    {"count", std::ranges::count(given, index, &Argument::parameter)}});
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string describe_call(const Signature& signature, const Case& one,
+                          std::span<const Tensor> inputs) {
+  Json call = {{"inputs", parameters_json(signature.inputs, one.inputs)},
+               {"outputs", parameters_json(signature.outputs, one.outputs)},
+               {"tensors", Json::array()},
+               {"attributes", Json::object()}};
+  for (const Tensor& tensor : inputs) {
+    call["tensors"].push_back({{"dtype", name_of(tensor.dtype)}, {"shape", tensor.shape}});
+  }
+  for (size_t i = 0; i < one.attributes.size(); ++i) {
+    Json& value = call["attributes"][signature.attributes[i].name];
+    std::visit([&](const auto& held) { value = held; }, one.attributes[i]);
+    // JSON has no infinity.
+    if (value.is_number_float()) value = {{"float", to_text(one.attributes[i])}};
+  }
+  return call.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::function<std::vector<Tensor>(const Case&, std::span<const Tensor>)> python_reference(
+    const std::string& path, const Signature& signature) {
+  read_bytes(path);
+  const auto python = std::make_shared<PythonProcess>(path);
+  python->receive_answer();
+  return [python, signature](const Case& one, std::span<const Tensor> inputs) {
+    const std::string call = describe_call(signature, one, inputs);
+    python->send_message(call.data(), call.size());
+    for (const Tensor& input : inputs) python->send_message(input.data.data(), input.data.size());
+    const Json answer = python->receive_answer();
+    std::vector<Tensor> outputs;
+    for (const Json& described : answer.at("tensors")) {
+      Tensor& output = outputs.emplace_back();
+      if (described.is_null()) continue;
+      output = {parse_dtype(described.at("dtype").get<std::string>()),
+                described.at("shape").get<Shape>(), python->receive_message()};
+    }
+    return outputs;
+  };
+}
+
+}  // namespace tilewright

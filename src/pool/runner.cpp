@@ -1,0 +1,174 @@
+#include "pool/runner.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "pool/worker_process.h"
+
+namespace tilewright {
+namespace {
+
+/// A worker that is replaced whenever it dies or retires.
+class Post {
+ public:
+  explicit Post(const ProjectOptions& options) : options_(options) {}
+
+  /// Starts a worker, and returns the operator's signature.
+  Signature open() {
+    worker_ = std::make_unique<WorkerProcess>();
+    try {
+      return build({.project = options_}).signature;
+    } catch (...) {
+      worker_.reset();
+      throw;
+    }
+  }
+
+  Reply build(const Request& request) {
+    if (worker_ == nullptr) open();
+    if (std::optional<Reply> reply = worker_->ask(request)) return std::move(*reply);
+    throw NoVerdict("the operator does not load: its process " + bury());
+  }
+
+  /// Runs the first few of `cases`, at least one.
+  Reply run(std::span<const Case> cases) {
+    const bool fresh = worker_ == nullptr;
+    if (fresh) open();
+    if (std::optional<Reply> reply = worker_->ask({.cases = {cases.begin(), cases.end()}})) {
+      if (reply->retires) worker_.reset();
+      return std::move(*reply);
+    }
+    const std::string cause = bury();
+    // An earlier case may have done the damage, so a case is blamed only if it kills a new worker.
+    if (!fresh || cases.size() > 1) return run(cases.first(1));
+    Outcome outcome{.status = Status::Stopped};
+    outcome.findings.push_back({Kind::Crash, Severity::Error, "the operator's process " + cause,
+                                "look for a call to exit, or for a write through a stray pointer"});
+    // Like a hang, this is too slow to repeat for a whole batch.
+    return {.outcomes = {std::move(outcome)}, .hung = true};
+  }
+
+ private:
+  std::string bury() { return std::exchange(worker_, nullptr)->cause_of_death(); }
+
+  const ProjectOptions& options_;
+  std::unique_ptr<WorkerProcess> worker_;
+};
+
+/// Hands out a batch's cases in order: small ones many at a time, and large ones singly.
+class Dispatcher {
+ public:
+  explicit Dispatcher(std::span<const Case> cases)
+      : cases_(cases), outcomes_(cases.size()), end_(cases.size()) {}
+
+  void work(Post& post) {
+    try {
+      for (auto [first, last] = take(); first < last; std::tie(first, last) = take()) {
+        while (first < last) {
+          Reply reply = post.run(cases_.subspan(first, last - first));
+          for (Outcome& outcome : reply.outcomes) outcomes_[first++] = std::move(outcome);
+          if (reply.hung) return end_at(first);
+        }
+      }
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      error_ = std::current_exception();
+      end_ = 0;
+    }
+  }
+
+  std::vector<Outcome> finish() {
+    if (error_) std::rethrow_exception(error_);
+    for (size_t index = end_; index < outcomes_.size(); ++index) {
+      outcomes_[index] = {.status = Status::OverBudget, .reason = "an earlier case hung or died"};
+    }
+    return std::move(outcomes_);
+  }
+
+ private:
+  static double size_of(const Case& one) {
+    constexpr double kOverhead = 4096;
+    double elements = kOverhead;
+    for (const Argument& input : one.inputs) {
+      if (one.depth == Depth::Tiling || !input.shape) break;
+      double count = 1;
+      for (const int64_t length : *input.shape) count *= static_cast<double>(length);
+      elements += count;
+    }
+    return elements;
+  }
+
+  std::pair<size_t, size_t> take() {
+    constexpr double kChunkElements = 1 << 19;
+    const std::lock_guard lock(mutex_);
+    const size_t first = next_;
+    for (double size = 0; next_ < end_ && size < kChunkElements; ++next_)
+      size += size_of(cases_[next_]);
+    return {first, next_};
+  }
+
+  void end_at(size_t end) {
+    const std::lock_guard lock(mutex_);
+    end_ = std::min(end_, end);
+  }
+
+  std::span<const Case> cases_;
+  std::vector<Outcome> outcomes_;
+  std::mutex mutex_;
+  size_t next_ = 0;
+  size_t end_;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+int available_cpus() {
+  cpu_set_t cpus;
+  if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return 1;
+  return std::max(1, CPU_COUNT(&cpus));
+}
+
+struct Runner::State {
+  ProjectOptions options;
+  Signature signature;
+  std::vector<Post> posts;
+};
+
+Runner::Runner(ProjectOptions options, int workers) : state_(std::make_unique<State>()) {
+  state_->options = std::move(options);
+  for (int index = 0; index < std::max(1, workers); ++index)
+    state_->posts.emplace_back(state_->options);
+  state_->signature = state_->posts[0].open();
+}
+
+Runner::~Runner() = default;
+
+const ProjectOptions& Runner::options() const { return state_->options; }
+const Signature& Runner::signature() const { return state_->signature; }
+
+std::vector<uint64_t> Runner::prepare(std::span<const Variant> variants) {
+  return state_->posts[0].build({.variants = {variants.begin(), variants.end()}}).tiling_keys;
+}
+
+Outcome Runner::run(const Case& one) {
+  return std::move(state_->posts[0].run({&one, 1}).outcomes.at(0));
+}
+
+std::vector<Outcome> Runner::run_all(std::span<const Case> cases) {
+  Dispatcher dispatcher(cases);
+  {
+    std::vector<std::jthread> helpers;
+    for (size_t index = 1; index < std::min(state_->posts.size(), cases.size()); ++index) {
+      helpers.emplace_back([&, index] { dispatcher.work(state_->posts[index]); });
+    }
+    dispatcher.work(state_->posts[0]);
+  }
+  return dispatcher.finish();
+}
+
+}  // namespace tilewright

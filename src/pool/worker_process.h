@@ -1,0 +1,34 @@
+// One worker process, seen from the front end.
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+
+#include "protocol/channel.h"
+
+namespace tilewright {
+
+class WorkerProcess {
+ public:
+  /// Throws NoVerdict if the worker program cannot be started.
+  WorkerProcess();
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  ~WorkerProcess();
+
+  /// Absent if the worker died. Throws the Error that the worker replies with.
+  std::optional<Reply> ask(const Request& request);
+
+  /// After `ask` has failed: "exits with status 1", or "is killed by a signal (Aborted)".
+  std::string cause_of_death();
+
+ private:
+  int reap();
+
+  std::optional<Channel> channel_;
+  pid_t process_ = -1;
+};
+
+}  // namespace tilewright

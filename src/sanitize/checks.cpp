@@ -1,0 +1,84 @@
+#include "sanitize/checks.h"
+
+#include "sanitize/address_rules.h"
+#include "sanitize/core_races.h"
+#include "sanitize/junk_flow.h"
+#include "sanitize/outputs.h"
+#include "sanitize/pipe_races.h"
+
+namespace tilewright::sanitize {
+namespace {
+
+class CoreChecks final : public machine::CoreObserver {
+ public:
+  explicit CoreChecks(Ledger& ledger) : pipes_(ledger), cores_(ledger), junk_(ledger, cores_) {}
+
+  void begin(CoreView& core) override {
+    each([&](auto& check) { check.begin(core); });
+  }
+  void step(const Step& step) override {
+    each([&](auto& check) { check.step(step); });
+  }
+  void scalar(const ScalarAccess& access) override {
+    each([&](auto& check) { check.scalar(access); });
+  }
+  void sync(const Sync& sync) override { pipes_.sync(sync); }
+  void escape() override { junk_.escape(); }
+  void pause() override { cores_.publish_all(); }
+  void end() override {
+    addresses_.end();
+    cores_.publish_all();
+  }
+
+ private:
+  /// The junk check asks the ledger about the time before the instruction, so `cores_` is last.
+  void each(const auto& visit) {
+    visit(addresses_);
+    visit(pipes_);
+    visit(junk_);
+    visit(cores_);
+  }
+
+  AddressRules addresses_;
+  PipeRaces pipes_;
+  CoreRaces cores_;
+  JunkFlow junk_;
+};
+
+class CoreRaceWatch final : public machine::CoreObserver {
+ public:
+  explicit CoreRaceWatch(Ledger& ledger) : ledger_(ledger), cores_(ledger) {}
+
+  void begin(CoreView& core) override { cores_.begin(core); }
+  void step(const Step& step) override {
+    if (ledger_.threaded()) cores_.step(step);
+  }
+  void scalar(const ScalarAccess& access) override {
+    if (ledger_.threaded()) cores_.scalar(access);
+  }
+  void pause() override { cores_.publish_all(); }
+  void end() override { cores_.publish_all(); }
+
+ private:
+  const Ledger& ledger_;
+  CoreRaces cores_;
+};
+
+}  // namespace
+
+std::unique_ptr<machine::CoreObserver> RaceWatch::watch_core() {
+  return std::make_unique<CoreRaceWatch>(ledger_);
+}
+
+void Checks::begin(const Launch& launch) {
+  launch_ = &launch;
+  ledger_.begin(launch);
+}
+
+std::unique_ptr<machine::CoreObserver> Checks::watch_core() {
+  return std::make_unique<CoreChecks>(ledger_);
+}
+
+void Checks::end(std::vector<Finding>& findings) { check_outputs(*launch_, ledger_, findings); }
+
+}  // namespace tilewright::sanitize

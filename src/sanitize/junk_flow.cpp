@@ -1,0 +1,278 @@
+#include "sanitize/junk_flow.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "machine/junk.h"
+
+namespace tilewright::sanitize {
+namespace {
+
+using Cause = Taint::Cause;
+
+bool is_filler(const Taint& taint) {
+  return taint.cause == Cause::Filler || taint.cause == Cause::AskedFiller;
+}
+
+}  // namespace
+
+void JunkFlow::begin(CoreView& core) {
+  core_ = &core;
+  ub_.clear();
+  blind_ = false;
+  scalar_taint_ = {};
+}
+
+inline JunkFlow::Bits JunkFlow::bits_of(const Step& step, const Run& run, const Piece& piece) {
+  const int64_t begin = piece.offset * 8 + piece.first_bit;
+  const bool by_lanes = piece.lane_bits < 8 && run.flow <= Flow::Select;
+  return {step.region_of(piece), step.operand(piece).buffer, begin,
+          by_lanes ? begin + run.lanes * piece.lane_bits : piece.end() * 8, step.instruction->site};
+}
+
+inline bool JunkFlow::surely_clean(const Bits& bits) {
+  if (bits.region != kUb) {
+    return !ledger_.may_change(bits.region) && bits.begin >= 0 &&
+           bits.end <= core_->launch->regions[bits.region].bytes * 8;
+  }
+  const Taint* taint = ub_.covering(bits.begin, bits.end);
+  const Buffer& buffer = core_->buffer(bits.buffer);
+  return taint != nullptr && taint->clean() && bits.begin >= buffer.offset * 8 &&
+         bits.end <= (buffer.offset + buffer.bytes) * 8;
+}
+
+void JunkFlow::find(const Bits& bits) {
+  if (bits.region != kUb) return find_in_gm(bits);
+  if (!blind_) find_in_ub(bits);
+}
+
+void JunkFlow::find_in_ub(const Bits& bits) {
+  const Buffer& buffer = core_->buffer(bits.buffer);
+  const int64_t begin = std::clamp(buffer.offset * 8, bits.begin, bits.end);
+  const int64_t end = std::clamp((buffer.offset + buffer.bytes) * 8, begin, bits.end);
+  const Taint outside{Cause::PastBuffer, kUb, bits.site};
+  ub_.each(begin, end, [&](int64_t from, int64_t to, const Taint* taint) {
+    if (taint == nullptr) found_.push_back({from, to, {Cause::UnwrittenUb, kUb, buffer.site}});
+    if (taint != nullptr && !taint->clean()) found_.push_back({from, to, *taint});
+  });
+  if (bits.begin < begin) found_.push_back({bits.begin, begin, outside});
+  if (end < bits.end) found_.push_back({end, bits.end, outside});
+}
+
+void JunkFlow::find_in_gm(const Bits& bits) {
+  const Region& region = core_->launch->regions[bits.region];
+  const auto add = [&](int64_t from, int64_t to, Cause cause) {
+    if (from < to) found_.push_back({from * 8, to * 8, {cause, bits.region, bits.site}});
+  };
+  const int64_t begin = std::clamp<int64_t>(0, bits.begin / 8, bits.end / 8);
+  const int64_t end = std::clamp(region.bytes, begin, bits.end / 8);
+  add(bits.begin / 8, begin, Cause::PastTensor);
+  if (!ledger_.may_change(bits.region)) return add(end, bits.end / 8, Cause::PastTensor);
+
+  // The ledger leaves the padding out, but a kernel may keep values of its own there.
+  const int64_t padding_end = std::clamp(region.allocated, end, bits.end / 8);
+  if (core_->peek(bits.region, end, padding_end - end) != nullptr) {
+    machine::each_junk_span(region.base, end, padding_end, 2,
+                            [&](int64_t from, int64_t to) { add(from, to, Cause::PastTensor); });
+  }
+  add(padding_end, bits.end / 8, Cause::PastTensor);
+  if (begin == end) return;
+
+  writes_.publish(bits.region, begin, end);
+  const Account& account = ledger_[bits.region];
+  const auto lock = ledger_.lock();
+  const auto unwritten = [&](int64_t from, int64_t to) { add(from, to, Cause::UnwrittenGm); };
+  account.writes.each(begin, end, [&](int64_t from, int64_t to, const Party* writer) {
+    if (writer != nullptr || region.initialized()) return;
+    if (core_->peek(bits.region, from, to - from) == nullptr) return unwritten(from, to);
+    // A raw pointer may have written it.
+    const int size = region.role == Role::Workspace ? 4 : size_of(region.dtype);
+    machine::each_junk_span(region.base, from, to, size, unwritten);
+  });
+  account.junk.each(begin, end, [&](int64_t from, int64_t to, const StoredJunk* junk) {
+    if (junk != nullptr) found_.push_back({from * 8, to * 8, junk->taint});
+  });
+  const Party self{core_->index, core_->epoch};
+  account.contested.each(begin, end, [&](int64_t from, int64_t to, const Party* writer) {
+    if (writer != nullptr && self.races_with(*writer)) add(from, to, Cause::Raced);
+  });
+}
+
+void JunkFlow::derive_lanes(const Step& step, const Run& run, int source) {
+  const Piece& piece = run.sources[source];
+  const Bits from = bits_of(step, run, piece);
+  const int64_t dst = bits_of(step, run, run.dst).begin;
+  const auto taint = [&](int64_t first, int64_t last, const Taint& with) {
+    results_.push_back({dst + first * run.dst.lane_bits, dst + last * run.dst.lane_bits, with});
+  };
+  found_.clear();
+  find(from);
+  const bool is_choice = run.flow == Flow::Select && source > 0;
+  const Piece& mask = run.sources[0];
+  const std::byte* choices =
+      is_choice && !found_.empty() ? core_->peek(kUb, mask.offset, mask.bytes) : nullptr;
+  // Without the mask's data, junk in a source is given the benefit of the doubt.
+  if (is_choice && choices == nullptr) return;
+  // Junk fills only part of a lane where a comparison's bits are copied, or combined as integers.
+  const bool keeps_bits = run.flow == Flow::Lanes && piece.lane_bits == run.dst.lane_bits &&
+                          (piece.lane_bits <= 8 || !is_floating(step.operand(piece).type));
+  for (const Span& span : found_) {
+    if (keeps_bits) {
+      results_.push_back({dst + span.begin - from.begin, dst + span.end - from.begin, span.taint});
+      continue;
+    }
+    const int64_t first = (span.begin - from.begin) / piece.lane_bits;
+    const int64_t last = std::min(run.lanes, (span.end - from.begin - 1) / piece.lane_bits + 1);
+    if (!is_choice) taint(first, last, span.taint);
+    for (int64_t lane = first; is_choice && lane < last; ++lane) {
+      const int64_t bit = mask.first_bit + lane * mask.lane_bits;
+      const bool set = (std::to_integer<int>(choices[bit / 8]) >> bit % 8 & 1) != 0;
+      if (set == (source == 1)) taint(lane, lane + 1, span.taint);
+    }
+  }
+}
+
+void JunkFlow::derive_whole(const Step& step, const Run& run) {
+  found_.clear();
+  for (const Piece& source : run.reads()) find(bits_of(step, run, source));
+  if (run.flow == Flow::Extremum) {
+    std::erase_if(found_, [](const Span& span) { return is_filler(span.taint); });
+  }
+  if (found_.empty()) return;
+  // Doubtful filler must not hide what is certainly junk.
+  const auto grave = std::ranges::find_if(
+      found_, [](const Span& span) { return span.taint.cause != Cause::AskedFiller; });
+  results_.back().taint = (grave == found_.end() ? found_.front() : *grave).taint;
+}
+
+void JunkFlow::derive(const Step& step, const Run& run) {
+  const Instruction& instruction = *step.instruction;
+  const Bits dst = bits_of(step, run, run.dst);
+  Taint& whole = results_.emplace_back(Span{dst.begin, dst.end, {}}).taint;
+  switch (run.flow) {
+    case Flow::Junk:
+      whole = {Cause::Arbitrary, kUb, instruction.site};
+      return;
+    case Flow::Filler: {
+      // The filler of a row of one element is a broadcast, and is used as one.
+      const bool asked = (instruction.mode & abi::kCopyPadsWithValue) != 0;
+      if (instruction.count > run.sources[0].bytes) {
+        whole = {asked ? Cause::AskedFiller : Cause::Filler, kUb, instruction.site};
+      }
+      return;
+    }
+    case Flow::Mix:
+    case Flow::Extremum:
+      return derive_whole(step, run);
+    case Flow::Lanes:
+    case Flow::Select:
+      if (run.flow == Flow::Lanes &&
+          came_from_junk(instruction.scalars[0], step.operand(run.dst).type)) {
+        whole = scalar_taint_;
+      }
+      for (int source = 0; source < run.source_count; ++source) derive_lanes(step, run, source);
+  }
+}
+
+/// An atomic store keeps the junk that GM holds.
+void JunkFlow::accumulate(const Step& step, const Run& run) {
+  const Region& region = core_->launch->regions[step.region];
+  const Site site = step.instruction->site;
+  found_.clear();
+  find_in_gm(bits_of(step, run, run.dst));
+  for (const Span& span : found_) {
+    if (span.taint.cause == Cause::Raced) continue;
+    if (span.taint.cause != Cause::UnwrittenGm || region.role != Role::Output) {
+      results_.push_back(span);
+    } else if (core_->wants(Kind::UninitializedOutput, Severity::Warning, site)) {
+      Finding finding{Kind::UninitializedOutput, Severity::Warning};
+      finding.range = region.elements(span.begin / 8, (span.end - span.begin) / 8);
+      finding.message = fmt::format("core {} stores atomically into {}, which nothing has cleared",
+                                    core_->index, machine::to_text(*finding.range));
+      finding.hint = fmt::format("if the caller clears it, say so with --fill {}=0", region.name);
+      core_->report(std::move(finding), site);
+    }
+  }
+}
+
+[[gnu::always_inline]] inline void JunkFlow::apply(int region, const Span& span,
+                                                   const Party& writer) {
+  if (region == kUb) {
+    const Taint* held = ub_.covering(span.begin, span.end);
+    if (held == nullptr || *held != span.taint) ub_.assign(span.begin, span.end, span.taint);
+    return;
+  }
+  Account& account = ledger_[region];
+  if (span.taint.clean() && !account.has_junk.load(std::memory_order_relaxed)) return;
+  const int64_t begin = std::max<int64_t>(span.begin / 8, 0);
+  const int64_t end = std::min((span.end + 7) / 8, core_->launch->regions[region].bytes);
+  if (begin >= end) return;
+  const auto lock = ledger_.lock();
+  if (span.taint.clean()) return account.junk.erase(begin, end);
+  account.junk.assign(begin, end, {span.taint, writer});
+  account.has_junk = true;
+}
+
+void JunkFlow::step(const Step& step) {
+  const Party writer{core_->index, core_->epoch, step.instruction->site};
+  const int region = step.pipe == Pipe::Store ? step.region : kUb;
+  const bool plain = scalar_taint_.clean() && step.atomic == abi::Atomic::None && !step.reads_first;
+  const auto settle = [&] {
+    for (const Span& span : results_) apply(region, span, writer);
+    results_.clear();
+  };
+  for (const Run& run : step.runs) {
+    if (run.dst.bytes == 0) continue;
+    bool clean = plain && run.flow < Flow::Filler;
+    for (const Piece& source : run.reads())
+      clean = clean && surely_clean(bits_of(step, run, source));
+    if (clean) {
+      const Bits dst = bits_of(step, run, run.dst);
+      apply(region, {dst.begin, dst.end, {}}, writer);
+      continue;
+    }
+    derive(step, run);
+    if (step.atomic != abi::Atomic::None) accumulate(step, run);
+    if (!step.reads_first) settle();
+  }
+  settle();
+}
+
+inline bool JunkFlow::came_from_junk(uint64_t value, DType type) const {
+  if (scalar_taint_.clean()) return false;
+  const auto* bytes = reinterpret_cast<const std::byte*>(&value);
+  if (is_floating(type)) return std::isnan(load_element(type, bytes));
+  return size_of(type) > 1 && value == scalar_junk_ && machine::holds_junk(bytes, size_of(type));
+}
+
+void JunkFlow::scalar(const ScalarAccess& access) {
+  const Bits bits{access.region, access.buffer, access.offset * 8,
+                  (access.offset + size_of(access.type)) * 8, access.site};
+  if (access.write) {
+    const Taint taint = came_from_junk(access.value, access.type) ? scalar_taint_ : Taint{};
+    apply(access.region, {bits.begin, bits.end, taint}, {core_->index, core_->epoch, access.site});
+    return;
+  }
+  if (surely_clean(bits)) return;
+  found_.clear();
+  find(bits);
+  for (const Span& span : found_) {
+    scalar_taint_ = span.taint;
+    scalar_junk_ = access.value;
+    if (span.taint.cause != Cause::Raced ||
+        !core_->wants(Kind::CoreRace, Severity::Error, span.taint.site)) {
+      continue;
+    }
+    core_->report(
+        {Kind::CoreRace, Severity::Error,
+         fmt::format("core {} uses a value of {} that it reads while another core writes it",
+                     core_->index, core_->launch->regions[span.taint.region].name),
+         "put SyncAll between one core's write and another's read"},
+        span.taint.site);
+  }
+}
+
+}  // namespace tilewright::sanitize

@@ -1,0 +1,70 @@
+// Follows junk, lane by lane, through one core's copies and arithmetic and into GM.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sanitize/core_races.h"
+#include "sanitize/ledger.h"
+#include "sanitize/names.h"
+#include "sanitize/taint.h"
+
+namespace tilewright::sanitize {
+
+/// Positions here are in bits, because a comparison's lanes are.
+class JunkFlow {
+ public:
+  JunkFlow(Ledger& ledger, CoreRaces& writes) : ledger_(ledger), writes_(writes) {}
+
+  void begin(CoreView& core);
+  void step(const Step& step);
+  void scalar(const ScalarAccess& access);
+  /// With raw pointers into UB about, nothing in it can be called junk.
+  void escape() { blind_ = true; }
+
+ private:
+  struct Span {
+    int64_t begin;
+    int64_t end;
+    Taint taint;
+  };
+
+  /// Bits of one operand.
+  struct Bits {
+    int region;
+    abi::BufferId buffer;
+    int64_t begin;
+    int64_t end;
+    Site site;
+  };
+
+  static Bits bits_of(const Step& step, const Run& run, const Piece& piece);
+  bool surely_clean(const Bits& bits);
+  /// These append the tainted parts of `bits` to `found_`.
+  void find(const Bits& bits);
+  void find_in_ub(const Bits& bits);
+  void find_in_gm(const Bits& bits);
+
+  /// These append what a run makes of its destination to `results_`.
+  void derive(const Step& step, const Run& run);
+  void derive_lanes(const Step& step, const Run& run, int source);
+  void derive_whole(const Step& step, const Run& run);
+  void accumulate(const Step& step, const Run& run);
+
+  void apply(int region, const Span& span, const Party& writer);
+  [[nodiscard]] bool came_from_junk(uint64_t value, DType type) const;
+
+  Ledger& ledger_;
+  CoreRaces& writes_;
+  CoreView* core_ = nullptr;
+  IntervalMap<Taint, machine::FlatMap> ub_;  ///< What is absent was never written.
+  std::vector<Span> found_;
+  std::vector<Span> results_;
+  bool blind_ = false;
+
+  // A value cannot be followed through the kernel's own C++, but junk is a NaN, and NaNs last.
+  Taint scalar_taint_;
+  uint64_t scalar_junk_ = 0;
+};
+
+}  // namespace tilewright::sanitize

@@ -1,0 +1,243 @@
+#include "sanitize/pipe_races.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "sanitize/rewrite.h"
+
+namespace tilewright::sanitize {
+namespace {
+
+constexpr int kRegionShift = 48;
+constexpr std::array kQueuedPipes = {Pipe::Vector, Pipe::Load, Pipe::Store};
+
+constexpr size_t at(Pipe pipe) { return static_cast<size_t>(pipe); }
+
+int64_t start_of(int region) { return static_cast<int64_t>(region + 1) << kRegionShift; }
+
+void join(auto& clock, const auto& other) {
+#pragma GCC unroll 4
+  for (size_t pipe = 0; pipe < 4; ++pipe) clock[pipe] = std::max(clock[pipe], other[pipe]);
+}
+
+using Range = std::pair<int64_t, int64_t>;
+
+/// The first part of [begin, end) that lies in one of the rows of `rows`.
+std::optional<Range> first_overlap(const auto& rows, int64_t begin, int64_t end) {
+  int64_t row = rows.begin;
+  if (rows.pitch != 0 && begin >= row + rows.bytes) {
+    row += ((begin - row - rows.bytes) / rows.pitch + 1) * rows.pitch;
+  }
+  if (row >= std::min(end, rows.end) || row + rows.bytes <= begin) return std::nullopt;
+  return Range{std::max(begin, row), std::min(end, row + rows.bytes)};
+}
+
+std::optional<Range> first_overlap(const auto& a, const auto& b) {
+  if (a.begin < b.begin) return first_overlap(b, a);
+  if (a.pitch == 0 || a.pitch == b.pitch) return first_overlap(b, a.begin, a.begin + a.bytes);
+  for (int64_t row = a.begin; row < std::min(a.end, b.end); row += a.pitch) {
+    if (const auto overlap = first_overlap(b, row, row + a.bytes)) return overlap;
+  }
+  return std::nullopt;
+}
+
+std::string remedy(Pipe earlier, Pipe later) {
+  if (earlier == later) {
+    return fmt::format(
+        "copies on one pipe can land in either order: keep them apart, or put "
+        "PipeBarrier<PIPE_{}> between them",
+        machine::name_of(later));
+  }
+  return fmt::format("order them through a queue, or with SetFlag and WaitFlag on HardEvent::{}_{}",
+                     machine::name_of(earlier), machine::name_of(later));
+}
+
+}  // namespace
+
+template <class Visit>
+inline void PipeRaces::History::each_after(int64_t number, Visit&& visit) const {
+  const int64_t oldest = std::max<int64_t>(0, size - kSize);
+  for (int64_t index = size - 1; index >= oldest; --index) {
+    const Access& access = ring[index & (kSize - 1)];
+    if (access.number <= number) return;
+    visit(access);
+  }
+}
+
+void PipeRaces::begin(CoreView& core) {
+  core_ = &core;
+  issued_ = {};
+  known_ = {};
+  for (History& history : history_) history.size = 0;
+  window_count_ = 0;
+}
+
+[[gnu::always_inline]] inline void PipeRaces::add(const Step& step, const Piece& piece, bool write,
+                                                  bool may_extend) {
+  int64_t begin = piece.offset;
+  int64_t end = piece.end();
+  if (const int region = step.region_of(piece); region != kUb) {
+    if (!write && !ledger_.may_change(region)) return;
+    begin = start_of(region) + std::max<int64_t>(begin, 0);
+    end = start_of(region) + std::min(end, core_->launch->regions[region].bytes);
+  }
+  if (begin >= end) return;
+  size_t& latest = latest_[2 * piece.operand + (write ? 1 : 0)];
+  if (may_extend && latest < accesses_.size()) {
+    Access& rows = accesses_[latest];
+    if (rows.pitch == 0 && begin >= rows.begin && begin <= rows.end) {
+      rows.end = std::max(rows.end, end);
+      rows.bytes = rows.end - rows.begin;
+      return;
+    }
+    if (end - begin == rows.bytes && end > rows.end &&
+        (rows.pitch == 0 || end - rows.end == rows.pitch)) {
+      rows.pitch = end - rows.end;
+      rows.end = end;
+      return;
+    }
+  }
+  latest = accesses_.size();
+  accesses_.push_back({begin, end, issued_[at(step.pipe)], write,
+                       write && step.atomic != abi::Atomic::None, piece.operand, end - begin, 0,
+                       step.name, step.instruction->site});
+}
+
+inline void PipeRaces::collect(const Step& step) {
+  accesses_.clear();
+  const bool several = step.runs.size() > 1;
+  if (several) latest_.fill(std::numeric_limits<size_t>::max());
+  for (const Run& run : step.runs) {
+    add(step, run.dst, true, several);
+    for (const Piece& source : run.reads()) {
+      const bool in_place = source.offset == run.dst.offset && source.bytes == run.dst.bytes;
+      if (step.pipe != Pipe::Vector || !in_place) add(step, source, false, several);
+    }
+  }
+}
+
+void PipeRaces::step(const Step& step) {
+  const size_t pipe = at(step.pipe);
+  ++issued_[pipe];
+  window_count_ = 0;
+  collect(step);
+  for (const Access& later : accesses_) {
+    const auto collides = [begin = later.begin, end = later.end,
+                           write = later.write](const Access& earlier) {
+      return begin < earlier.end && earlier.begin < end && (write || earlier.write);
+    };
+    for (const Pipe other : kQueuedPipes) {
+      if (other == Pipe::Vector && step.pipe == Pipe::Vector) continue;
+      history_[at(other)].each_after(known_[pipe][at(other)], [&](const Access& earlier) {
+        if (collides(earlier)) [[unlikely]]
+          compare(step, later, earlier, other);
+      });
+    }
+  }
+  History& history = history_[pipe];
+  for (const Access& access : accesses_)
+    history.ring[history.size++ & (History::kSize - 1)] = access;
+  if (step.scalar_waits) hold_scalar_pipe(when_idle(step.pipe));
+}
+
+void PipeRaces::compare(const Step& step, const Access& later, const Access& earlier,
+                        Pipe earlier_pipe) {
+  // The vendor documents who orders what only for A2.
+  const Severity gravest =
+      core_->launch->soc.arch == Arch::A2 ? Severity::Error : Severity::Warning;
+  if ((later.atomic && earlier.atomic) || !core_->wants(Kind::PipeRace, gravest, later.site))
+    return;
+  const std::optional<Range> overlap = first_overlap(later, earlier);
+  if (!overlap) return;
+  const abi::Operand& operand = step.instruction->operands[later.operand];
+  const int region = operand.space == abi::Space::Gm ? step.region : kUb;
+  const int64_t begin = overlap->first - start_of(region);
+  const int64_t bytes = overlap->second - overlap->first;
+
+  Rewrite rewrite = Rewrite::Differs;
+  if (later.write && step.region != kUb && !earlier.atomic && (earlier.write || region != kUb)) {
+    rewrite = rewrite_of(*core_, step, begin, begin + bytes);
+    // Only two copies on one pipe can be innocent when their values are not known.
+    if (rewrite == Rewrite::Unknown && earlier_pipe != step.pipe) rewrite = Rewrite::Differs;
+    if (earlier_pipe == Pipe::Vector) rewrite = Rewrite::Differs;
+  }
+  const Severity severity = rewrite == Rewrite::Differs ? gravest : Severity::Warning;
+  if (!core_->wants(Kind::PipeRace, severity, later.site)) return;
+
+  Finding finding{Kind::PipeRace, severity, "", remedy(earlier_pipe, step.pipe)};
+  const Buffer& buffer = core_->buffer(operand.buffer);
+  if (region != kUb) finding.range = core_->launch->regions[region].elements(begin, bytes);
+  const ElementRange range =
+      finding.range.value_or(Region{.name = name_of(buffer), .dtype = operand.type}.elements(
+          begin - buffer.offset, bytes));
+  finding.message = fmt::format(
+      "{} ({}) on core {} {} {} while {} at {} ({}) may still be {} it{}", later.call,
+      machine::name_of(step.pipe), core_->index, later.write ? "writes" : "reads",
+      machine::to_text(range), earlier.call, machine::to_text(earlier.site),
+      machine::name_of(earlier_pipe), earlier.write ? "writing" : "reading", remark_on(rewrite));
+  core_->report(std::move(finding), later.site);
+}
+
+void PipeRaces::scalar(const ScalarAccess& access) {
+  if (access.region != kUb && !access.write && !ledger_.may_change(access.region)) return;
+  const int64_t begin = start_of(access.region) + access.offset;
+  const int64_t end = begin + size_of(access.type);
+  for (size_t index = 0; index < std::min(window_count_, windows_.size()); ++index) {
+    const Window& window = windows_[index];
+    if (begin >= window.begin && end <= window.end && (window.write || !access.write)) return;
+  }
+  Window window{std::numeric_limits<int64_t>::min(), std::numeric_limits<int64_t>::max(),
+                access.write};
+  for (const Pipe pipe : kQueuedPipes) {
+    Window narrowed = window;
+    bool waits = false;
+    history_[at(pipe)].each_after(known_[at(Pipe::Scalar)][at(pipe)], [&](const Access& other) {
+      if (!access.write && !other.write) return;
+      if (other.end <= begin) narrowed.begin = std::max(narrowed.begin, other.end);
+      if (other.begin >= end) narrowed.end = std::min(narrowed.end, other.begin);
+      waits = waits || (other.begin < end && begin < other.end);
+    });
+    if (waits) {
+      hold_scalar_pipe(when_idle(pipe));
+    } else {
+      window = narrowed;
+    }
+  }
+  windows_[window_count_++ % windows_.size()] = window;
+}
+
+inline PipeRaces::Clock PipeRaces::when_idle(Pipe pipe) const {
+  if (pipe == Pipe::All) return issued_;
+  const auto of = [&](size_t other) {
+    return other == at(pipe) ? issued_[other] : known_[at(pipe)][other];
+  };
+  return {of(0), of(1), of(2), of(3)};
+}
+
+/// The scalar pipe issues every operation, so what it waits for, all later ones wait for.
+void PipeRaces::hold_scalar_pipe(const Clock& until) {
+  for (Clock& clock : known_) join(clock, until);
+}
+
+void PipeRaces::sync(const Sync& sync) {
+  if (sync.kind == Sync::Kind::Set) {
+    if (sync.event >= events_.size()) events_.resize(2 * sync.event + 1);
+    events_[sync.event] = when_idle(sync.from);
+    return;
+  }
+  const bool waits = sync.kind == Sync::Kind::Wait;
+  const Clock until = waits ? events_[sync.event] : when_idle(sync.from);
+  const Pipe held = waits ? sync.to : sync.from;
+  if (held == Pipe::Scalar || held == Pipe::All) {
+    hold_scalar_pipe(until);
+  } else {
+    join(known_[at(held)], until);
+  }
+}
+
+}  // namespace tilewright::sanitize

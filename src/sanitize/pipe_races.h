@@ -1,0 +1,79 @@
+// Finds two operations of one core that touch the same bytes with nothing to order them.
+//
+// Each pipe numbers its operations, and keeps a vector clock of those that are known to be complete
+// before its next one starts. The vendor's compiler orders the vector pipe with itself, and the
+// scalar pipe with any other, so those pairs add to the clocks and are never races.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "sanitize/ledger.h"
+#include "sanitize/names.h"
+
+namespace tilewright::sanitize {
+
+class PipeRaces {
+ public:
+  explicit PipeRaces(const Ledger& ledger) : ledger_(ledger) {}
+
+  void begin(CoreView& core);
+  void step(const Step& step);
+  void scalar(const ScalarAccess& access);
+  void sync(const Sync& sync);
+
+ private:
+  static constexpr int kPipes = 4;
+  using Clock = std::array<int64_t, kPipes>;
+
+  /// Rows of `bytes`, `pitch` apart, that span [begin, end) of one space for UB and all regions.
+  struct Access {
+    int64_t begin;
+    int64_t end;
+    int64_t number;  ///< Of its operation, on its pipe.
+    bool write;
+    bool atomic;
+    uint8_t operand;
+    int64_t bytes;
+    int64_t pitch;
+    const char* call;
+    Site site;
+  };
+
+  /// The latest accesses of a pipe. An operation that is older than these is taken to be complete.
+  struct History {
+    static constexpr int64_t kSize = 512;
+    std::array<Access, kSize> ring;
+    int64_t size = 0;
+
+    template <class Visit>
+    void each_after(int64_t number, Visit&& visit) const;
+  };
+
+  /// A range in which a scalar access has nothing to wait for.
+  struct Window {
+    int64_t begin;
+    int64_t end;
+    bool write;
+  };
+
+  void collect(const Step& step);
+  void add(const Step& step, const Piece& piece, bool write, bool may_extend);
+  void compare(const Step& step, const Access& later, const Access& earlier, Pipe earlier_pipe);
+  void hold_scalar_pipe(const Clock& until);
+  [[nodiscard]] Clock when_idle(Pipe pipe) const;
+
+  const Ledger& ledger_;
+  CoreView* core_ = nullptr;
+  Clock issued_{};
+  std::array<Clock, kPipes> known_{};
+  std::vector<Clock> events_;
+  std::array<History, kPipes> history_;
+  std::vector<Access> accesses_;                        ///< Of the present step.
+  std::array<size_t, 2 * abi::kMaxOperands> latest_{};  ///< In `accesses_`, for each operand.
+  std::array<Window, 8> windows_{};
+  size_t window_count_ = 0;
+};
+
+}  // namespace tilewright::sanitize
