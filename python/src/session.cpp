@@ -70,7 +70,9 @@ std::string Report::finding_text(size_t finding) const {
   return tilewright::finding_text(result.report.findings.at(finding), result.report.dir);
 }
 
-std::string Report::no_verdict() const { return to_utf8(result.no_verdict); }
+std::string Report::no_verdict() const {
+  return result.no_verdict ? to_utf8(result.no_verdict->message.todo()) : "";
+}
 
 Session::Session(const std::string& dir, const Flags& flags)
     : dir_(dir), runner_(read_settings(dir, flags).project, available_cpus()) {}

@@ -1,47 +1,43 @@
-// The names of the kinds and severities of findings.
 #include "base/finding.h"
 
+#include <algorithm>
+
 #include "base/error.h"
-#include "base/text.h"
+#include "base/rule_table.h"
 
 namespace tilewright {
-namespace {
 
-constexpr std::string_view kKindNames[] = {
-    "gm-out-of-bounds",
-    "gm-padding-access",
-    "ub-overflow",
-    "ub-out-of-bounds",
-    "misaligned-access",
-    "truncated-operation",
-    "unwritten-output",
-    "uninitialized-output",
-    "core-race",
-    "pipe-race",
-    "queue-misuse",
-    "deadlock",
-    "unsupported-on-soc",
-    "invalid-launch",
-    "crash",
-    "timeout",
-    "wrong-result",
-};
-static_assert(std::size(kKindNames) == kKindCount);
+Finding make_finding(Rule rule, Severity severity,
+                     std::initializer_list<FindingArgument> arguments) {
+  return {.kind = row_of(rule).kind, .severity = severity, .rule = rule, .arguments = arguments};
+}
 
-constexpr std::string_view kSeverityNames[] = {"note", "warning", "error"};
+std::string_view name_of(Kind kind) { return row_of(kind).id; }
 
-}  // namespace
+std::string_view name_of(Rule rule) { return row_of(rule).id; }
 
-std::string_view name_of(Kind kind) { return kKindNames[static_cast<int>(kind)]; }
+std::string_view name_of(Severity severity) {
+  constexpr std::string_view kNames[] = {"note", "warning", "error"};
+  return kNames[static_cast<int>(severity)];
+}
 
-std::string_view name_of(Severity severity) { return kSeverityNames[static_cast<int>(severity)]; }
-
-Kind parse_kind(std::string_view name) {
-  for (int kind = 0; kind < kKindCount; ++kind) {
-    if (kKindNames[kind] == name) return static_cast<Kind>(kind);
+void Silenced::add(std::string_view name) {
+  std::vector<std::string> known;
+  for (const KindRow& row : all_kinds()) {
+    if (row.id == name) return kinds_.push_back(row.kind);
+    known.emplace_back(row.id);
   }
-  const std::vector<std::string> known(std::begin(kKindNames), std::end(kKindNames));
-  throw BadInput(unknown_name("kind of finding", name, known));
+  for (const RuleRow& row : all_rules()) {
+    if (row.id == name) return rules_.push_back(row.rule);
+    known.emplace_back(row.id);
+  }
+  throw BadInput(unknown_name(tr("kind of finding or rule", "问题类别或规则"), name, known));
+}
+
+bool Silenced::has(Kind kind) const { return std::count(kinds_.begin(), kinds_.end(), kind) > 0; }
+
+bool Silenced::has(Rule rule) const {
+  return has(row_of(rule).kind) || std::count(rules_.begin(), rules_.end(), rule) > 0;
 }
 
 }  // namespace tilewright

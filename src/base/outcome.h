@@ -9,6 +9,7 @@
 
 #include "base/fields.h"
 #include "base/finding.h"
+#include "base/prose.h"
 #include "base/tensor.h"
 #include "base/timing.h"
 #include "base/trace.h"
@@ -54,7 +55,7 @@ struct TensorOutcome {
 
 struct Outcome {
   Status status = Status::Ran;
-  std::string reason;                  ///< Why it was refused or not finished.
+  Prose reason;                        ///< Why it was refused or not finished.
   std::vector<TensorOutcome> tensors;  ///< Case::inputs, then Case::outputs.
   std::optional<Tiling> tiling;
   std::vector<Finding> findings;  ///< The first and gravest for each kind and line.

@@ -32,24 +32,6 @@ size_t distance(std::string_view a, std::string_view b) {
   return row[b.size()];
 }
 
-const std::string* nearest(std::string_view name, std::span<const std::string> known) {
-  const std::string wanted = lower_case(name.substr(0, 100));
-  const size_t letters = wanted.size() - std::min(wanted.find_first_not_of('-'), wanted.size());
-  const std::string* best = nullptr;
-  size_t least = (letters + 1) / 3 * 2 + 2;
-  for (const std::string& candidate : known) {
-    const std::string word = lower_case(candidate.substr(0, 100));
-    // In half edits: a name that merely holds the wanted one ranks between one edit and two.
-    const bool part = letters >= 3 && word.find(wanted) != std::string::npos;
-    const size_t cost = std::min(2 * distance(wanted, word), part ? 3 : SIZE_MAX);
-    if (cost < least) {
-      least = cost;
-      best = &candidate;
-    }
-  }
-  return best;
-}
-
 /// `text` as UTF-8, if all of it is valid in `encoding`.
 std::optional<std::string> decode(std::string text, const char* encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding);
@@ -111,14 +93,22 @@ std::string count_of(int64_t count, std::string_view noun) {
   return result + (noun.ends_with('s') ? "es" : "s");
 }
 
-std::string unknown_name(std::string_view what, std::string_view name,
-                         std::span<const std::string> known) {
-  const std::string opening = std::string("unknown ").append(what).append(" '").append(name) + "'";
-  if (known.empty()) return opening + "; there are none";
-  if (const std::string* near = nearest(name, known)) {
-    return opening + "; did you mean '" + *near + "'?";
+const std::string* nearest_name(std::string_view name, std::span<const std::string> known) {
+  const std::string wanted = lower_case(name.substr(0, 100));
+  const size_t letters = wanted.size() - std::min(wanted.find_first_not_of('-'), wanted.size());
+  const std::string* best = nullptr;
+  size_t least = (letters + 1) / 3 * 2 + 2;
+  for (const std::string& candidate : known) {
+    const std::string word = lower_case(candidate.substr(0, 100));
+    // In half edits: a name that merely holds the wanted one ranks between one edit and two.
+    const bool part = letters >= 3 && word.find(wanted) != std::string::npos;
+    const size_t cost = std::min(2 * distance(wanted, word), part ? 3 : SIZE_MAX);
+    if (cost < least) {
+      least = cost;
+      best = &candidate;
+    }
   }
-  return opening + "; the choices are " + join(known, ", ");
+  return best;
 }
 
 std::string shell_quote(std::string_view word) {

@@ -22,9 +22,8 @@ std::string to_utf8(std::string_view text);
 /// "1 element", "3 elements".
 std::string count_of(int64_t count, std::string_view noun);
 
-/// "unknown chip '910c'; did you mean 'Ascend910B1'?", or the list if none is near.
-std::string unknown_name(std::string_view what, std::string_view name,
-                         std::span<const std::string> known);
+/// The one of `known` that `name` may be a slip for, or null.
+const std::string* nearest_name(std::string_view name, std::span<const std::string> known);
 
 /// `word` as one word of a POSIX shell command.
 std::string shell_quote(std::string_view word);

@@ -29,7 +29,7 @@ std::vector<std::string> names_of(const std::vector<T>& list) {
 void require_name(std::string_view what, const std::string& name,
                   const std::vector<std::string>& known) {
   if (!name.empty() && std::ranges::count(known, name) == 0) {
-    throw BadInput(unknown_name(what, name, known));
+    throw BadInput(unknown_name(std::string(what), name, known));
   }
 }
 

@@ -160,7 +160,7 @@ void describe_case(Finding& finding, const CaseMaker& maker, const Case& one,
 std::vector<Finding> findings_of(const CaseMaker& maker, const Case& one, const Outcome& outcome) {
   std::vector<Finding> findings;
   for (const Finding& finding : outcome.findings) {
-    if (maker.settings().silences(finding.kind)) continue;
+    if (maker.settings().silenced.has(finding)) continue;
     describe_case(findings.emplace_back(finding), maker, one, outcome);
   }
   return findings;

@@ -107,7 +107,7 @@ Exit run(const Arguments& arguments) {
     fmt::print("{}", check_text(result.report, colour_for(STDOUT_FILENO)));
   }
   std::fflush(stdout);
-  if (result.exit() == Exit::NoVerdict) print_error(result.no_verdict, false);
+  if (result.exit() == Exit::NoVerdict) print_error(result.no_verdict->message.todo(), false);
   return result.exit();
 }
 

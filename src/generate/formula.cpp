@@ -226,7 +226,7 @@ class Parser {
       std::vector<std::string> known(std::begin(kShorthands), std::end(kShorthands));
       for (const Function& function : all_functions()) known.emplace_back(function.name);
       std::ranges::sort(known);
-      refuse(at, unknown_name("function", name, known));
+      refuse(at, unknown_name("function", name, known).todo());
     }
     int operand = enclosed(depth);
     if (name == "neg") return add({Op::Negate, operand}, at);

@@ -94,7 +94,7 @@ void apply(Settings& settings, const std::string& flag, const std::string& text)
   if (flag == "--ub-bytes") settings.ub_bytes = parse_integer(flag, text, 1, kMostUbBytes);
   if (flag == "--rtol") settings.rtol = parse_tolerance(flag, text);
   if (flag == "--atol") settings.atol = parse_tolerance(flag, text);
-  if (flag == "--silence") settings.silenced.push_back(parse_kind(text));
+  if (flag == "--silence") settings.silenced.add(text);
   if (flag == "--op") settings.project.op = text;
   if (flag == "-I") settings.project.include_dirs.push_back(text);
   if (flag == "--soc") {
@@ -130,8 +130,6 @@ void make_way(Settings& settings, const Flags& flags) {
 }
 
 }  // namespace
-
-bool Settings::silences(Kind kind) const { return std::ranges::count(silenced, kind) > 0; }
 
 Named<std::string> split_named(std::string_view form, std::string_view text) {
   const size_t equals = text.find('=');

@@ -48,9 +48,7 @@ struct Settings {
 
   std::optional<double> rtol;
   std::optional<double> atol;
-  std::vector<Kind> silenced;
-
-  [[nodiscard]] bool silences(Kind kind) const;
+  Silenced silenced;
 };
 
 /// Reads `dir`/tilewright.toml, if there is one, and lays `flags` over it. Flags that are not

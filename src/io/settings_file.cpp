@@ -98,7 +98,7 @@ class Reader {
       if (key.name == name) return key;
       known.emplace_back(key.name);
     }
-    refuse(node, unknown_name("setting", name, known));
+    refuse(node, unknown_name("setting", name, known).todo());
   }
 
   [[nodiscard]] std::string text_of(const toml::node& node) const {

@@ -79,7 +79,9 @@ class PythonProcess {
     Json answer =
         Json::parse(std::string(reinterpret_cast<const char*>(message.data()), message.size()));
     if (!answer.contains("error")) return answer;
-    throw Error(answer.at("exit").get<Exit>(), answer.at("error").get<std::string>());
+    throw_failure(
+        {answer.at("exit").get<Exit>() == Exit::BadInput ? Reason::BadInput : Reason::Environment,
+         answer.at("error").get<std::string>()});
   }
 
  private:

@@ -57,8 +57,7 @@ int WorkerProcess::reap() {
 std::optional<Reply> WorkerProcess::ask(const Request& request) {
   Reply reply;
   if (!channel_->send(request) || !channel_->receive(reply)) return std::nullopt;
-  if (reply.exit == Exit::BadInput) throw BadInput(reply.error);
-  if (reply.exit != Exit::Done) throw NoVerdict(reply.error);
+  if (reply.failure) throw_failure(*reply.failure);
   return reply;
 }
 

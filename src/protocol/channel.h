@@ -26,15 +26,14 @@ struct Request {
 };
 
 struct Reply {
-  Exit exit = Exit::Done;  ///< Otherwise the request failed with `error`.
-  std::string error;
+  std::optional<Failure> failure;  ///< If so, the rest is empty.
   Signature signature;
   std::vector<uint64_t> tiling_keys;
   std::vector<Outcome> outcomes;  ///< Fewer than the cases, if the worker retires.
   bool retires = false;           ///< The last case left the worker unfit for more.
   bool hung = false;              ///< The last case was stopped by the clock.
 
-  TILEWRIGHT_FIELDS(exit, error, signature, tiling_keys, outcomes, retires, hung)
+  TILEWRIGHT_FIELDS(failure, signature, tiling_keys, outcomes, retires, hung)
 };
 
 /// One end of a stream socket, which it owns. Calls return false once the other end has gone.

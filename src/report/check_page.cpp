@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/rule_table.h"
 #include "report/escape.h"
 #include "report/picture/html.h"
 #include "report/picture/render.h"
@@ -56,7 +57,8 @@ std::string index_of(std::span<const ShownFinding> shown, const std::string& dir
         "<tr><td><a class=\"badge {}\" href=\"#finding-{}\">{}</a></td><td><code>{}</code></td>"
         "<td>{}</td></tr>\n",
         name_of(finding.severity), index + 1, picture::finding_name(finding, say),
-        markup(finding_place(finding, dir)), markup(shortened(printable(finding.message), 160)));
+        markup(finding_place(finding, dir)),
+        markup(shortened(printable(message_of(finding).todo()), 160)));
   }
   return "<table class=\"index\">" + rows + "</table>\n";
 }

@@ -10,40 +10,12 @@
 #include <iterator>
 #include <tuple>
 
+#include "base/rule_table.h"
 #include "base/text.h"
 #include "report/escape.h"
 
 namespace tilewright {
 namespace {
-
-constexpr std::string_view kMeanings[][2] = {
-    {"An access goes beyond the allocation of a tensor or of the workspace.",
-     "访问超出了张量或 workspace 所分配的内存。"},
-    {"An access goes past a tensor, but stays inside its allocation.",
-     "访问超出了张量，但仍在其分配的内存之内。"},
-    {"The buffers exceed UB, or a call uses the fixed scratch area while a buffer owns it.",
-     "缓冲区总量超出 UB，或某接口使用了已被缓冲区占用的固定临时空间。"},
-    {"An access goes outside the buffer that its tensor came from.",
-     "访问超出了该张量所属的缓冲区。"},
-    {"An operand is off its required boundary.", "操作数没有按要求对齐。"},
-    {"The device does less than was asked.", "设备实际完成的操作少于所请求的。"},
-    {"No core wrote some elements of an output.", "输出的部分元素没有被任何核写入。"},
-    {"Elements of an output were computed from memory that was never written.",
-     "输出的部分元素由从未写入的内存计算而来。"},
-    {"Cores touch the same memory, and nothing orders them.", "多个核访问同一段内存，且没有同步。"},
-    {"Two operations of one core touch the same bytes, and nothing orders them.",
-     "同一个核上的两个操作访问相同的字节，且没有同步。"},
-    {"A queue or one of its buffers is used out of turn.", "队列或其缓冲区的使用顺序有误。"},
-    {"A wait cannot end.", "某个等待永远无法结束。"},
-    {"The chip lacks this call, type or cast.", "该芯片不支持此接口、类型或转换。"},
-    {"The block dim, the tiling key or the tiling data cannot be launched.",
-     "block dim、tiling key 或 tiling 数据无法用于启动核函数。"},
-    {"The tiling function or the kernel crashed.", "Tiling 函数或核函数崩溃。"},
-    {"The tiling function or the kernel did not end.", "Tiling 函数或核函数没有结束。"},
-    {"The result differs from the reference, or changes with the tiling.",
-     "结果与参考值不符，或随切分方式而变化。"},
-};
-static_assert(std::size(kMeanings) == kKindCount);
 
 constexpr std::string_view kSeverityCodes[] = {"1;36", "1;35", "1;31"};
 constexpr int kLongestSourceLine = 200;
@@ -111,15 +83,16 @@ std::string finding_place(const Finding& finding, const std::string& dir) {
 
 std::string finding_text(const Finding& finding, const std::string& dir, Colour colour) {
   std::string out = heading(finding, dir, colour) + excerpt(finding, colour);
-  out += paragraph("", finding.message, colour);
+  out += paragraph("", message_of(finding).todo(), colour);
   for (const std::string& detail : finding.details) out += paragraph("", detail, colour);
-  out += paragraph("hint:", finding.hint, colour);
+  out += paragraph("hint:", hint_of(finding).todo(), colour);
   return out + paragraph("reproduce:", finding.reproduce, colour);
 }
 
 std::vector<ShownFinding> merge_alike(std::span<const Finding> findings, const std::string& dir) {
   const auto key_of = [](const Finding& one) {
-    return std::tie(one.kind, one.severity, one.tiling_key, one.reproduce, one.hint);
+    return std::make_tuple(one.kind, one.severity, one.tiling_key, one.reproduce,
+                           hint_of(one).todo());
   };
   std::vector<ShownFinding> shown;
   for (size_t index = 0; index < findings.size(); ++index) {
@@ -130,9 +103,10 @@ std::vector<ShownFinding> merge_alike(std::span<const Finding> findings, const s
       shown.push_back({index, finding});
       continue;
     }
-    std::vector<std::string>& details = first->finding.details;
-    details.insert(details.end() - std::ssize(findings[first->index].details),
-                   fmt::format("also at {}: {}", finding_place(finding, dir), finding.message));
+    std::vector<Prose>& details = first->finding.details;
+    details.insert(
+        details.end() - std::ssize(findings[first->index].details),
+        fmt::format("also at {}: {}", finding_place(finding, dir), message_of(finding).todo()));
   }
   return shown;
 }
@@ -167,10 +141,6 @@ std::string check_text(const CheckReport& report, Colour colour) {
                      count_of(report.cases, "case"));
   if (report.refused > 0) out += fmt::format(" ({} refused by its tiling)", report.refused);
   return out + '\n';
-}
-
-std::string_view meaning_of(Kind kind, Language language) {
-  return kMeanings[static_cast<int>(kind)][static_cast<int>(language)];
 }
 
 }  // namespace tilewright

@@ -18,7 +18,7 @@ struct CheckReport {
   std::string dir;   ///< The operator's folder, as the user gave it.
   int64_t cases = 0;
   int64_t refused = 0;
-  std::vector<std::string> not_reached;
+  std::vector<Prose> not_reached;
   std::vector<Finding> findings;
 };
 
@@ -59,8 +59,5 @@ std::string findings_tally(std::span<const Finding> findings);
 
 /// The findings, what was not reached, and a closing line with the counts.
 std::string check_text(const CheckReport& report, Colour colour = Colour::Off);
-
-/// What a kind of finding means, in one sentence.
-std::string_view meaning_of(Kind kind, Language language = Language::English);
 
 }  // namespace tilewright

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
+#include "base/rule_table.h"
 #include "report/ci.h"
 
 namespace tilewright {
@@ -26,7 +27,7 @@ Json finding_json(const Finding& finding, const std::string& dir) {
   Json out;
   out["kind"] = name_of(finding.kind);
   out["severity"] = name_of(finding.severity);
-  out["message"] = finding.message;
+  out["message"] = message_of(finding).todo();
   out["soc"] = or_null(finding.soc);
   out["dtype"] = finding.dtype == DType::None ? Json() : Json(name_of(finding.dtype));
   out["shapes"] = Json::object();
@@ -36,8 +37,9 @@ Json finding_json(const Finding& finding, const std::string& dir) {
   out["file"] = or_null(relative_path(finding.file, dir));
   out["line"] = finding.line > 0 ? Json(finding.line) : Json();
   out["reproduce"] = finding.reproduce;
-  out["hint"] = or_null(finding.hint);
-  out["details"] = finding.details;
+  out["hint"] = or_null(hint_of(finding).todo());
+  out["details"] = Json::array();
+  for (const Prose& detail : finding.details) out["details"].push_back(detail.todo());
   return out;
 }
 
@@ -54,9 +56,9 @@ std::string uri_of(const std::string& file) {
 }
 
 Json sarif_result(const Finding& finding, const std::string& dir) {
-  std::string text = finding.message;
+  std::string text = message_of(finding).todo();
   for (const std::string& detail : finding.details) text += '\n' + detail;
-  if (!finding.hint.empty()) text += "\nhint: " + finding.hint;
+  if (!hint_of(finding).todo().empty()) text += "\nhint: " + hint_of(finding).todo();
   if (!finding.reproduce.empty()) text += "\nreproduce: " + finding.reproduce;
 
   Json place;
@@ -77,10 +79,10 @@ Json sarif_result(const Finding& finding, const std::string& dir) {
 Json sarif_driver() {
   Json driver;
   driver["name"] = "Tilewright";
-  for (int index = 0; index < kKindCount; ++index) {
-    Json& rule = driver["rules"][index];
-    rule["id"] = name_of(static_cast<Kind>(index));
-    rule["shortDescription"]["text"] = meaning_of(static_cast<Kind>(index));
+  for (const KindRow& row : all_kinds()) {
+    Json& rule = driver["rules"][static_cast<int>(row.kind)];
+    rule["id"] = row.id;
+    rule["shortDescription"]["text"] = row.meaning.english;
   }
   return driver;
 }
@@ -110,7 +112,8 @@ Json check_json(const CheckReport& report) {
   out["operator"] = report.name;
   out["cases"] = report.cases;
   out["refused"] = report.refused;
-  out["not_reached"] = report.not_reached;
+  out["not_reached"] = Json::array();
+  for (const Prose& gap : report.not_reached) out["not_reached"].push_back(gap.todo());
   out["findings"] = findings_json(report.findings, report.dir);
   return out;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/rule_table.h"
 #include "base/text.h"
 #include "report/ci.h"
 #include "report/escape.h"
@@ -29,7 +30,7 @@ std::string finding_case(const CheckReport& report, const Finding& finding) {
   }
   return test_case(report, name,
                    fmt::format(R"(<failure type="{}" message="{}">{}</failure>)",
-                               name_of(finding.kind), attribute(finding.message), text));
+                               name_of(finding.kind), attribute(message_of(finding).todo()), text));
 }
 
 /// It passes only if something ran and nothing failed.

@@ -1,34 +1,7 @@
 // The languages that pictures speak.
 #include "report/language.h"
 
-#include <cstdlib>
-#include <vector>
-
-#include "base/error.h"
-#include "base/text.h"
-
 namespace tilewright {
-namespace {
-
-Language language_of_locale() {
-  for (const char* variable : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') {
-      return std::string_view(value).starts_with("zh") ? Language::Chinese : Language::English;
-    }
-  }
-  return Language::English;
-}
-
-}  // namespace
-
-Language language_for(const std::optional<std::string>& name) {
-  if (!name) return language_of_locale();
-  const std::string code = lower_case(name->substr(0, name->find_first_of("-_")));
-  if (code == "en") return Language::English;
-  if (code == "zh") return Language::Chinese;
-  throw BadInput(unknown_name("language", *name, std::vector<std::string>{"en", "zh"}));
-}
 
 std::string Voice::count(int64_t number, std::string_view english, std::string_view chinese) const {
   return (*this)("{0} {1}{3}", "{0} {2}", grouped(number), english, chinese,

@@ -4,16 +4,12 @@
 #include <fmt/core.h>
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/prose.h"
+
 namespace tilewright {
-
-enum class Language : uint8_t { English, Chinese };
-
-/// The language that `name` gives, else the locale's. Throws BadInput for an unknown name.
-Language language_for(const std::optional<std::string>& name);
 
 /// Words a phrase. Both wordings stand side by side at each use, so neither can be left out.
 struct Voice {

@@ -29,7 +29,7 @@ std::vector<uint64_t> build_kernels(Runner& runner, std::vector<Setup>& setups,
   try {
     return runner.prepare(variants);
   } catch (const NoVerdict& error) {
-    result.no_verdict = error.what();
+    result.no_verdict = error.failure();
   }
   std::vector<uint64_t> keys;
   for (const Variant& variant : variants) {
@@ -45,12 +45,12 @@ std::vector<uint64_t> build_kernels(Runner& runner, std::vector<Setup>& setups,
       });
     }
   }
-  if (setups.empty()) throw NoVerdict(result.no_verdict);
+  if (setups.empty()) throw_failure(*result.no_verdict);
   return keys;
 }
 
 void note_absent_inputs(const CaseMaker& maker, const Setup& setup,
-                        std::vector<std::string>& not_reached) {
+                        std::vector<Prose>& not_reached) {
   const std::vector<int64_t> ones(maker.letters().size(), 1);
   const Case one = maker.make(setup.platform, setup.column, ones);
   const std::vector<Parameter>& inputs = maker.signature().inputs;
@@ -70,7 +70,7 @@ void run_stages(Examiner& examiner) {
   examiner.begin("probing");
   const std::vector<Survey> surveys = probe(examiner, budget * 15 / 100);
   examiner.begin("comparing");
-  if (!examiner.space().maker().settings().silences(Kind::WrongResult)) {
+  if (!examiner.space().maker().settings().silenced.has(Kind::WrongResult)) {
     run_comparisons(examiner, surveys, budget / 20);
   }
   examiner.begin("large sizes");
@@ -99,7 +99,7 @@ std::string why_no_verdict(Examiner& examiner, const CheckReport& report) {
 
 Exit CheckResult::exit() const {
   if (exit_of(report.findings) == Exit::Fault) return Exit::Fault;
-  return no_verdict.empty() ? Exit::Done : Exit::NoVerdict;
+  return no_verdict ? Exit::NoVerdict : Exit::Done;
 }
 
 CheckResult check(Runner& runner, const Settings& settings, const CheckOptions& options) {
@@ -124,7 +124,9 @@ CheckResult check(Runner& runner, const Settings& settings, const CheckOptions& 
   sweep::Examiner examiner(executor, space, options);
   sweep::run_stages(examiner);
   sweep::summarise(examiner, keys, result);
-  if (result.no_verdict.empty()) result.no_verdict = sweep::why_no_verdict(examiner, result.report);
+  if (const std::string why = sweep::why_no_verdict(examiner, result.report);
+      !result.no_verdict && !why.empty())
+    result.no_verdict = Failure{Reason::Refused, why};
   return result;
 }
 

@@ -45,7 +45,7 @@ struct CheckOptions {
 struct CheckResult {
   CheckReport report;
   std::vector<Case> smallest;  ///< For each finding, its smallest failing case.
-  std::string no_verdict;      ///< Why there is none. Empty if there is one.
+  std::optional<Failure> no_verdict;
 
   [[nodiscard]] Exit exit() const;
 };

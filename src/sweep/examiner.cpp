@@ -169,7 +169,7 @@ std::string Examiner::why_unfinished(const Trial& trial, const Case& one, const 
 
 Record Examiner::enter(const Trial& trial, const Case& one, Outcome& outcome, Purpose purpose) {
   const Settings& settings = space_.maker().settings();
-  std::erase_if(outcome.findings, [&](const Finding& f) { return settings.silences(f.kind); });
+  std::erase_if(outcome.findings, [&](const Finding& f) { return settings.silenced.has(f); });
   Record record{.status = outcome.status,
                 .method = trial.method,
                 .error = has_error(outcome),

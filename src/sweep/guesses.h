@@ -13,7 +13,7 @@ namespace tilewright::sweep {
 /// Throws NoVerdict, with the flags to give, if the operator needs other shapes than the sweep
 /// would use. Adds to `not_reached` if it merely has more to show with them.
 void require_fitting_shapes(Executor& executor, const Space& space,
-                            std::vector<std::string>& not_reached);
+                            std::vector<Prose>& not_reached);
 
 /// As tilewright::doubt_output_shapes.
 void require_output_shapes(Executor& executor, const Case& one, const Outcome& outcome);

@@ -193,7 +193,7 @@ bool fails_as_if_misshapen(const Outcome& outcome) {
 
 /// With no shapes given, every input is a vector. Many operators count on more dimensions.
 void require_rank_fits(Executor& executor, const Space& space, std::vector<Pilot> flat,
-                       std::vector<std::string>& not_reached) {
+                       std::vector<Prose>& not_reached) {
   if (space.domains().front().declared || was_left_out(flat.back().outcome)) return;
   std::vector<Pilot> ranked;
   for (int rank = 2; rank <= kHighestRank; ++rank) ranked.push_back(with_rank(flat.front(), rank));
@@ -264,7 +264,7 @@ void require_output_shapes(Executor& executor, const Case& one, const Outcome& o
 }
 
 void require_fitting_shapes(Executor& executor, const Space& space,
-                            std::vector<std::string>& not_reached) {
+                            std::vector<Prose>& not_reached) {
   const CaseMaker& maker = space.maker();
   std::vector<Pilot> pilots = pilots_of(space);
   if (maker.letters().empty()) pilots.resize(1);

@@ -49,7 +49,7 @@ int64_t block_of(std::span<const DType> types) {
   return block;
 }
 
-std::vector<Platform> platforms_of(const CaseMaker& maker, std::vector<std::string>& not_reached) {
+std::vector<Platform> platforms_of(const CaseMaker& maker, std::vector<Prose>& not_reached) {
   std::vector<Platform> platforms = {maker.platform()};
   if (!maker.settings().soc.empty()) return platforms;
   std::string_view last_skipped;
@@ -96,7 +96,7 @@ int64_t largest_tensor(const Case& one) {
   return size;
 }
 
-std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<std::string>& not_reached) {
+std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<Prose>& not_reached) {
   std::vector<Setup> setups;
   for (const Platform& platform : platforms_of(maker, not_reached)) {
     for (const int column : maker.columns()) {

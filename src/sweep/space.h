@@ -46,7 +46,7 @@ int64_t largest_tensor(const Case& one);
 
 /// One setup for each distinct chip, column and set of attributes, the default chip's first. What
 /// is left out is added to `not_reached`. Throws NoVerdict if that is everything.
-std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<std::string>& not_reached);
+std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<Prose>& not_reached);
 
 class Space {
  public:

@@ -78,7 +78,7 @@ class Describer {
     describe_case(finding, maker_, case_, group_.outline);
     if (finding.kind == Kind::WrongResult) finding.reproduce = command_to_compare();
     const Spread spread = measure();
-    std::vector<std::string>& details = finding.details;
+    std::vector<Prose>& details = finding.details;
     details.push_back(smallest_text());
     if (group_.elements >= kVeryLarge) {
       details.emplace_back(
@@ -320,7 +320,7 @@ void summarise(Examiner& examiner, std::span<const uint64_t> keys, CheckResult& 
   }
   if (report.cases > report.refused) {
     const CaseMaker& maker = examiner.space().maker();
-    const bool silenced = maker.settings().silences(Kind::WrongResult);
+    const bool silenced = maker.settings().silenced.has(Kind::WrongResult);
     const std::string other_shapes =
         "shapes other than vectors of one length, none of which passed. " +
         shape_advice(maker.signature());

@@ -37,9 +37,9 @@ class Server {
     try {
       return attempt(request);
     } catch (const Error& error) {
-      return {.exit = error.exit(), .error = error.what()};
+      return {.failure = error.failure()};
     } catch (const std::exception& error) {
-      return {.exit = Exit::NoVerdict, .error = error.what()};
+      return {.failure = Failure{Reason::InternalError, verbatim(error.what())}};
     }
   }
 

@@ -57,9 +57,6 @@ TEST(Names, TakeAliasesAndIgnoreCase) {
   }
   EXPECT_EQ(parse_dtype("bfloat16_t"), DType::BFloat16);
   EXPECT_THROW(parse_dtype(""), BadInput);
-  for (int kind = 0; kind < kKindCount; ++kind) {
-    EXPECT_EQ(parse_kind(name_of(static_cast<Kind>(kind))), static_cast<Kind>(kind));
-  }
 }
 
 TEST(Text, SuggestsOnlyANameThatIsNear) {

@@ -65,7 +65,7 @@ TEST(Settings, ReadTheSameWithCrlfOrAByteOrderMark) {
     EXPECT_EQ(settings.soc, "910b");
     EXPECT_EQ(settings.dtypes.at(0).value, DType::Float16);
     EXPECT_EQ(settings.project.include_dirs.at(0), "op/头`文件");
-    EXPECT_TRUE(settings.silences(Kind::GmPaddingAccess));
+    EXPECT_TRUE(settings.silenced.has(Kind::GmPaddingAccess));
     EXPECT_EQ(to_text(settings.declared_shapes.at(0).value), "m,n");
     EXPECT_EQ(to_text(settings.declared_shapes.at(1).value), "2,3");
     EXPECT_EQ(settings.dims.at('n'), (DimRange{8, 64, 8}));

@@ -49,7 +49,7 @@ Names findings_of(const Body& body, const char* soc, int cores) {
 
 void run(const Body& body, const char* soc, int cores) {
   const Outcome outcome = outcome_of(body, soc, cores);
-  EXPECT_EQ(outcome.status, Status::Ran) << outcome.reason;
+  EXPECT_EQ(outcome.status, Status::Ran) << outcome.reason.in(Language::English);
   for (const Finding& finding : outcome.findings) {
     ADD_FAILURE_AT(finding.file.c_str(), finding.line) << finding.message;
   }

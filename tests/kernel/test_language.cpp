@@ -143,7 +143,8 @@ TEST(Refusals, NameWhatIsNotModelled) {
   for (const auto& [name, body] : refused) {
     const Outcome outcome = outcome_of(body);
     EXPECT_EQ(outcome.status, Status::NotModelled);
-    EXPECT_NE(outcome.reason.find(name), std::string::npos) << outcome.reason;
+    EXPECT_NE(outcome.reason.in(Language::English).find(name), std::string::npos)
+        << outcome.reason.in(Language::English);
   }
   run([](Core&) { KERNEL_TASK_TYPE(77, KERNEL_TYPE_AIC_ONLY); });
 }

@@ -53,8 +53,8 @@ TEST(Findings, OneFaultOnSeveralLinesIsShownOnce) {
   const std::vector<ShownFinding> shown = merge_alike(findings, sample().dir);
   ASSERT_EQ(shown.size(), 2);
   EXPECT_EQ(shown[0].finding.details,
-            (std::vector<std::string>{"also at report/findings_test.cpp:7: core 1 reads x",
-                                      "smallest failing case: shape 97"}));
+            (std::vector<Prose>{"also at report/findings_test.cpp:7: core 1 reads x",
+                                "smallest failing case: shape 97"}));
   EXPECT_EQ(shown[1].index, 1);
 }
 

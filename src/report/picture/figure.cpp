@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/rule_table.h"
 #include "report/escape.h"
 #include "report/picture/drawing.h"
 #include "report/picture/render.h"
@@ -79,7 +80,8 @@ double draw_findings(Canvas& canvas, double y, const Picture& picture) {
   for (const auto& [index, finding] : std::span(merged).first(shown)) {
     std::string label = finding_name(finding, picture.say);
     if (!finding.file.empty()) label += " · " + finding_place(finding, picture.dir);
-    y = draw_notice(canvas, y + 10, {label, finding.message}, finding.severity == Severity::Error);
+    y = draw_notice(canvas, y + 10, {label, message_of(finding).todo()},
+                    finding.severity == Severity::Error);
   }
   if (shown == merged.size()) return y;
   return canvas.paragraph(kMargin, y + 6, kInner,

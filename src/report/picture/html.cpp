@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/rule_table.h"
 #include "base/text.h"
 #include "report/escape.h"
 #include "report/picture/drawing.h"
@@ -90,16 +91,17 @@ std::string html_finding(const Finding& finding, const std::string& dir, std::st
       "<section class=\"finding\">\n<h2><span class=\"badge {}\">{}</span><code>{}</code></h2>\n"
       "<p class=\"quiet\">{}</p>\n",
       name_of(finding.severity), finding_name(finding, say), markup(finding_place(finding, dir)),
-      markup(meaning_of(finding.kind, say.language)));
+      markup(row_of(finding.kind).meaning.in(say.language)));
   if (const std::string source = source_line(finding.file, finding.line); !source.empty()) {
     out += fmt::format("<pre><span class=\"quiet\">{} | </span>{}</pre>\n", finding.line,
                        markup(shortened(trim(source), 400)));
   }
-  out += fmt::format("<p class=\"message\">{}</p>\n", markup(finding.message));
+  out += fmt::format("<p class=\"message\">{}</p>\n", markup(message_of(finding).todo()));
   for (const std::string& detail : finding.details)
     out += "<p class=\"detail\">" + markup(detail) + "</p>\n";
-  if (!finding.hint.empty()) {
-    out += fmt::format("<p><b>{}</b>{}</p>\n", say("hint: ", "提示："), markup(finding.hint));
+  if (!hint_of(finding).todo().empty()) {
+    out += fmt::format("<p><b>{}</b>{}</p>\n", say("hint: ", "提示："),
+                       markup(hint_of(finding).todo()));
   }
   if (!finding.reproduce.empty()) {
     out += fmt::format("<p><b>{}</b><code>{}</code></p>\n", say("reproduce: ", "复现："),
