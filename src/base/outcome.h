@@ -30,13 +30,23 @@ struct Tiling {
 };
 
 enum class Status : uint8_t {
-  Ran,          ///< To the end, at the depth that was asked for.
-  Stopped,      ///< By a fault, which is among the findings.
-  Empty,        ///< Every output is empty, so the device would launch nothing.
-  Refused,      ///< By the tiling function.
-  NeedsData,    ///< The kernel read data that Depth::Addresses does not have.
-  OverBudget,   ///< Case::work_limit was reached, or the tensors do not fit in memory.
-  NotModelled,  ///< The kernel made a call that is not modelled.
+  Ran,                     ///< To the end, at the depth that was asked for.
+  Stopped,                 ///< By a fault, which is among the findings.
+  Empty,                   ///< Every output is empty, so the device would launch nothing.
+  Refused,                 ///< By the tiling function.
+  NeedsData,               ///< The kernel read data that Depth::Addresses does not have.
+  WorkLimit,               ///< Given up at Case::work_limit.
+  TooLarge,                ///< Its tensors, its workspace or its cores do not fit in memory.
+  NotRun,                  ///< Left out, because another case hung or killed its worker.
+  NotModelled,             ///< The kernel made a call that is not modelled.
+  OverBudget = WorkLimit,  // TRANSITION
+};
+
+/// What a case did to the process that ran it.
+enum class WorkerFate : uint8_t {
+  Survived,
+  Hung,  ///< Only the clock stopped it.
+  Died,
 };
 
 enum class ShapeSource : uint8_t { Given, InferShape, FirstInput };
@@ -58,7 +68,8 @@ struct Outcome {
   Prose reason;                        ///< Why it was refused or not finished.
   std::vector<TensorOutcome> tensors;  ///< Case::inputs, then Case::outputs.
   std::optional<Tiling> tiling;
-  std::vector<Finding> findings;  ///< The first and gravest for each kind and line.
+  std::vector<Finding> findings;             ///< The first and gravest for each rule and line.
+  WorkerFate worker = WorkerFate::Survived;  ///< Set by the pool.
 
   double kernel_seconds = 0;
   int64_t instructions = 0;  ///< The unit of work: calls, and each further row of a call.
