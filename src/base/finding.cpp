@@ -7,6 +7,24 @@
 
 namespace tilewright {
 
+FindingArgument::FindingArgument(int64_t number) : value(number) {}
+FindingArgument::FindingArgument(uint64_t number) : value(number) {}
+FindingArgument::FindingArgument(double number) : value(number) {}
+FindingArgument::FindingArgument(std::string name) : value(std::move(name)) {}
+FindingArgument::FindingArgument(std::string_view name) : value(std::string(name)) {}
+FindingArgument::FindingArgument(const char* name) : value(std::string(name)) {}
+FindingArgument::FindingArgument(ElementRange range) : value(std::move(range)) {}
+FindingArgument::FindingArgument(Location location) : value(std::move(location)) {}
+FindingArgument::FindingArgument(Phrase phrase) : value(std::move(phrase)) {}
+FindingArgument::FindingArgument(List list) : value(std::move(list)) {}
+
+FindingArgument::FindingArgument() = default;
+FindingArgument::FindingArgument(const FindingArgument& other) = default;
+FindingArgument::FindingArgument(FindingArgument&& other) noexcept = default;
+FindingArgument& FindingArgument::operator=(const FindingArgument& other) = default;
+FindingArgument& FindingArgument::operator=(FindingArgument&& other) noexcept = default;
+FindingArgument::~FindingArgument() = default;
+
 Finding make_finding(Rule rule, Severity severity,
                      std::initializer_list<FindingArgument> arguments) {
   return {.kind = row_of(rule).kind, .severity = severity, .rule = rule, .arguments = arguments};

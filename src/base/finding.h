@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -53,19 +54,27 @@ struct Phrase {
 struct FindingArgument {
   using List = std::vector<FindingArgument>;
 
-  FindingArgument() = default;
-  template <std::signed_integral Integer>
-  FindingArgument(Integer number) : value(int64_t{number}) {}
-  template <std::unsigned_integral Integer>
-  FindingArgument(Integer number) : value(uint64_t{number}) {}
-  FindingArgument(double number) : value(number) {}
-  FindingArgument(std::string name) : value(std::move(name)) {}
-  FindingArgument(std::string_view name) : value(std::string(name)) {}
-  FindingArgument(const char* name) : value(std::string(name)) {}
-  FindingArgument(ElementRange range) : value(std::move(range)) {}
-  FindingArgument(Location location) : value(std::move(location)) {}
-  FindingArgument(Phrase phrase) : value(std::move(phrase)) {}
-  FindingArgument(List list) : value(std::move(list)) {}
+  template <std::integral Integer>
+  FindingArgument(Integer number)
+      : FindingArgument(std::conditional_t<std::is_signed_v<Integer>, int64_t, uint64_t>{number}) {}
+  FindingArgument(int64_t number);
+  FindingArgument(uint64_t number);
+  FindingArgument(double number);
+  FindingArgument(std::string name);
+  FindingArgument(std::string_view name);
+  FindingArgument(const char* name);
+  FindingArgument(ElementRange range);
+  FindingArgument(Location location);
+  FindingArgument(Phrase phrase);
+  FindingArgument(List list);
+
+  // Out of line, since most files include this one and a variant's members are slow to compile.
+  FindingArgument();
+  FindingArgument(const FindingArgument& other);
+  FindingArgument(FindingArgument&& other) noexcept;
+  FindingArgument& operator=(const FindingArgument& other);
+  FindingArgument& operator=(FindingArgument&& other) noexcept;
+  ~FindingArgument();
 
   std::variant<int64_t, uint64_t, double, std::string, ElementRange, Location, Phrase, List> value;
 

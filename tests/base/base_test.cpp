@@ -61,9 +61,9 @@ TEST(Names, TakeAliasesAndIgnoreCase) {
 
 TEST(Text, SuggestsOnlyANameThatIsNear) {
   const std::vector<std::string> known = {"plan", "check"};
-  EXPECT_EQ(unknown_name("command", "chekc", known),
+  EXPECT_EQ(unknown_name(verbatim("command"), "chekc", known).in(Language::English),
             "unknown command 'chekc'; did you mean 'check'?");
-  EXPECT_EQ(unknown_name("command", "zzz", known),
+  EXPECT_EQ(unknown_name(verbatim("command"), "zzz", known).in(Language::English),
             "unknown command 'zzz'; the choices are plan, check");
 }
 
