@@ -8,8 +8,9 @@ endfunction()
 tilewright_part(base)
 tilewright_part(protocol tw_base)
 tilewright_part(io tw_base)
+tilewright_part(plan tw_base)
 find_library(UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
-tilewright_part(report tw_base ${UTF8PROC})
+tilewright_part(report tw_plan ${UTF8PROC})
 
 # The worker's side: everything that touches an operator's code.
 find_library(SLEEF sleef REQUIRED)

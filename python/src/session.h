@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "base/plan.h"
 #include "io/settings.h"
+#include "plan/plan.h"
 #include "pool/runner.h"
 #include "sweep/check.h"
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/fields.h"
+#include "base/prose.h"
 
 namespace tilewright {
 
@@ -24,7 +25,7 @@ constexpr bool tied(double a_us, double b_us) {
 /// One change to the operator, and the time with that change alone.
 struct Advice {
   std::string kind;  ///< "larger-copies"
-  std::string message;
+  Prose message;
   double predicted_us = 0;
 
   TILEWRIGHT_FIELDS(kind, message, predicted_us)

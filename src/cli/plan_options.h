@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "base/plan.h"
 #include "cli/command.h"
+#include "plan/plan.h"
 
 namespace tilewright::cli {
 

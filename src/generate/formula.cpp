@@ -36,15 +36,21 @@ bool is_function(std::string_view name) {
 
 bool fits_float(double value) { return std::fabs(value) <= std::numeric_limits<float>::max(); }
 
+Prose not_finite() {
+  return tr("this constant is not a finite float32", "这个常量不是有限的 float32 值");
+}
+
 Scalar parse_scalar(const std::string& text) {
   const size_t equals = text.find('=');
   Scalar scalar{std::string(trim(text.substr(0, equals)))};
-  std::string objection = objection_to(scalar.name);
-  if (is_function(scalar.name)) objection = "that is the name of a function";
+  Prose objection = objection_to(scalar.name);
+  if (is_function(scalar.name)) objection = tr("that is the name of a function", "这是函数的名称");
   if (equals != std::string::npos)
     scalar.initial = parse_real("--scalar NAME=DEFAULT", text.substr(equals + 1));
-  if (!fits_float(scalar.initial)) objection = "the default is not a finite float32";
-  if (!objection.empty()) throw BadInput(fmt::format("bad --scalar '{}': {}", text, objection));
+  if (!fits_float(scalar.initial))
+    objection = tr("the default is not a finite float32", "默认值不是有限的 float32 值");
+  if (!objection.empty())
+    throw BadInput(tr("bad --scalar '{}': {}", "--scalar“{}”有误：{}", text, objection));
   return scalar;
 }
 
@@ -55,25 +61,29 @@ class Parser {
       formula_.scalars.push_back(parse_scalar(scalar));
       const std::string& name = formula_.scalars.back().name;
       if (std::ranges::count(formula_.scalars, name, &Scalar::name) > 1) {
-        throw BadInput(fmt::format("--scalar {} is given twice", name));
+        throw BadInput(tr("--scalar {} is given twice", "--scalar {} 给出了两次", name));
       }
     }
   }
 
   Formula parse() {
     if (text_.size() > kLongestFormula) {
-      refuse(kLongestFormula, fmt::format("it is longer than {} characters", kLongestFormula));
+      refuse(kLongestFormula,
+             tr("it is longer than {} characters", "长度超过 {} 个字符", kLongestFormula));
     }
     parse_output();
     const size_t start = skip();
     sum(0);
     if (skip() < text_.size()) {
-      refuse(at_, text_[at_] == ')' ? "this ')' closes nothing" : "expected + - * or /");
+      refuse(at_, text_[at_] == ')' ? tr("this ')' closes nothing", "这个“)”没有对应的“(”")
+                                    : tr("expected + - * or /", "此处应为 + - * 或 /"));
     }
-    if (formula_.inputs.empty()) refuse(start, "it needs at least one input tensor");
+    if (formula_.inputs.empty())
+      refuse(start, tr("it needs at least one input tensor", "至少需要一个输入张量"));
     for (const Scalar& scalar : formula_.scalars) {
       if (std::ranges::count(formula_.nodes, scalar.name, &Node::name) == 0) {
-        throw BadInput(fmt::format("the formula does not use --scalar {}", scalar.name));
+        throw BadInput(
+            tr("the formula does not use --scalar {}", "公式没有用到 --scalar {}", scalar.name));
       }
     }
     return formula_;
@@ -81,7 +91,7 @@ class Parser {
 
  private:
   /// All before the fault is ASCII, so a byte is a column.
-  [[noreturn]] void refuse(size_t at, std::string_view cause) const {
+  [[noreturn]] void refuse(size_t at, const Prose& cause) const {
     constexpr size_t kContext = 60;
     const size_t start = at > kContext ? at - kContext : 0;
     size_t end = std::min(text_.size(), at + kContext);
@@ -92,7 +102,8 @@ class Parser {
     std::ranges::replace_if(
         line, [](char c) { return c == '\t' || c == '\n' || c == '\r'; }, ' ');
     const std::string indent(at - start + (start > 0 ? 3 : 0), ' ');
-    throw BadInput(fmt::format("bad formula: {}\n  {}\n  {}^", cause, line, indent));
+    throw BadInput(
+        tr("bad formula: {}\n  {}\n  {}^", "公式有误：{}\n  {}\n  {}^", cause, line, indent));
   }
 
   size_t skip() {
@@ -117,15 +128,17 @@ class Parser {
   }
 
   void check_tensor_name(const std::string& name, size_t at) const {
-    if (const std::string objection = objection_to(name); !objection.empty()) refuse(at, objection);
-    if (is_function(name)) refuse(at, fmt::format("'{0}' is a function: write {0}(x)", name));
+    if (const Prose objection = objection_to(name); !objection.empty()) refuse(at, objection);
+    if (is_function(name))
+      refuse(at, tr("'{0}' is a function: write {0}(x)", "“{0}”是函数：请写成 {0}(x)", name));
     std::vector<std::string> others = formula_.inputs;
     others.push_back(formula_.output);
     for (const std::string& other : others) {
       // They would share one DTYPE_ macro.
       if (lower_case(other) != lower_case(name)) continue;
-      refuse(at, other == name ? "the output cannot be an input too"
-                               : fmt::format("'{}' and '{}' differ only in case", other, name));
+      refuse(at, other == name ? tr("the output cannot be an input too", "输出不能同时是输入")
+                               : tr("'{}' and '{}' differ only in case", "“{}”和“{}”只有大小写不同",
+                                    other, name));
     }
   }
 
@@ -133,10 +146,12 @@ class Parser {
     const size_t start = skip();
     const std::string name = word();
     if (name.empty() || !take('=')) {
-      refuse(at_, "it starts with the output's name and '=', as in 'y = a + b'");
+      refuse(at_, tr("it starts with the output's name and '=', as in 'y = a + b'",
+                     "公式须以输出的名称和“=”开头，如“y = a + b”"));
     }
     check_tensor_name(name, start);
-    if (is_scalar(name)) refuse(start, "the output cannot be a --scalar");
+    if (is_scalar(name))
+      refuse(start, tr("the output cannot be a --scalar", "输出不能是 --scalar"));
     formula_.output = name;
   }
 
@@ -158,11 +173,11 @@ class Parser {
       node.has_scalar = node.has_scalar || nodes[operand].has_scalar;
     }
     if (node.left >= 0 && !node.has_input && !node.has_scalar) node.value = fold(node);
-    if (!fits_float(node.value)) refuse(at, "this constant is not a finite float32");
+    if (!fits_float(node.value)) refuse(at, not_finite());
     const auto found = std::ranges::find(nodes, node);
     if (found != nodes.end()) return static_cast<int>(found - nodes.begin());
     if (nodes.size() == kMostNodes)
-      refuse(at, fmt::format("it has more than {} terms", kMostNodes));
+      refuse(at, tr("it has more than {} terms", "项数超过 {}", kMostNodes));
     nodes.push_back(node);
     return formula_.root();
   }
@@ -181,7 +196,8 @@ class Parser {
     while (true) {
       const std::string_view rest = text_.substr(skip());
       if (rest.starts_with("**") || rest.starts_with('^')) {
-        refuse(at_, "there are no powers: write x * x, square(x) or exp(p * log(x))");
+        refuse(at_, tr("there are no powers: write x * x, square(x) or exp(p * log(x))",
+                       "不支持乘方：请写成 x * x、square(x) 或 exp(p * log(x))"));
       }
       if (!take('*') && !take('/')) return left;
       const size_t at = at_ - 1;
@@ -192,14 +208,14 @@ class Parser {
   int factor(int depth) {
     const size_t at = skip();
     if (depth > kDeepestNesting) {
-      refuse(at, fmt::format("it is nested more than {} deep", kDeepestNesting));
+      refuse(at, tr("it is nested more than {} deep", "嵌套超过 {} 层", kDeepestNesting));
     }
     if (take('-')) return add({Op::Negate, factor(depth + 1)}, at);
     if (take('+')) return factor(depth + 1);
     if (take('(')) return enclosed(depth);
     if (text_.substr(at, 1).find_first_of("0123456789.") == 0) return number();
     const std::string name = word();
-    if (name.empty()) refuse(at, "expected a name, a number or '('");
+    if (name.empty()) refuse(at, tr("expected a name, a number or '('", "此处应为名称、数字或“(”"));
     return take('(') ? call(name, at, depth) : variable(name, at);
   }
 
@@ -207,16 +223,17 @@ class Parser {
     const size_t opening = at_ - 1;
     const int inner = sum(depth + 1);
     if (take(')')) return inner;
-    if (at_ == text_.size()) refuse(opening, "this '(' is never closed");
-    refuse(at_, text_[at_] == ',' ? "a function takes one argument" : "expected + - * / or ')'");
+    if (at_ == text_.size()) refuse(opening, tr("this '(' is never closed", "这个“(”没有闭合"));
+    refuse(at_, text_[at_] == ',' ? tr("a function takes one argument", "函数只接受一个参数")
+                                  : tr("expected + - * / or ')'", "此处应为 + - * / 或“)”"));
   }
 
   int number() {
     const size_t at = at_;
     Node node{Op::Constant};
     const auto [end, error] = std::from_chars(&text_[at], text_.data() + text_.size(), node.value);
-    if (error == std::errc::invalid_argument) refuse(at, "expected a number");
-    if (error != std::errc()) refuse(at, "this constant is not a finite float32");
+    if (error == std::errc::invalid_argument) refuse(at, tr("expected a number", "此处应为数字"));
+    if (error != std::errc()) refuse(at, not_finite());
     at_ = end - text_.data();
     return add(node, at);
   }
@@ -226,7 +243,7 @@ class Parser {
       std::vector<std::string> known(std::begin(kShorthands), std::end(kShorthands));
       for (const Function& function : all_functions()) known.emplace_back(function.name);
       std::ranges::sort(known);
-      refuse(at, unknown_name("function", name, known).todo());
+      refuse(at, unknown_name(tr("function", "函数"), name, known));
     }
     int operand = enclosed(depth);
     if (name == "neg") return add({Op::Negate, operand}, at);
@@ -246,7 +263,7 @@ class Parser {
     if (std::ranges::count(formula_.inputs, name) == 0) {
       check_tensor_name(name, at);
       if (formula_.inputs.size() == kMostInputs) {
-        refuse(at, fmt::format("it has more than {} input tensors", kMostInputs));
+        refuse(at, tr("it has more than {} input tensors", "输入张量超过 {} 个", kMostInputs));
       }
       formula_.inputs.push_back(name);
     }

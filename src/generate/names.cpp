@@ -1,8 +1,6 @@
 // What may be a name in a generated project.
 #include "generate/names.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/error.h"
@@ -39,15 +37,17 @@ bool is_among(std::string_view words, std::string_view word) {
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 
-std::string objection_to_spelling(std::string_view name) {
+Prose objection_to_spelling(std::string_view name) {
   if (name.empty() || !(is_upper(name[0]) || is_lower(name[0])) ||
       !std::ranges::all_of(name, is_name_character)) {
-    return "a name starts with an ASCII letter, and has only letters, digits and _";
+    return tr("a name starts with an ASCII letter, and has only letters, digits and _",
+              "名称须以 ASCII 字母开头，且只含字母、数字和 _");
   }
   if (name.size() > kLongestName)
-    return fmt::format("a name has at most {} characters", kLongestName);
+    return tr("a name has at most {} characters", "名称最多 {} 个字符", kLongestName);
   if (name.ends_with('_') || name.find("__") != std::string_view::npos) {
-    return "a name cannot end in _, or have two in a row";
+    return tr("a name cannot end in _, or have two in a row",
+              "名称不能以 _ 结尾，也不能有连续两个 _");
   }
   return {};
 }
@@ -58,19 +58,21 @@ bool is_name_character(char c) {
   return is_upper(c) || is_lower(c) || (c >= '0' && c <= '9') || c == '_';
 }
 
-std::string objection_to(std::string_view name) {
-  if (std::string objection = objection_to_spelling(name); !objection.empty()) return objection;
-  const char* owner = is_among(kCppWords, name)      ? "C++"
-                      : is_among(kPythonWords, name) ? "the Python reference"
-                      : is_among(kLaunchWords, name) ? "the kernel's entry"
-                                                     : nullptr;
-  return owner == nullptr ? ""
-                          : fmt::format("'{}' is reserved in {}; choose another name", name, owner);
+Prose objection_to(std::string_view name) {
+  if (Prose objection = objection_to_spelling(name); !objection.empty()) return objection;
+  const Prose owner = is_among(kCppWords, name) ? tr("C++", " C++ ")
+                      : is_among(kPythonWords, name)
+                          ? tr("the Python reference", " Python 参考实现")
+                      : is_among(kLaunchWords, name) ? tr("the kernel's entry", "核函数入口")
+                                                     : Prose();
+  if (owner.empty()) return {};
+  return tr("'{}' is reserved in {}; choose another name", "“{}”是{}的保留名称；请换一个名称", name,
+            owner);
 }
 
 OperatorName parse_operator_name(std::string_view name) {
-  if (const std::string objection = objection_to_spelling(name); !objection.empty()) {
-    throw BadInput(fmt::format("bad operator name '{}': {}", name, objection));
+  if (const Prose objection = objection_to_spelling(name); !objection.empty()) {
+    throw BadInput(tr("bad operator name '{}': {}", "算子名“{}”有误：{}", name, objection));
   }
   OperatorName result;
   for (const std::string_view word : split(name, '_')) {
@@ -85,8 +87,8 @@ OperatorName parse_operator_name(std::string_view name) {
     result.file += lower_case(type.substr(i, 1));
   }
   if (is_among(kCppWords, result.file) || is_among(kOpDefWords, type)) {
-    throw BadInput(
-        fmt::format("the name '{}' is reserved in the generated code; try '{}Custom'", name, type));
+    throw BadInput(tr("the name '{}' is reserved in the generated code; try '{}Custom'",
+                      "“{}”是生成的代码中的保留名称；可改用“{}Custom”", name, type));
   }
   return result;
 }

@@ -4,12 +4,14 @@
 #include <string>
 #include <string_view>
 
+#include "base/prose.h"
+
 namespace tilewright::generate {
 
 bool is_name_character(char c);
 
 /// Why `name` cannot be that of a tensor or an attribute. Empty if it can.
-std::string objection_to(std::string_view name);
+Prose objection_to(std::string_view name);
 
 /// An operator's name in the vendor's two spellings.
 struct OperatorName {

@@ -62,7 +62,7 @@ class Scheduler {
     if (user != formula_.root() || found == free_.end()) {
       found = std::ranges::find_if(free_, [&](const std::string& name) { return name != output_; });
     }
-    if (found == free_.end() && !shuns_output()) found = free_.begin();
+    if (found == free_.end() && !keeps_output_free()) found = free_.begin();
     if (found == free_.end()) return fmt::format("temp{}", schedule_.temporaries++);
     std::string name = *found;
     free_.erase(found);
@@ -70,7 +70,7 @@ class Scheduler {
   }
 
   /// A last call that cannot work in place needs the output free.
-  [[nodiscard]] bool shuns_output() const {
+  [[nodiscard]] bool keeps_output_free() const {
     const Node& root = formula_.nodes[formula_.root()];
     return root.op == Op::Call && root.function->call == Call::Library;
   }
@@ -179,13 +179,13 @@ class Scheduler {
       emit("Muls", {to, place_[tensor], float_text(1 / formula_.nodes[node.right].value) + "F"});
       return to;
     }
-    const std::string spread = take_free(index);
-    emit("Duplicate", {spread, scalar(tensor_first ? node.right : node.left)});
+    const std::string filled = take_free(index);
+    emit("Duplicate", {filled, scalar(tensor_first ? node.right : node.left)});
     release(tensor);
-    free_.insert(free_.begin(), spread);
+    free_.insert(free_.begin(), filled);
     std::string to = take_free(index);
     emit("Div",
-         {to, tensor_first ? place_[tensor] : spread, tensor_first ? spread : place_[tensor]});
+         {to, tensor_first ? place_[tensor] : filled, tensor_first ? filled : place_[tensor]});
     return to;
   }
 

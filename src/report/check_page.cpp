@@ -24,7 +24,7 @@ std::optional<picture::Picture> picture_under(const CheckReport& report, const E
 }
 
 std::string illustration(const picture::Picture& picture, Kind kind) {
-  const Voice& say = picture.say;
+  const Translator& say = picture.say;
   const auto headed = [](const std::string& heading, const std::string& body) {
     return body.empty() ? "" : "<h3>" + markup(heading) + "</h3>\n" + body;
   };
@@ -34,22 +34,18 @@ std::string illustration(const picture::Picture& picture, Kind kind) {
          headed(say("Tiling data", "Tiling 数据"), picture::html_fields(picture.view));
 }
 
-std::string summary(const CheckReport& report, const Voice& say) {
-  const auto count = [&](Severity severity) {
-    return std::ranges::count(report.findings, severity, &Finding::severity);
-  };
-  std::string text = say("{0} in {1}", "{1}：{2} 个错误，{3} 个警告，{4} 个提示",
-                         findings_tally(report.findings), say.count(report.cases, "case", "个用例"),
-                         count(Severity::Error), count(Severity::Warning), count(Severity::Note));
+std::string summary(const CheckReport& report, const Translator& say) {
+  std::string text = say("{} in {}", "{}，共 {}", findings_tally(report.findings, say.language),
+                         say.count(report.cases, "case", "个用例"));
   if (report.refused > 0) {
-    text += say(" ({} refused by its tiling)", "（{} 个用例被 Tiling 函数拒绝）",
+    text += say(" ({} refused by its tiling)", "（其中 {} 个被 Tiling 函数拒绝）",
                 grouped(report.refused));
   }
   return text;
 }
 
 std::string index_of(std::span<const ShownFinding> shown, const std::string& dir,
-                     const Voice& say) {
+                     const Translator& say) {
   if (shown.size() < 2) return "";
   std::string rows;
   for (const auto& [index, finding] : shown) {
@@ -58,21 +54,21 @@ std::string index_of(std::span<const ShownFinding> shown, const std::string& dir
         "<td>{}</td></tr>\n",
         name_of(finding.severity), index + 1, picture::finding_name(finding, say),
         markup(finding_place(finding, dir)),
-        markup(shortened(printable(message_of(finding).todo()), 160)));
+        markup(shortened(printable(say(message_of(finding))), 160)));
   }
   return "<table class=\"index\">" + rows + "</table>\n";
 }
 
-std::string gaps(const CheckReport& report) {
+std::string gaps(const CheckReport& report, const Translator& say) {
   std::string items;
-  for (const std::string& gap : report.not_reached) items += "<li>" + markup(gap) + "</li>\n";
+  for (const Prose& gap : report.not_reached) items += "<li>" + markup(say(gap)) + "</li>\n";
   return items.empty() ? "" : "<ul>" + items + "</ul>\n";
 }
 
 }  // namespace
 
 std::string check_html(const CheckReport& report, const Evidence& evidence, Language language) {
-  const Voice say{language};
+  const Translator say{language};
   const std::vector<ShownFinding> shown = merge_alike(report.findings, report.dir);
   std::string body = picture::html_section("", index_of(shown, report.dir, say));
   for (const auto& [index, finding] : shown) {
@@ -82,28 +78,28 @@ std::string check_html(const CheckReport& report, const Evidence& evidence, Lang
         picture::html_finding(finding, report.dir,
                               picture ? illustration(*picture, finding.kind) : "", say));
   }
-  body += picture::html_section(say("Not reached", "未覆盖"), gaps(report));
+  body += picture::html_section(say("Not reached", "未覆盖"), gaps(report, say));
   return picture::html_page(say("Check of {}", "{} 的检查结果", report.name), summary(report, say),
                             body, say);
 }
 
 std::string findings_fragment(const CheckReport& report, const Evidence& evidence,
                               Language language) {
-  const Voice say{language};
+  const Translator say{language};
   std::string out = "<div>\n";
   // A single run has findings, but no sweep to sum up.
   if (report.cases > 0)
     out += fmt::format("<p><b>{}</b>: {}</p>\n", markup(report.name), summary(report, say));
   for (const auto& [index, finding] : merge_alike(report.findings, report.dir)) {
     out += fmt::format("<pre style=\"white-space:pre-wrap\">{}</pre>\n",
-                       markup(finding_text(finding, report.dir)));
+                       markup(finding_text(finding, report.dir, Colour::Off, language)));
     if (auto picture = picture_under(report, evidence, index, language)) {
       picture->findings.clear();
       out += "<div style=\"overflow-x:auto\">" + picture::to_svg(*picture) + "</div>\n";
     }
   }
   if (!report.not_reached.empty())
-    out += say("<p>Not reached:</p>\n", "<p>未覆盖：</p>\n") + gaps(report);
+    out += say("<p>Not reached:</p>\n", "<p>未覆盖：</p>\n") + gaps(report, say);
   return out + "</div>\n";
 }
 

@@ -8,7 +8,8 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iterator>
-#include <tuple>
+#include <type_traits>
+#include <variant>
 
 #include "base/rule_table.h"
 #include "base/text.h"
@@ -24,7 +25,7 @@ constexpr int kLongestSourceLine = 200;
 std::string paragraph(std::string_view label, std::string_view text, Colour colour) {
   if (text.empty()) return "";
   std::string out = "  ";
-  if (!label.empty()) out += styled(label, "1", colour) + ' ';
+  if (!label.empty()) out += styled(label, "1", colour) + (label.ends_with(':') ? " " : "");
   for (const char byte : printable_lines(text.substr(0, text.find_last_not_of('\n') + 1))) {
     out += byte;
     if (byte == '\n') out += "    ";
@@ -37,7 +38,7 @@ std::string heading(const Finding& finding, const std::string& dir, Colour colou
   return fmt::format("{}{} {}\n", place.empty() ? "" : styled(printable(place) + ": ", "1", colour),
                      styled(fmt::format("{}:", name_of(finding.severity)),
                             kSeverityCodes[static_cast<int>(finding.severity)], colour),
-                     styled(name_of(finding.kind), "1", colour));
+                     styled(kind_and_rule(finding), "1", colour));
 }
 
 std::string excerpt(const Finding& finding, Colour colour) {
@@ -45,6 +46,55 @@ std::string excerpt(const Finding& finding, Colour colour) {
   if (source.empty()) return "";
   return fmt::format("{} {}\n", styled(fmt::format("{:>5} |", finding.line), "2", colour),
                      shortened(source, kLongestSourceLine));
+}
+
+bool same_values(const FindingArgument& one, const FindingArgument& other);
+
+bool same_phrase(const Phrase& one, const Phrase& other) {
+  return one.id == other.id && std::ranges::equal(one.arguments, other.arguments, same_values);
+}
+
+bool same_values(const FindingArgument& one, const FindingArgument& other) {
+  const auto equals_other = [&]<class Value>(const Value& left) {
+    const auto& right = std::get<Value>(other.value);
+    if constexpr (std::is_same_v<Value, Phrase>) {
+      return same_phrase(left, right);
+    } else if constexpr (std::is_same_v<Value, FindingArgument::List>) {
+      return std::ranges::equal(left, right, same_values);
+    } else if constexpr (std::is_same_v<Value, ElementRange>) {
+      return left.tensor == right.tensor && left.begin == right.begin && left.end == right.end;
+    } else {
+      return left == right;
+    }
+  };
+  return one.value.index() == other.value.index() && std::visit(equals_other, one.value);
+}
+
+/// Of two findings of one rule: whether the values that its hint names are the same.
+bool same_hint(const Finding& one, const Finding& other) {
+  if (one.own_hint || other.own_hint) {
+    return one.own_hint && other.own_hint && same_phrase(*one.own_hint, *other.own_hint);
+  }
+  const RuleRow& row = row_of(one.rule);
+  const std::vector<std::string_view> parameters = split(row.parameters, ' ');
+  for (size_t index = 0; index < one.arguments.size(); ++index) {
+    const auto named_with = [&](char end) {
+      return row.hint.english.find(fmt::format("{{{}{}", parameters[index], end)) !=
+             std::string_view::npos;
+    };
+    if ((named_with('}') || named_with(':')) &&
+        !same_values(one.arguments[index], other.arguments[index])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// The command that reproduces a finding stands for its case.
+bool alike(const Finding& one, const Finding& other) {
+  return one.kind == other.kind && one.rule == other.rule && one.severity == other.severity &&
+         one.tiling_key == other.tiling_key && one.reproduce == other.reproduce &&
+         same_hint(one, other);
 }
 
 }  // namespace
@@ -76,29 +126,43 @@ std::string relative_path(const std::string& file, const std::string& dir) {
   return file;
 }
 
-std::string finding_place(const Finding& finding, const std::string& dir) {
-  const std::string path = relative_path(finding.file, dir);
-  return path.empty() || finding.line <= 0 ? path : fmt::format("{}:{}", path, finding.line);
+std::string place_of(const Location& location, const std::string& dir) {
+  const std::string path = relative_path(location.file, dir);
+  return path.empty() || location.line <= 0 ? path : fmt::format("{}:{}", path, location.line);
 }
 
-std::string finding_text(const Finding& finding, const std::string& dir, Colour colour) {
+std::string finding_place(const Finding& finding, const std::string& dir) {
+  return place_of({finding.file, finding.line}, dir);
+}
+
+std::string kind_and_rule(const Finding& finding) {
+  const std::string_view kind = name_of(finding.kind);
+  const std::string_view rule = name_of(finding.rule);
+  return kind == rule ? std::string(kind) : fmt::format("{} [{}]", kind, rule);
+}
+
+std::string finding_text(const Finding& finding, const std::string& dir, Colour colour,
+                         Language language) {
+  const Translator say{language};
   std::string out = heading(finding, dir, colour) + excerpt(finding, colour);
-  out += paragraph("", message_of(finding).todo(), colour);
-  for (const std::string& detail : finding.details) out += paragraph("", detail, colour);
-  out += paragraph("hint:", hint_of(finding).todo(), colour);
-  return out + paragraph("reproduce:", finding.reproduce, colour);
+  out += paragraph("", say(message_of(finding)), colour);
+  for (const Related& related : finding.related) {
+    if (related.location.file.empty()) continue;
+    out += paragraph(
+        say("see:", "参见："),
+        say("{}: {}", "{}：{}", place_of(related.location, dir), text_of(related.label)), colour);
+  }
+  for (const Prose& detail : finding.details) out += paragraph("", say(detail), colour);
+  out += paragraph(say("hint:", "提示："), say(hint_of(finding)), colour);
+  return out + paragraph(say("reproduce:", "复现："), finding.reproduce, colour);
 }
 
 std::vector<ShownFinding> merge_alike(std::span<const Finding> findings, const std::string& dir) {
-  const auto key_of = [](const Finding& one) {
-    return std::make_tuple(one.kind, one.severity, one.tiling_key, one.reproduce,
-                           hint_of(one).todo());
-  };
   std::vector<ShownFinding> shown;
   for (size_t index = 0; index < findings.size(); ++index) {
     const Finding& finding = findings[index];
     const auto first = std::ranges::find_if(
-        shown, [&](const ShownFinding& one) { return key_of(one.finding) == key_of(finding); });
+        shown, [&](const ShownFinding& one) { return alike(one.finding, finding); });
     if (first == shown.end() || finding.file.empty()) {
       shown.push_back({index, finding});
       continue;
@@ -106,40 +170,50 @@ std::vector<ShownFinding> merge_alike(std::span<const Finding> findings, const s
     std::vector<Prose>& details = first->finding.details;
     details.insert(
         details.end() - std::ssize(findings[first->index].details),
-        fmt::format("also at {}: {}", finding_place(finding, dir), message_of(finding).todo()));
+        tr("also at {}: {}", "另见 {}：{}", finding_place(finding, dir), message_of(finding)));
   }
   return shown;
 }
 
-std::string findings_text(std::span<const Finding> findings, const std::string& dir,
-                          Colour colour) {
+std::string findings_text(std::span<const Finding> findings, const std::string& dir, Colour colour,
+                          Language language) {
   std::string out;
   for (const ShownFinding& shown : merge_alike(findings, dir)) {
-    out += finding_text(shown.finding, dir, colour) + '\n';
+    out += finding_text(shown.finding, dir, colour, language) + '\n';
   }
   return out;
 }
 
-std::string findings_tally(std::span<const Finding> findings) {
-  std::string out;
-  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
-    const auto count = std::ranges::count(findings, severity, &Finding::severity);
-    if (count > 0) out += (out.empty() ? "" : ", ") + count_of(count, name_of(severity));
-  }
-  return out.empty() ? "no findings" : out;
+Prose severity_word(Severity severity) {
+  if (severity == Severity::Error) return tr("error", "错误");
+  return severity == Severity::Warning ? tr("warning", "警告") : tr("note", "说明");
 }
 
-std::string check_text(const CheckReport& report, Colour colour) {
-  std::string out = findings_text(report.findings, report.dir, colour);
+std::string findings_tally(std::span<const Finding> findings, Language language) {
+  std::vector<Prose> counts;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    const auto count = std::ranges::count(findings, severity, &Finding::severity);
+    if (count > 0)
+      counts.push_back(
+          tr("{0} {1}{2}", "{0} 个{1}", count, severity_word(severity), count == 1 ? "" : "s"));
+  }
+  return (counts.empty() ? tr("no findings", "未发现问题") : join(counts, tr(", ", "、")))
+      .in(language);
+}
+
+std::string check_text(const CheckReport& report, Colour colour, Language language) {
+  const Translator say{language};
+  std::string out = findings_text(report.findings, report.dir, colour, language);
   if (!report.not_reached.empty()) {
-    out += styled("not reached:", "1", colour) + '\n';
-    for (const std::string& gap : report.not_reached) out += paragraph("", gap, colour);
+    out += styled(say("not reached:", "未覆盖："), "1", colour) + '\n';
+    for (const Prose& gap : report.not_reached) out += paragraph("", say(gap), colour);
     out += '\n';
   }
-  out += fmt::format("{}: {} in {}", printable(report.name),
-                     styled(findings_tally(report.findings), "1", colour),
-                     count_of(report.cases, "case"));
-  if (report.refused > 0) out += fmt::format(" ({} refused by its tiling)", report.refused);
+  out += say("{}: {} in {}", "{}：{}，共 {}", printable(report.name),
+             styled(findings_tally(report.findings, language), "1", colour),
+             count_of(report.cases, "case", "个用例"));
+  if (report.refused > 0)
+    out += say(" ({} refused by its tiling)", "（其中 {} 个被 Tiling 函数拒绝）", report.refused);
   return out + '\n';
 }
 

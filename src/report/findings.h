@@ -36,9 +36,16 @@ std::string relative_path(const std::string& file, const std::string& dir);
 /// "op_kernel/scale.cpp:58". Empty if the file is not known.
 std::string finding_place(const Finding& finding, const std::string& dir);
 
-/// The heading, source line, message, details, hint and command, each line ending in a newline.
+/// The same for any line of the source.
+std::string place_of(const Location& location, const std::string& dir);
+
+/// "queue-misuse [used-after-free]". A rule that is named as its kind is shown once.
+std::string kind_and_rule(const Finding& finding);
+
+/// The heading, source line, message, related lines, details, hint and command. The heading is the
+/// same in every language, since editors and scripts parse it.
 std::string finding_text(const Finding& finding, const std::string& dir,
-                         Colour colour = Colour::Off);
+                         Colour colour = Colour::Off, Language language = Language::English);
 
 /// A finding to show, and its place among all the findings.
 struct ShownFinding {
@@ -47,17 +54,22 @@ struct ShownFinding {
 };
 
 /// One fault often shows on several lines, such as the copies of x, y and z. Findings that share
-/// their kind, case and hint become the first one, with an "also at" detail for each other.
+/// their rule, case and hint become the first one, with an "also at" detail for each other.
 std::vector<ShownFinding> merge_alike(std::span<const Finding> findings, const std::string& dir);
 
 /// Each of `merge_alike`, followed by an empty line.
 std::string findings_text(std::span<const Finding> findings, const std::string& dir,
-                          Colour colour = Colour::Off);
+                          Colour colour = Colour::Off, Language language = Language::English);
 
 /// "2 errors, 1 warning", or "no findings".
-std::string findings_tally(std::span<const Finding> findings);
+std::string findings_tally(std::span<const Finding> findings,
+                           Language language = Language::English);
+
+/// "error", as a word of a sentence.
+Prose severity_word(Severity severity);
 
 /// The findings, what was not reached, and a closing line with the counts.
-std::string check_text(const CheckReport& report, Colour colour = Colour::Off);
+std::string check_text(const CheckReport& report, Colour colour = Colour::Off,
+                       Language language = Language::English);
 
 }  // namespace tilewright

@@ -23,11 +23,14 @@ Json or_null(const std::optional<T>& value) {
 
 Json or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
-Json finding_json(const Finding& finding, const std::string& dir) {
+Json line_json(int line) { return line > 0 ? Json(line) : Json(); }
+
+Json finding_json(const Finding& finding, const std::string& dir, const Translator& say) {
   Json out;
   out["kind"] = name_of(finding.kind);
+  out["rule"] = name_of(finding.rule);
   out["severity"] = name_of(finding.severity);
-  out["message"] = message_of(finding).todo();
+  out["message"] = say(message_of(finding));
   out["soc"] = or_null(finding.soc);
   out["dtype"] = finding.dtype == DType::None ? Json() : Json(name_of(finding.dtype));
   out["shapes"] = Json::object();
@@ -35,11 +38,17 @@ Json finding_json(const Finding& finding, const std::string& dir) {
   out["core"] = or_null(finding.core);
   out["tiling_key"] = or_null(finding.tiling_key);
   out["file"] = or_null(relative_path(finding.file, dir));
-  out["line"] = finding.line > 0 ? Json(finding.line) : Json();
+  out["line"] = line_json(finding.line);
   out["reproduce"] = finding.reproduce;
-  out["hint"] = or_null(hint_of(finding).todo());
+  out["hint"] = or_null(say(hint_of(finding)));
   out["details"] = Json::array();
-  for (const Prose& detail : finding.details) out["details"].push_back(detail.todo());
+  for (const Prose& detail : finding.details) out["details"].push_back(say(detail));
+  out["related"] = Json::array();
+  for (const auto& [location, label] : finding.related) {
+    out["related"].push_back({{"file", or_null(relative_path(location.file, dir))},
+                              {"line", line_json(location.line)},
+                              {"message", say(text_of(label))}});
+  }
   return out;
 }
 
@@ -55,16 +64,23 @@ std::string uri_of(const std::string& file) {
   return uri;
 }
 
-Json sarif_result(const Finding& finding, const std::string& dir) {
-  std::string text = message_of(finding).todo();
-  for (const std::string& detail : finding.details) text += '\n' + detail;
-  if (!hint_of(finding).todo().empty()) text += "\nhint: " + hint_of(finding).todo();
-  if (!finding.reproduce.empty()) text += "\nreproduce: " + finding.reproduce;
-
+Json sarif_place(const Location& location) {
   Json place;
+  place["artifactLocation"]["uri"] = uri_of(location.file);
+  if (location.line > 0) place["region"]["startLine"] = location.line;
+  return place;
+}
+
+Json sarif_result(const Finding& finding, const std::string& dir, const Translator& say) {
+  std::string text = say(message_of(finding));
+  for (const Prose& detail : finding.details) text += '\n' + say(detail);
+  if (const Prose hint = hint_of(finding); !hint.empty())
+    text += say("\nhint: {}", "\n提示：{}", hint);
+  if (!finding.reproduce.empty()) text += say("\nreproduce: {}", "\n复现：{}", finding.reproduce);
+
   // Code scanning services drop a result that has no place.
-  place["artifactLocation"]["uri"] = uri_of(finding.file.empty() ? dir : finding.file);
-  if (!finding.file.empty() && finding.line > 0) place["region"]["startLine"] = finding.line;
+  const Json place =
+      sarif_place(finding.file.empty() ? Location{dir} : Location{finding.file, finding.line});
 
   Json result;
   result["ruleId"] = name_of(finding.kind);
@@ -72,28 +88,35 @@ Json sarif_result(const Finding& finding, const std::string& dir) {
   result["level"] = name_of(finding.severity);
   result["message"]["text"] = text;
   result["locations"][0]["physicalLocation"] = place;
-  result["properties"] = finding_json(finding, dir);
+  for (const auto& [location, label] : finding.related) {
+    if (location.file.empty()) continue;
+    Json& related = result["relatedLocations"];
+    related.push_back({{"id", related.size()},
+                       {"physicalLocation", sarif_place(location)},
+                       {"message", {{"text", say(text_of(label))}}}});
+  }
+  result["properties"] = finding_json(finding, dir, say);
   return result;
 }
 
-Json sarif_driver() {
+Json sarif_driver(Language language) {
   Json driver;
   driver["name"] = "Tilewright";
   for (const KindRow& row : all_kinds()) {
     Json& rule = driver["rules"][static_cast<int>(row.kind)];
     rule["id"] = row.id;
-    rule["shortDescription"]["text"] = row.meaning.english;
+    rule["shortDescription"]["text"] = row.meaning.in(language);
   }
   return driver;
 }
 
-Json sarif_invocation(const CheckReport& report) {
+Json sarif_invocation(const CheckReport& report, const Translator& say) {
   Json invocation;
   invocation["executionSuccessful"] = true;
-  for (const std::string& gap : report.not_reached) {
+  for (const Prose& gap : report.not_reached) {
     Json note;
     note["level"] = "note";
-    note["message"]["text"] = "not reached: " + gap;
+    note["message"]["text"] = say("not reached: {}", "未覆盖：{}", gap);
     invocation["toolExecutionNotifications"].push_back(note);
   }
   return invocation;
@@ -101,20 +124,29 @@ Json sarif_invocation(const CheckReport& report) {
 
 }  // namespace
 
-Json findings_json(std::span<const Finding> findings, const std::string& dir) {
+Json findings_json(std::span<const Finding> findings, const std::string& dir, Language language) {
   Json out = Json::array();
-  for (const Finding& finding : findings) out.push_back(finding_json(finding, dir));
+  for (const Finding& finding : findings) out.push_back(finding_json(finding, dir, {language}));
   return out;
 }
 
-Json check_json(const CheckReport& report) {
+Json check_json(const CheckReport& report, Language language) {
   Json out;
   out["operator"] = report.name;
   out["cases"] = report.cases;
   out["refused"] = report.refused;
   out["not_reached"] = Json::array();
-  for (const Prose& gap : report.not_reached) out["not_reached"].push_back(gap.todo());
-  out["findings"] = findings_json(report.findings, report.dir);
+  for (const Prose& gap : report.not_reached) out["not_reached"].push_back(gap.in(language));
+  out["findings"] = findings_json(report.findings, report.dir, language);
+  return out;
+}
+
+Json failure_json(const Failure& failure, const std::string& dir, Language language) {
+  Json out;
+  out["error"] = failure.message.in(language);
+  out["reason"] = name_of(failure.reason);
+  if (!failure.location.file.empty()) out["file"] = relative_path(failure.location.file, dir);
+  if (failure.location.line > 0) out["line"] = failure.location.line;
   return out;
 }
 
@@ -127,13 +159,14 @@ std::string json_text(const Json& object) {
 
 void print_json(const Json& object) { fmt::print("{}", json_text(object)); }
 
-std::string check_sarif(const CheckReport& report) {
+std::string check_sarif(const CheckReport& report, Language language) {
+  const Translator say{language};
   Json run;
-  run["tool"]["driver"] = sarif_driver();
-  run["invocations"][0] = sarif_invocation(report);
+  run["tool"]["driver"] = sarif_driver(language);
+  run["invocations"][0] = sarif_invocation(report, say);
   run["results"] = Json::array();
   for (const Finding& finding : report.findings) {
-    run["results"].push_back(sarif_result(finding, report.dir));
+    run["results"].push_back(sarif_result(finding, report.dir, say));
   }
   run["properties"]["operator"] = report.name;
   run["properties"]["cases"] = report.cases;

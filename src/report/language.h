@@ -1,4 +1,4 @@
-// The languages that pictures speak.
+// Prose in the one language of a report.
 #pragma once
 
 #include <fmt/core.h>
@@ -11,18 +11,20 @@
 
 namespace tilewright {
 
-/// Words a phrase. Both wordings stand side by side at each use, so neither can be left out.
-struct Voice {
+/// Where `tr` keeps both wordings, this picks the reader's. It takes the same arguments.
+struct Translator {
   Language language = Language::English;
 
+  std::string operator()(const Prose& prose) const { return prose.in(language); }
+
   template <class... Values>
-  std::string operator()(std::string_view english, std::string_view chinese,
+  std::string operator()(fmt::format_string<detail::Worded<Values>...> english,
+                         fmt::format_string<detail::Worded<Values>...> chinese,
                          const Values&... values) const {
-    return fmt::vformat(language == Language::Chinese ? chinese : english,
-                        fmt::make_format_args(values...));
+    return tr(english, chinese, values...).in(language);
   }
 
-  /// "1,024 tiles" or "1,024 个切块". The Chinese noun comes with its measure word.
+  /// As `count_of`, with a comma between thousands: "1,024 tiles" or "1,024 个切块".
   [[nodiscard]] std::string count(int64_t number, std::string_view english,
                                   std::string_view chinese) const;
   [[nodiscard]] std::string elements(int64_t number) const;

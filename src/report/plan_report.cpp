@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/text.h"
+#include "report/language.h"
 #include "report/text_table.h"
 
 namespace tilewright {
@@ -15,35 +15,40 @@ using std::to_string;
 
 const char* split_name(bool even) { return even ? "even" : "uneven"; }
 
+Prose split_word(bool even) { return even ? tr("even", "均分") : tr("uneven", "不可均分"); }
+
 bool alike(const CoreShare& a, const CoreShare& b) {
   return a.length == b.length && a.tiles == b.tiles && a.tile_length == b.tile_length &&
          a.last_tile_length == b.last_tile_length;
 }
 
 /// One row for each run of cores with the same share.
-std::string cores_table(const PlanDetails& plan) {
-  std::vector<TextRow> rows{
-      {"cores", "offset", "length", "tiles", "tile length", "last tile", "intra-core"}};
+std::string cores_table(const PlanDetails& plan, const Translator& say) {
+  std::vector<TextRow> rows{{say("cores", "核"), say("offset", "偏移"), say("length", "长度"),
+                             say("tiles", "切块数"), say("tile length", "切块长度"),
+                             say("last tile", "最后一块"), say("intra-core", "核内")}};
   for (size_t first = 0, end = 0; first < plan.cores.size(); first = end) {
     const CoreShare& core = plan.cores[first];
     while (end < plan.cores.size() && alike(plan.cores[end], core)) ++end;
     std::string label = end - first == 1 ? to_string(first) : fmt::format("{}-{}", first, end - 1);
     if (!plan.even_between_cores()) {
-      label += static_cast<int64_t>(first) < plan.former_cores ? " (former)" : " (tail)";
+      label += static_cast<int64_t>(first) < plan.former_cores ? say(" (former)", "（大核）")
+                                                               : say(" (tail)", "（小核）");
     }
     rows.push_back({label, to_string(core.offset), to_string(core.length), to_string(core.tiles),
                     to_string(core.tile_length), to_string(core.last_tile_length),
-                    split_name(core.even())});
+                    say(split_word(core.even()))});
   }
   return text_table(rows, "<>>>>><");
 }
 
-std::string ub_line(const PlanDetails& plan) {
+std::string ub_line(const PlanDetails& plan, const Translator& say) {
   if (plan.request.tile_blocks || plan.buffers.empty()) return {};
   const PlannedBuffer& last = plan.buffers.back();
-  return fmt::format("UB: {} of {} bytes take {} of {} bytes\n",
-                     count_of(std::ssize(plan.buffers), "buffer"), last.bytes,
-                     last.offset + last.bytes, plan.soc.ub_scratch);
+  return say("UB: {} of {} bytes take {} of {} bytes\n",
+             "UB：{}，每个 {} 字节，共占 {} 字节（可用 {} 字节）\n",
+             count_of(std::ssize(plan.buffers), "buffer", "个缓冲区"), last.bytes,
+             last.offset + last.bytes, plan.soc.ub_scratch);
 }
 
 std::string fields_table(const PlanDetails& plan) {
@@ -56,21 +61,25 @@ std::string fields_table(const PlanDetails& plan) {
 
 }  // namespace
 
-std::string plan_text(const PlanDetails& plan) {
-  std::string text = fmt::format(
-      "{} plan for {} of {} on {}: inter-core {}, intra-core {}\n", name_of(plan.request.policy),
-      count_of(plan.length, "element"), name_of(plan.request.dtype), plan.soc.name,
-      split_name(plan.even_between_cores()), split_name(plan.even_within_cores()));
-  text += fmt::format("{} of {} on {}, in tiles of up to {}\n", count_of(plan.blocks, "block"),
-                      count_of(plan.align, "element"), count_of(std::ssize(plan.cores), "core"),
-                      count_of(plan.tile_blocks, "block"));
-  text += ub_line(plan) + '\n' + cores_table(plan) + fields_table(plan);
+std::string plan_text(const PlanDetails& plan, Language language) {
+  const Translator say{language};
+  std::string text =
+      say("{} plan for {} of {} on {}: inter-core {}, intra-core {}\n",
+          "{3} 上 {1}（{2}）的 {0} 方案：核间{4}，核内{5}\n", name_of(plan.request.policy),
+          count_of(plan.length, "element", "个元素"), name_of(plan.request.dtype), plan.soc.name,
+          split_word(plan.even_between_cores()), split_word(plan.even_within_cores()));
+  text += say("{} of {} on {}, in tiles of up to {}\n", "{}，每块 {}，分给 {}，每个切块至多 {}\n",
+              count_of(plan.blocks, "block", "个数据块"), count_of(plan.align, "element", "个元素"),
+              count_of(std::ssize(plan.cores), "core", "个核"),
+              count_of(plan.tile_blocks, "block", "个数据块"));
+  text += ub_line(plan, say) + '\n' + cores_table(plan, say) + fields_table(plan);
   if (!plan.warnings.empty()) text += '\n';
-  for (const PlanWarning& warning : plan.warnings) text += "warning: " + warning.message + '\n';
+  for (const PlanWarning& warning : plan.warnings)
+    text += say("warning: {}\n", "警告：{}\n", warning.message);
   return text;
 }
 
-Json plan_json(const PlanDetails& plan) {
+Json plan_json(const PlanDetails& plan, Language language) {
   Json json{{"policy", name_of(plan.request.policy)},
             {"soc", plan.soc.name},
             {"dtype", name_of(plan.request.dtype)},
@@ -89,15 +98,18 @@ Json plan_json(const PlanDetails& plan) {
                              {"last_tile_length", core.last_tile_length},
                              {"tile_split", split_name(core.even())}});
   }
-  for (const PlanWarning& warning : plan.warnings) json["warnings"].push_back(warning.message);
+  for (const PlanWarning& warning : plan.warnings)
+    json["warnings"].push_back(warning.message.in(language));
   for (const auto& [name, value] : plan.fields) json["fields"][name] = value;
   return json;
 }
 
-std::string socs_text(std::span<const Soc> socs) {
-  const auto yes_no = [](bool value) { return value ? "yes" : "no"; };
-  std::vector<TextRow> rows{
-      {"chip", "family", "cores", "UB bytes", "MHz", "DataCopyPad", "bfloat16", "support"}};
+std::string socs_text(std::span<const Soc> socs, Language language) {
+  const Translator say{language};
+  const auto yes_no = [&](bool value) { return value ? say("yes", "有") : say("no", "无"); };
+  std::vector<TextRow> rows{{say("chip", "芯片"), say("family", "系列"), say("cores", "核数"),
+                             say("UB bytes", "UB 字节数"), "MHz", "DataCopyPad", "bfloat16",
+                             say("support", "支持的命令")}};
   for (const Soc& soc : socs) {
     const char* runs = soc.calibrated() ? "plan, run, profile" : "plan, run";
     rows.push_back({std::string(soc.name), std::string(soc.family), to_string(soc.cores),

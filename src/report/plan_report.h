@@ -4,15 +4,15 @@
 #include <span>
 #include <string>
 
-#include "base/plan.h"
+#include "plan/plan.h"
 #include "report/json.h"
 
 namespace tilewright {
 
-std::string plan_text(const PlanDetails& plan);
-Json plan_json(const PlanDetails& plan);
+std::string plan_text(const PlanDetails& plan, Language language = Language::English);
+Json plan_json(const PlanDetails& plan, Language language = Language::English);
 
-std::string socs_text(std::span<const Soc> socs);
+std::string socs_text(std::span<const Soc> socs, Language language = Language::English);
 Json socs_json(std::span<const Soc> socs);
 
 }  // namespace tilewright

@@ -18,8 +18,13 @@ namespace {
 constexpr std::array<std::string_view, kPipeNames.size()> kVendorPipeNames{"S", "V", "MTE2",
                                                                            "MTE3"};
 
-std::string pipe_label(size_t pipe) {
-  return fmt::format("{} ({})", kPipeNames.at(pipe), kVendorPipeNames.at(pipe));
+Prose pipe_name(size_t pipe) {
+  constexpr std::array<const char*, kPipeNames.size()> kChinese{"标量", "矢量", "搬入", "搬出"};
+  return {std::string(kPipeNames.at(pipe)), kChinese.at(pipe)};
+}
+
+Prose pipe_label(size_t pipe) {
+  return tr("{} ({})", "{}（{}）", pipe_name(pipe), kVendorPipeNames.at(pipe));
 }
 
 std::string us_text(double us) { return fmt::format("{:.{}f} us", us, us < 10 ? 2 : 1); }
@@ -28,56 +33,62 @@ int64_t nanoseconds(double us) { return std::llround(us * 1000); }
 double microseconds(int64_t ns) { return static_cast<double>(ns) / 1000; }
 double rounded(double value) { return microseconds(nanoseconds(value)); }
 
-std::string bound_text(const Timing& timing) {
-  if (timing.bound_by == "launch") return "the launch";
-  std::string text = fmt::format("the {} pipe", timing.bound_by);
-  if (!timing.bandwidth_bound) return text;
-  return fmt::format("{}, and the bandwidth of {} that all cores share", text,
-                     timing.fits_l2 ? "L2" : "GM");
+Prose bound_text(const Timing& timing) {
+  if (timing.bound_by == "launch") return tr("the launch", "启动开销");
+  Prose pipe = tr("the {} pipe", "{}流水",
+                  pipe_name(std::ranges::find(kPipeNames, timing.bound_by) - kPipeNames.begin()));
+  if (!timing.bandwidth_bound) return pipe;
+  return tr("{}, and the bandwidth of {} that all cores share", "{}，以及所有核共用的 {} 带宽",
+            pipe, timing.fits_l2 ? "L2" : "GM");
 }
 
-std::string pipes_text(const Timing& timing) {
+std::string pipes_text(const Timing& timing, const Translator& say) {
   constexpr double kBarWidth = 30;
   std::vector<TextRow> rows;
-  const auto add = [&](std::string label, double us) {
+  const auto add = [&](const Prose& label, double us) {
     const auto width = static_cast<size_t>(std::lround(kBarWidth * us / timing.predicted_us));
-    rows.push_back({std::move(label), us_text(us), std::string(width, '#')});
+    rows.push_back({say(label), us_text(us), std::string(width, '#')});
   };
-  add("launch", timing.launch_us);
+  add(tr("launch", "启动"), timing.launch_us);
   for (size_t pipe = 0; pipe < kPipeNames.size(); ++pipe)
     add(pipe_label(pipe), timing.busy_us.at(pipe));
   return text_table(rows, "<><");
 }
 
-std::string facts_text(const Timing& timing) {
-  std::string text = fmt::format(
-      "imbalance: the busiest core has {:.1f}% more work than the mean\n", 100 * timing.imbalance);
+Prose facts_text(const Timing& timing) {
+  Prose text = tr("imbalance: the busiest core has {:.1f}% more work than the mean\n",
+                  "负载不均：最忙的核比平均值多 {:.1f}% 的工作量\n", 100 * timing.imbalance);
   if (timing.copies > 0) {
-    text += fmt::format("traffic: {} bytes, {} to a copy; {}\n", timing.traffic_bytes,
-                        timing.traffic_bytes / timing.copies,
-                        timing.fits_l2 ? "what is cached fits L2, and is taken to be there"
-                                       : "the tensors do not fit L2");
+    text += tr("traffic: {} bytes, {} to a copy; {}\n", "搬运量：{} 字节，平均每次 {} 字节；{}\n",
+               timing.traffic_bytes, timing.traffic_bytes / timing.copies,
+               timing.fits_l2 ? tr("what is cached fits L2, and is taken to be there",
+                                   "L2 放得下需要缓存的数据，假定它们已在其中")
+                              : tr("the tensors do not fit L2", "L2 放不下这些张量"));
   }
   if (!timing.assumed_calls.empty()) {
-    text += fmt::format("assumed costs: {}\n", join(timing.assumed_calls, ", "));
+    text += tr("assumed costs: {}\n", "耗时为假定值的接口：{}\n", join(timing.assumed_calls, ", "));
   }
   return text;
 }
 
-std::string advice_text(const Timing& timing) {
-  std::string text;
+Prose advice_text(const Timing& timing) {
+  Prose text;
   std::vector<std::string> ties;
   for (const Advice& advice : timing.advice) {
     if (tied(advice.predicted_us, timing.predicted_us)) {
       ties.push_back(advice.kind);
       continue;
     }
-    text += fmt::format("advice: {}: {}\n  predicted {}, {:.0f}% less\n", advice.kind,
-                        advice.message, us_text(advice.predicted_us),
-                        std::floor(100 * (1 - advice.predicted_us / timing.predicted_us)));
+    text += tr("advice: {}: {}\n  predicted {}, {:.0f}% less\n",
+               "建议：{}：{}\n  预测耗时 {}，减少 {:.0f}%\n", advice.kind, advice.message,
+               us_text(advice.predicted_us),
+               std::floor(100 * (1 - advice.predicted_us / timing.predicted_us)));
   }
-  if (text.empty()) text = "advice: no change that the model knows would gain more than a tie\n";
-  if (!ties.empty()) text += fmt::format("tied with this plan: {}\n", join(ties, ", "));
+  if (text.empty())
+    text = tr("advice: no change that the model knows would gain more than a tie\n",
+              "建议：模型所知的改动都不会带来明显收益\n");
+  if (!ties.empty())
+    text += tr("tied with this plan: {}\n", "与当前方案持平：{}\n", join(ties, ", "));
   return text;
 }
 
@@ -96,17 +107,20 @@ Json slice(const std::string& name, size_t process, size_t thread, int64_t start
           {"dur", microseconds(end_ns - start_ns)}};
 }
 
-void add_core(const CoreTimeline& core, size_t index, const std::string& dir, Json& events) {
+void add_core(const CoreTimeline& core, size_t index, const std::string& dir, const Translator& say,
+              Json& events) {
   // Process 1 is the launch. As in Linux, no thread may have the id of another thread or process.
   constexpr size_t kFirstThread = 100000;
   const size_t process = index + 2;
   const auto thread = [process](size_t pipe) {
     return kFirstThread + process * kPipeNames.size() + pipe;
   };
-  events.push_back(metadata("process_name", process, 0,
-                            fmt::format("core {}{}", index, core.cut ? " (its first calls)" : "")));
+  events.push_back(
+      metadata("process_name", process, 0,
+               say("core {}{}", "核 {}{}", index,
+                   core.cut ? tr(" (its first calls)", "（仅最初的调用）") : Prose())));
   for (size_t pipe = 0; pipe < kPipeNames.size(); ++pipe) {
-    events.push_back(metadata("thread_name", process, thread(pipe), pipe_label(pipe)));
+    events.push_back(metadata("thread_name", process, thread(pipe), say(pipe_label(pipe))));
   }
   std::vector<std::string> sources;
   sources.reserve(core.calls.size());
@@ -128,24 +142,28 @@ void add_core(const CoreTimeline& core, size_t index, const std::string& dir, Js
 
 }  // namespace
 
-std::string profile_text(const ProfileReport& report) {
-  const std::string subject =
-      fmt::format("{}, {}, on {} of {}", printable(report.name), report.dtype,
-                  count_of(report.block_dim, "core"), report.soc);
+std::string profile_text(const ProfileReport& report, Language language) {
+  const Translator say{language};
+  const Prose subject =
+      tr("{}, {}, on {} of {}", "{0}，{1}，在 {3} 的 {2}上", printable(report.name), report.dtype,
+         count_of(report.block_dim, "core", "个核"), report.soc);
   if (!report.timing) {
-    return subject +
-           ": not calibrated\nOnly the 910B and 910_93 families have published timings, so there "
-           "is no prediction.\n";
+    return say(
+        "{}: not calibrated\nOnly the 910B and 910_93 families have published timings, so there "
+        "is no prediction.\n",
+        "{}：未校准\n只有 910B 和 910_93 系列有公开的耗时数据，因此无法预测。\n", subject);
   }
   const Timing& timing = *report.timing;
-  return fmt::format(
+  return say(
       "{}\npredicted {}, bound by {}\n\n{}\n{}{}\n"
       "This is a model's prediction, not a measurement. Times within 5% or 0.3 us are tied.\n",
-      subject, us_text(timing.predicted_us), bound_text(timing), pipes_text(timing),
+      "{}\n预测耗时 {}，瓶颈是{}\n\n{}\n{}{}\n"
+      "这是模型的预测，不是实测值。相差不超过 5% 或 0.3 us 的耗时视为持平。\n",
+      subject, us_text(timing.predicted_us), bound_text(timing), pipes_text(timing, say),
       facts_text(timing), advice_text(timing));
 }
 
-Json profile_json(const ProfileReport& report) {
+Json profile_json(const ProfileReport& report, Language language) {
   Json json{{"operator", report.name},
             {"soc", report.soc},
             {"dtype", report.dtype},
@@ -168,21 +186,23 @@ Json profile_json(const ProfileReport& report) {
   json["imbalance"] = rounded(timing.imbalance);
   for (const Advice& advice : timing.advice) {
     json["advice"].push_back({{"kind", advice.kind},
-                              {"message", advice.message},
+                              {"message", advice.message.in(language)},
                               {"predicted_us", rounded(advice.predicted_us)},
                               {"tied", tied(advice.predicted_us, timing.predicted_us)}});
   }
   return json;
 }
 
-std::string profile_trace(const ProfileReport& report) {
+std::string profile_trace(const ProfileReport& report, Language language) {
+  const Translator say{language};
   Json events = Json::array();
   if (report.timing) {
-    events.push_back(metadata("process_name", 1, 0,
-                              fmt::format("{} on {}, predicted", report.name, report.soc)));
-    events.push_back(slice("launch", 1, 1, 0, nanoseconds(report.timing->launch_us)));
+    events.push_back(
+        metadata("process_name", 1, 0,
+                 say("{} on {}, predicted", "{} 在 {} 上的预测", report.name, report.soc)));
+    events.push_back(slice(say("launch", "启动"), 1, 1, 0, nanoseconds(report.timing->launch_us)));
     for (size_t core = 0; core < report.timing->timeline.size(); ++core) {
-      add_core(report.timing->timeline[core], core, report.dir, events);
+      add_core(report.timing->timeline[core], core, report.dir, say, events);
     }
   }
   const Json trace{{"displayTimeUnit", "ns"}, {"traceEvents", std::move(events)}};

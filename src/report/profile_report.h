@@ -19,10 +19,10 @@ struct ProfileReport {
   std::optional<Timing> timing;  ///< Absent on a chip that is not calibrated.
 };
 
-std::string profile_text(const ProfileReport& report);
-Json profile_json(const ProfileReport& report);
+std::string profile_text(const ProfileReport& report, Language language = Language::English);
+Json profile_json(const ProfileReport& report, Language language = Language::English);
 
 /// In the Trace Event Format: a process for each core, and a thread for each pipe.
-std::string profile_trace(const ProfileReport& report);
+std::string profile_trace(const ProfileReport& report, Language language = Language::English);
 
 }  // namespace tilewright

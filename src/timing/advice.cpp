@@ -1,13 +1,11 @@
 // Changes that would make a launch faster, each timed by replaying it with that change.
 #include "timing/advice.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
-#include "base/text.h"
+#include "base/prose.h"
 
 namespace tilewright::timing {
 namespace {
@@ -31,7 +29,7 @@ class Adviser {
     busy_cores_ = all_work_us / work_us(actual.alone[index_]);
     const double sharers =
         busy_cores_ * std::min(1.0, recording.soc.cores / static_cast<double>(cores_));
-    as_is_.crowding = {sharers, sharers};
+    as_is_.contention = {sharers, sharers};
     core_us_ = replay(core_, recording.soc, as_is_).total_us();
   }
 
@@ -45,10 +43,11 @@ class Adviser {
       changed.call_scale = 1 / static_cast<double>(factor);
       const double us = time_with(changed);
       if (best && us >= best->predicted_us) break;
-      best = {"larger-copies",
-              fmt::format("make tiles {} times as long: a copy moves {:.0f} bytes, and UB has room",
-                          factor, mean_bytes),
-              us};
+      best = {
+          "larger-copies",
+          tr("make tiles {} times as long: a copy moves {:.0f} bytes, and UB has room",
+             "把切块加长到 {} 倍：每次搬运只有 {:.0f} 字节，而 UB 还有空间", factor, mean_bytes),
+          us};
     }
     return best;
   }
@@ -59,11 +58,11 @@ class Adviser {
     changed.spare_buffers = true;
     const bool halved = ub_room() < 2;
     if (halved) changed.call_scale = 2;
-    return Advice{
-        "double-buffering",
-        fmt::format("give each queue two buffers{}, so that copies overlap the arithmetic",
-                    halved ? " of half the size" : ""),
-        time_with(changed)};
+    return Advice{"double-buffering",
+                  tr("give each queue two buffers{}, so that copies overlap the arithmetic",
+                     "给每个队列两个{}缓冲区，使搬运与计算重叠",
+                     halved ? tr(" of half the size", "大小减半的") : Prose()),
+                  time_with(changed)};
   }
 
   [[nodiscard]] std::optional<Advice> core_count() const {
@@ -78,36 +77,45 @@ class Adviser {
     }
     if (cores_ <= recording_.soc.cores && busy_cores_ < 0.9 * static_cast<double>(cores_) &&
         tied(time_on(cores_), best_us)) {
-      return Advice{"even-split", "give every core the same share of the work", time_on(cores_)};
+      return Advice{"even-split",
+                    tr("give every core the same share of the work", "让每个核分得同样多的工作"),
+                    time_on(cores_)};
     }
     if (best == cores_) return {};
     const bool fewer = best < cores_;
-    return Advice{fewer ? "fewer-cores" : "more-cores",
-                  fmt::format("split the work evenly over {}, not {}{}", count_of(best, "core"),
-                              cores_, fewer ? ": each core adds to the launch" : ""),
-                  best_us};
+    return Advice{
+        fewer ? "fewer-cores" : "more-cores",
+        tr("split the work evenly over {}, not {}{}", "把工作均分给 {}，而不是 {} 个{}",
+           count_of(best, "core", "个核"), cores_,
+           fewer ? tr(": each core adds to the launch", "：每多一个核都会增加启动开销") : Prose()),
+        best_us};
   }
 
   [[nodiscard]] std::optional<Advice> alignment() const {
     Conditions changed = as_is_;
     changed.aligned = true;
-    return Advice{"alignment", "start shares, tiles and rows on multiples of 512 bytes in GM",
+    return Advice{"alignment",
+                  tr("start shares, tiles and rows on multiples of 512 bytes in GM",
+                     "让各核的数据、切块和行在 GM 中都从 512 字节的整数倍处开始"),
                   time_with(changed)};
   }
 
   [[nodiscard]] std::optional<Advice> bank_conflicts() const {
     Conditions changed = as_is_;
     changed.conflict_free = true;
-    return Advice{"bank-conflicts",
-                  "place the two sources of a vector call an odd multiple of 256 bytes apart in UB",
-                  time_with(changed)};
+    return Advice{
+        "bank-conflicts",
+        tr("place the two sources of a vector call an odd multiple of 256 bytes apart in UB",
+           "让矢量接口的两个源操作数在 UB 中相距 256 字节的奇数倍"),
+        time_with(changed)};
   }
 
   [[nodiscard]] std::optional<Advice> vector_calls() const {
     Conditions changed = as_is_;
     changed.access_scale = 1 / kLanesPerCall;
     return Advice{"vector-calls",
-                  "replace loops of GetValue and SetValue with copies and vector calls",
+                  tr("replace loops of GetValue and SetValue with copies and vector calls",
+                     "用搬运和矢量接口代替 GetValue、SetValue 循环"),
                   time_with(changed)};
   }
 
@@ -116,10 +124,12 @@ class Adviser {
     Conditions changed = as_is_;
     changed.fits_l2 = true;
     changed.uncached_loads = true;
-    return Advice{"l2-bypass",
-                  "call SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE) on inputs that are read "
-                  "once, so that the outputs fit L2",
-                  time_with(changed)};
+    return Advice{
+        "l2-bypass",
+        tr("call SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE) on inputs that are read "
+           "once, so that the outputs fit L2",
+           "对只读一次的输入调用 SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE)，使 L2 放得下输出"),
+        time_with(changed)};
   }
 
  private:
@@ -153,7 +163,7 @@ class Adviser {
   [[nodiscard]] double time_on(int64_t cores) const {
     const auto count = static_cast<double>(cores);
     Conditions changed = as_is_;
-    changed.crowding = {count, count};
+    changed.contention = {count, count};
     changed.work_scale = busy_cores_ / count;
     changed.call_scale = rounds() > 1 ? std::max(changed.work_scale, 1 / rounds())
                                       : std::max(1.0, changed.work_scale / ub_room());

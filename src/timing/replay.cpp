@@ -149,8 +149,8 @@ class Pipeline {
         in_l2 ? bytes / l2_rate_ : burst_us + bytes / (load ? gm_load_rate_ : gm_store_rate_);
     const auto path = in_l2 ? &SharedUs::l2 : &SharedUs::gm;
     result_.shared_us.*path += shared_us;
-    pipe.carried_us.*path += shared_us * conditions_.crowding.*path;
-    carried_us_.*path += shared_us * conditions_.crowding.*path;
+    pipe.carried_us.*path += shared_us * conditions_.contention.*path;
+    carried_us_.*path += shared_us * conditions_.contention.*path;
 
     const double own_us =
         kCopyUs.value * calls + bytes / (load ? kCoreLoadRate : kCoreStoreRate).value;

@@ -19,7 +19,7 @@ struct SharedUs {
 struct Conditions {
   bool fits_l2 = false;
   /// How many times longer the shared paths take, because other cores use them too.
-  SharedUs crowding{1, 1};
+  SharedUs contention{1, 1};
 
   double work_scale = 1;  ///< Of bytes, repeats and scalar accesses.
   double call_scale = 1;  ///< Of what each call costs, whatever its size.
@@ -35,7 +35,7 @@ struct CoreTime {
   std::vector<double> phases_us;
   /// Each pipe's work, or its part of the shared paths if that is more.
   std::array<double, kPipeNames.size()> busy_us{};
-  SharedUs shared_us;              ///< What it takes of the shared paths, before crowding.
+  SharedUs shared_us;              ///< What it takes of the shared paths, before contention.
   CoreTimeline timeline;           ///< Without its calls. Each phase starts at 0.
   std::vector<size_t> phase_ends;  ///< How many spans the timeline has after each phase.
 

@@ -21,16 +21,16 @@ std::vector<double> crowding_of(const std::vector<CoreTime>& alone, double Share
   std::ranges::sort(order, {}, need);
   const double running = std::min(1.0, chip_cores / static_cast<double>(count));
 
-  std::vector<double> crowding(count, 1);
+  std::vector<double> contention(count, 1);
   double finished_us = 0;
   for (size_t rank = 0; rank < count; ++rank) {
     const size_t core = order[rank];
     if (need(core) == 0) continue;
     const double sharers = finished_us / need(core) + static_cast<double>(count - rank);
-    crowding[core] = std::max(1.0, sharers * running);
+    contention[core] = std::max(1.0, sharers * running);
     finished_us += need(core);
   }
-  return crowding;
+  return contention;
 }
 
 void shift_phase(CoreTime& core, size_t phase, double by_us) {
@@ -71,7 +71,7 @@ Schedule schedule(const Recording& recording, const Conditions& conditions, size
   size_t phases = 0;
   Conditions crowded = conditions;
   for (size_t core = 0; core < recording.cores.size(); ++core) {
-    crowded.crowding = {gm[core], l2[core]};
+    crowded.contention = {gm[core], l2[core]};
     result.cores.push_back(replay(recording.cores[core], soc, crowded, most_spans));
     phases = std::max(phases, result.cores.back().phases_us.size());
   }

@@ -14,7 +14,7 @@ struct Schedule {
   std::vector<CoreTime> cores;  ///< Each among the others. Timelines count from the launch.
 };
 
-/// Sets the crowding itself. Each core's timeline keeps at most `most_spans`.
+/// Sets the contention itself. Each core's timeline keeps at most `most_spans`.
 Schedule schedule(const Recording& recording, const Conditions& conditions, size_t most_spans = 0);
 
 /// The conditions of the launch as it was recorded.

@@ -5,43 +5,64 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/rule_table.h"
+#include "base/rules.h"
 #include "report/ci.h"
 #include "report/escape.h"
 #include "report/json.h"
+#include "report/rules_report.h"
 
 namespace tilewright {
 namespace {
 
+constexpr const char* kThisFile = TILEWRIGHT_SOURCE_DIR "/tests/report/findings_test.cpp";
+
+Finding used_after_free(Severity severity, const std::string& call) {
+  return make_finding(Rule::UsedAfterFree, severity, {call, 1, "queue"});
+}
+
 CheckReport sample() {
-  const Finding error{.kind = Kind::GmOutOfBounds,
-                      .message = "core 1 writes y[96, 160)",
-                      .hint = "copy less",
-                      .file = TILEWRIGHT_SOURCE_DIR "/tests/report/findings_test.cpp",
-                      .line = 1,
-                      .core = 1,
-                      .soc = "Ascend910B1",
-                      .dtype = DType::Float16,
-                      .shapes = {{"x", {8, 97}}},
-                      .tiling_key = 2,
-                      .reproduce = "tilewright run Scale",
-                      .details = {"smallest failing case: shape 97"}};
-  const Finding warning{
-      .kind = Kind::CoreRace, .severity = Severity::Warning, .message = "<a & \xff>"};
-  return {"Scale", TILEWRIGHT_SOURCE_DIR "/tests/", 40, 3, {"tiling key 3"}, {error, warning}};
+  Finding error = used_after_free(Severity::Error, "Add");
+  error.file = kThisFile;
+  error.line = 1;
+  error.core = 1;
+  error.related = {{{kThisFile, 2}, Phrase{}}};
+  error.soc = "Ascend910B1";
+  error.dtype = DType::Float16;
+  error.shapes = {{"x", {8, 97}}};
+  error.tiling_key = 2;
+  error.reproduce = "tilewright run Scale";
+  error.details = {tr("smallest failing case: shape 97", "最小失败用例：形状 97")};
+  return {"Scale",
+          TILEWRIGHT_SOURCE_DIR "/tests/",
+          40,
+          3,
+          {verbatim("tiling key 3")},
+          {error, used_after_free(Severity::Warning, "<a & \xff>")}};
 }
 
 TEST(Findings, ReadLikeACompilers) {
   const CheckReport report = sample();
-  EXPECT_EQ(finding_text(report.findings[0], report.dir),
-            "report/findings_test.cpp:1: error: gm-out-of-bounds\n"
-            "    1 | // Findings as text, JSON, SARIF and JUnit.\n"
-            "  core 1 writes y[96, 160)\n"
-            "  smallest failing case: shape 97\n"
-            "  hint: copy less\n"
-            "  reproduce: tilewright run Scale\n");
+  const Finding& finding = report.findings[0];
+  const Prose expected =
+      verbatim(
+          "report/findings_test.cpp:1: error: queue-misuse [used-after-free]\n"
+          "    1 | // Findings as text, JSON, SARIF and JUnit.\n") +
+      tr("  {}\n  see: report/findings_test.cpp:2: {}\n  smallest failing case: shape 97\n"
+         "  hint: {}\n  reproduce: tilewright run Scale\n",
+         "  {}\n  参见：report/findings_test.cpp:2：{}\n  最小失败用例：形状 97\n"
+         "  提示：{}\n  复现：tilewright run Scale\n",
+         message_of(finding), text_of(Phrase{}), hint_of(finding));
+  for (const Language language : {Language::English, Language::Chinese}) {
+    EXPECT_EQ(finding_text(finding, report.dir, Colour::Off, language), expected.in(language));
+  }
   EXPECT_TRUE(check_text(report).ends_with(
       "not reached:\n  tiling key 3\n\n"
       "Scale: 1 error, 1 warning in 40 cases (3 refused by its tiling)\n"));
+  EXPECT_TRUE(
+      check_text(report, Colour::Off, Language::Chinese)
+          .ends_with("未覆盖：\n  tiling key 3\n\n"
+                     "Scale：1 个错误、1 个警告，共 40 个用例（其中 3 个被 Tiling 函数拒绝）\n"));
   EXPECT_NE(check_text(report, Colour::On).find("\x1b[1;31merror:"), std::string::npos);
 }
 
@@ -49,13 +70,21 @@ TEST(Findings, OneFaultOnSeveralLinesIsShownOnce) {
   std::vector<Finding> findings(3, sample().findings[0]);
   findings[1].reproduce += " --shape 5";
   findings[2].line = 7;
-  findings[2].message = "core 1 reads x";
+  findings[2].arguments[0] = "Mul";
   const std::vector<ShownFinding> shown = merge_alike(findings, sample().dir);
   ASSERT_EQ(shown.size(), 2);
   EXPECT_EQ(shown[0].finding.details,
-            (std::vector<Prose>{"also at report/findings_test.cpp:7: core 1 reads x",
-                                "smallest failing case: shape 97"}));
+            (std::vector{tr("also at report/findings_test.cpp:7: {}",
+                            "另见 report/findings_test.cpp:7：{}", message_of(findings[2])),
+                         findings[0].details[0]}));
   EXPECT_EQ(shown[1].index, 1);
+}
+
+TEST(Findings, WithDifferentHintsStayApart) {
+  std::vector<Finding> findings(4, sample().findings[0]);
+  findings[1].own_hint = findings[2].own_hint = Phrase{{}, {8}};
+  findings[3].own_hint = Phrase{{}, {9}};
+  EXPECT_EQ(merge_alike(findings, "").size(), 3);
 }
 
 TEST(Findings, PathsOutsideTheFolderStayWhole) {
@@ -74,13 +103,39 @@ TEST(Escape, UsersTextIsHarmless) {
 TEST(Json, HasTheAgreedKeysAndIsValidUtf8) {
   const Json json = Json::parse(json_text(check_json(sample())));
   EXPECT_EQ(json.begin().key(), "schema");
-  EXPECT_EQ(json["findings"][0], Json::parse(R"json({
-    "kind": "gm-out-of-bounds", "severity": "error", "message": "core 1 writes y[96, 160)",
+  Json expected = Json::parse(R"json({
+    "kind": "queue-misuse", "rule": "used-after-free", "severity": "error", "message": "",
     "soc": "Ascend910B1", "dtype": "float16", "shapes": {"x": [8, 97]}, "core": 1, "tiling_key": 2,
     "file": "report/findings_test.cpp", "line": 1, "reproduce": "tilewright run Scale",
-    "hint": "copy less", "details": ["smallest failing case: shape 97"]})json"));
-  EXPECT_EQ(json["findings"][1]["message"], "<a & \xef\xbf\xbd>");
+    "hint": "", "details": ["smallest failing case: shape 97"],
+    "related": [{"file": "report/findings_test.cpp", "line": 2, "message": ""}]})json");
+  const Translator say;
+  expected["message"] = say(message_of(sample().findings[0]));
+  expected["hint"] = say(hint_of(sample().findings[0]));
+  expected["related"][0]["message"] = say(text_of(Phrase{}));
+  EXPECT_EQ(json["findings"][0], expected);
+  EXPECT_NE(json["findings"][1]["message"].get<std::string>().find("<a & \xef\xbf\xbd>"),
+            std::string::npos);
   EXPECT_TRUE(json["findings"][1]["core"].is_null());
+}
+
+TEST(Json, OfAFailureHasItsReasonAndItsLine) {
+  const Prose message = tr("no", "否");
+  EXPECT_EQ(
+      failure_json({Reason::CompileError, message, {"/op/k.cpp", 7}}, "/op", Language::Chinese),
+      Json::parse(R"({"error": "否", "reason": "compile-error", "file": "k.cpp", "line": 7})"));
+  EXPECT_EQ(failure_json({Reason::BadInput, message}, ""),
+            Json::parse(R"({"error": "no", "reason": "bad-input"})"));
+}
+
+TEST(Rules, AreAllListedWithPlainParameters) {
+  const Json rules = rules_json(Language::Chinese)["rules"];
+  ASSERT_EQ(rules.size(), all_rules().size());
+  const std::string text = rules_text();
+  for (const RuleRow& row : all_rules()) {
+    EXPECT_NE(text.find(fmt::format("\n  {}\n", row.id)), std::string::npos) << row.id;
+  }
+  EXPECT_EQ(text.find(":element}"), std::string::npos);
 }
 
 TEST(Sarif, ResultsPointAtTheirRulesAndLines) {
@@ -95,6 +150,7 @@ TEST(Sarif, ResultsPointAtTheirRulesAndLines) {
   EXPECT_EQ(run["results"][0]["locations"][0]["physicalLocation"],
             Json::parse(R"({"artifactLocation": {"uri": "file:///else%20where/k%23.cpp"},
                             "region": {"startLine": 1}})"));
+  EXPECT_EQ(run["results"][0]["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 2);
   EXPECT_EQ(run["results"][1]["level"], "warning");
 }
 

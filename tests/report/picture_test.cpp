@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 
+#include "base/rules.h"
 #include "report/check_page.h"
 #include "report/picture/panel.h"
 #include "report/picture/render.h"
@@ -135,14 +136,13 @@ TEST(Picture, ABackwardWalkIsDrawnInAddressOrder) {
 TEST(Picture, NamesStayTextInEveryForm) {
   const std::string name = "<img src='&\"\x1b{}";
   const std::optional<Outcome> outcome = striped_outcome(name);
-  const Finding finding{.kind = Kind::UbOverflow,
-                        .message = name,
-                        .hint = name,
-                        .file = name,
-                        .range = ElementRange{name, 0, 1},
-                        .reproduce = name,
-                        .details = {name}};
-  const CheckReport report{name, "", 1, 0, {name}, {finding, finding}};
+  Finding finding = make_finding(Rule::UsedAfterFree, Severity::Error, {name, 0, name});
+  finding.kind = Kind::UbOverflow;  // For the picture of UB.
+  finding.file = finding.reproduce = name;
+  finding.range = ElementRange{name, 0, 1};
+  finding.related = {{{name, 1}, Phrase{{}, {name}}}};
+  finding.details = {verbatim(name)};
+  const CheckReport report{name, "", 1, 0, {verbatim(name)}, {finding, finding}};
   const Case one;
   const Evidence evidence{{&one, 1}, {&outcome, 1}};
   for (const Language language : {Language::English, Language::Chinese}) {

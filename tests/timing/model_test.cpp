@@ -45,7 +45,7 @@ TEST(Advice, PredictsTheTimeOfFollowingIt) {
     const Advice* advice = advice_of(before, one.kind);
     ASSERT_NE(advice, nullptr) << one.kind;
     const double gain = before.predicted_us - after.predicted_us;
-    EXPECT_NEAR(advice->predicted_us, after.predicted_us, 0.25 * gain) << advice->message;
+    EXPECT_NEAR(advice->predicted_us, after.predicted_us, 0.25 * gain) << advice->kind;
     const Advice* again = advice_of(after, one.kind);
     EXPECT_TRUE(again == nullptr || tied(again->predicted_us, after.predicted_us)) << one.kind;
   }

@@ -22,7 +22,7 @@ constexpr Font kFoldLabel{11.5, Paint::Muted, Anchor::Middle};
 
 class Lanes {
  public:
-  Lanes(Canvas& canvas, Frame frame, const Panel& panel, const Voice& say)
+  Lanes(Canvas& canvas, Frame frame, const Panel& panel, const Translator& say)
       : canvas_(canvas), frame_(frame), panel_(panel), say_(say) {
     double note_width = 0;
     for (const Lane& lane : panel.lanes) {
@@ -133,12 +133,12 @@ class Lanes {
       if (stretch.mark == Mark::Fault) continue;
       draw_mark(canvas_, part_of(stretch.range), stretch.mark, 2);
     }
-    const Box clear = piece.marks.empty() ? box : part_of(piece.clearing());
+    const Box clear = piece.marks.empty() ? box : part_of(piece.label_space());
     const std::string label = piece_label(piece, say_);
     if (clear.width >= kLabel.width_of(label) + 8) {
       canvas_.text(clear.x + clear.width / 2, box.y + box.height / 2, label, kLabel);
     } else if (box.width >= kLabel.width_of(label) + 6) {
-      draw_plated(canvas_, box, label, kLabel, Paint::Page);
+      draw_backed_label(canvas_, box, label, kLabel, Paint::Page);
     }
     canvas_.rect(box, {Paint::None, look.stroke, look.radius, look.dashes, look.stroke_width});
     for (const Stretch& stretch : piece.marks) {
@@ -151,7 +151,7 @@ class Lanes {
   Canvas& canvas_;
   Frame frame_;
   const Panel& panel_;
-  const Voice& say_;
+  const Translator& say_;
   double name_width_ = 56;
   double bar_width_ = 0;
   double scale_ = 0;
@@ -177,16 +177,17 @@ void draw_mark(Canvas& canvas, Box box, Mark mark, double radius) {
   }
 }
 
-void draw_plated(Canvas& canvas, Box box, std::string_view text, const Font& font, Paint plate) {
+void draw_backed_label(Canvas& canvas, Box box, std::string_view text, const Font& font,
+                       Paint backing) {
   const double width = font.width_of(text) + 4;
   const double x = box.x + box.width / 2;
   const double y = box.y + box.height / 2;
   canvas.rect({x - width / 2, y - font.size * 0.6, width, font.size * 1.2},
-              {plate, Paint::None, 3});
+              {backing, Paint::None, 3});
   canvas.text(x, y, text, font);
 }
 
-double draw_lanes(Canvas& canvas, Frame frame, const Panel& panel, const Voice& say) {
+double draw_lanes(Canvas& canvas, Frame frame, const Panel& panel, const Translator& say) {
   return Lanes(canvas, frame, panel, say).draw();
 }
 

@@ -30,7 +30,7 @@ void draw_cell(Canvas& canvas, Box box, const Panel& panel, int64_t element, con
   const int64_t number = cells_name_cores(panel) ? core : element;
   if (!inside || number == kNoCore || font.size < 7.5) return;
   if (mark) {
-    draw_plated(canvas, box, std::to_string(number), font, tint_of(core));
+    draw_backed_label(canvas, box, std::to_string(number), font, tint_of(core));
   } else {
     canvas.text(box.x + box.width / 2, box.y + box.height / 2, std::to_string(number), font);
   }
@@ -81,7 +81,7 @@ class Strip {
     tensor_ = frame.width - padding_ - overrun_;
   }
 
-  double draw(Canvas& canvas, const Voice& say) const {
+  double draw(Canvas& canvas, const Translator& say) const {
     const int64_t count = std::ssize(panel_.cells);
     const double step = tensor_ / static_cast<double>(count);
     const auto runs = [&](auto member, const auto& draw) {
@@ -141,7 +141,7 @@ class Strip {
   }
 
   /// The widest stretch of `part` that is clear of `marked`, which is in order.
-  static Box clearing(Box part, const std::vector<Box>& marked) {
+  static Box label_space(Box part, const std::vector<Box>& marked) {
     Box widest{part.x, part.y, 0, part.height};
     double x = part.x;
     const auto reach = [&](double end) {
@@ -157,9 +157,9 @@ class Strip {
   }
 
   static void label_share(Canvas& canvas, Box part, int64_t core, const std::vector<Box>& marked,
-                          const Voice& say) {
+                          const Translator& say) {
     part.width -= 2;
-    const Box clear = clearing(part, marked);
+    const Box clear = label_space(part, marked);
     for (const auto& [label, size] :
          {std::pair(say("core {}", "核 {}", core), 12.0), std::pair(std::to_string(core), 11.0),
           std::pair(std::to_string(core), 9.5)}) {
@@ -169,7 +169,7 @@ class Strip {
     }
     const Font font{9.5, Paint::Ink, Anchor::Middle};
     if (font.width_of(std::to_string(core)) + 4 <= part.width) {
-      draw_plated(canvas, part, std::to_string(core), font, tint_of(core));
+      draw_backed_label(canvas, part, std::to_string(core), font, tint_of(core));
     }
   }
 
@@ -188,7 +188,7 @@ void draw_key(Canvas& canvas, Box box, Key key) {
   if (key != Key::Fault) canvas.rect(box, {Paint::None, Paint::Rule, 3});
 }
 
-double draw_legend(Canvas& canvas, Frame frame, const Panel& panel, const Voice& say) {
+double draw_legend(Canvas& canvas, Frame frame, const Panel& panel, const Translator& say) {
   constexpr double kKeyWidth = 34;
   double x = 0;
   double bottom = frame.y;
@@ -208,7 +208,7 @@ double draw_legend(Canvas& canvas, Frame frame, const Panel& panel, const Voice&
 
 }  // namespace
 
-double draw_panel(Canvas& canvas, Frame frame, const Panel& panel, const Voice& say) {
+double draw_panel(Canvas& canvas, Frame frame, const Panel& panel, const Translator& say) {
   if (!panel.title.empty()) {
     frame.y = canvas.paragraph(frame.x, frame.y, frame.width, panel.title, kHeading) + 4;
   }

@@ -18,7 +18,7 @@ constexpr int kFree = -1;
 constexpr int kScratch = -2;
 
 /// The buffers, then what is left on either side of the start of the scratch area.
-std::vector<Region> regions_of(const UbMap& ub, const Voice& say) {
+std::vector<Region> regions_of(const UbMap& ub, const Translator& say) {
   std::vector<Region> regions = ub.buffers;
   const int64_t scratch = ub.scratch.empty() ? ub.capacity : ub.scratch.begin;
   for (const Region& rest :
@@ -39,7 +39,7 @@ void draw_region(Canvas& canvas, Box box, const Region& region) {
   if (region.group == kScratch) canvas.pattern(box, Pattern::Dots, 3);
 }
 
-std::string extent_of(const Region& region, const Voice& say) {
+std::string extent_of(const Region& region, const Translator& say) {
   return fmt::format("{} · {}", say.bytes(region.bytes.size()), range_text(region.bytes));
 }
 
@@ -50,7 +50,8 @@ Ruler ruler_for(Frame frame, const std::vector<Region>& regions, int64_t capacit
   return {std::move(stops), frame.width, kLeastWidth};
 }
 
-double draw_key(Canvas& canvas, Frame frame, const std::vector<Region>& regions, const Voice& say) {
+double draw_key(Canvas& canvas, Frame frame, const std::vector<Region>& regions,
+                const Translator& say) {
   const int columns = std::max(1, static_cast<int>(frame.width / kEntryWidth));
   const double pitch = frame.width / columns;
   double y = frame.y - kEntryHeight;
@@ -69,7 +70,7 @@ double draw_key(Canvas& canvas, Frame frame, const std::vector<Region>& regions,
 
 }  // namespace
 
-double draw_ub(Canvas& canvas, Frame frame, const UbMap& ub, const Voice& say) {
+double draw_ub(Canvas& canvas, Frame frame, const UbMap& ub, const Translator& say) {
   const std::vector<Region> regions = regions_of(ub, say);
   const Ruler ruler = ruler_for(frame, regions, ub.capacity);
   std::vector<int64_t> row_ends;

@@ -12,21 +12,22 @@ struct Frame {
 };
 
 /// The tensor as a grid or a strip, a bar for each core, and the legend.
-double draw_panel(Canvas& canvas, Frame frame, const Panel& panel, const Voice& say);
+double draw_panel(Canvas& canvas, Frame frame, const Panel& panel, const Translator& say);
 
 /// A bar for each core.
-double draw_lanes(Canvas& canvas, Frame frame, const Panel& panel, const Voice& say);
+double draw_lanes(Canvas& canvas, Frame frame, const Panel& panel, const Translator& say);
 
 /// A card for each of the two splits.
-double draw_verdicts(Canvas& canvas, Frame frame, const View& view, const Voice& say);
+double draw_verdicts(Canvas& canvas, Frame frame, const View& view, const Translator& say);
 
 /// Every buffer and the free space, to scale, and a key with their ranges.
-double draw_ub(Canvas& canvas, Frame frame, const UbMap& ub, const Voice& say);
+double draw_ub(Canvas& canvas, Frame frame, const UbMap& ub, const Translator& say);
 
 void draw_mark(Canvas& canvas, Box box, Mark mark, double radius);
 
 /// A label that stays legible over a pattern.
-void draw_plated(Canvas& canvas, Box box, std::string_view text, const Font& font, Paint plate);
+void draw_backed_label(Canvas& canvas, Box box, std::string_view text, const Font& font,
+                       Paint backing);
 
 Look tile_look(int64_t core, bool short_last);
 

@@ -48,7 +48,7 @@ double draw_working(Canvas& canvas, double y, const std::vector<Row>& rows) {
 }
 
 /// The tiling data follows the arithmetic in one row, without the fields that a plan leaves unused.
-std::vector<Row> working_and_fields(const View& view, const Voice& say) {
+std::vector<Row> working_and_fields(const View& view, const Translator& say) {
   const bool annotated = !view.fields.empty() && !view.fields[0].note.empty();
   std::string fields;
   for (const Row& field : view.fields) {
@@ -80,7 +80,7 @@ double draw_findings(Canvas& canvas, double y, const Picture& picture) {
   for (const auto& [index, finding] : std::span(merged).first(shown)) {
     std::string label = finding_name(finding, picture.say);
     if (!finding.file.empty()) label += " · " + finding_place(finding, picture.dir);
-    y = draw_notice(canvas, y + 10, {label, message_of(finding).todo()},
+    y = draw_notice(canvas, y + 10, {label, picture.say(message_of(finding))},
                     finding.severity == Severity::Error);
   }
   if (shown == merged.size()) return y;
@@ -91,7 +91,7 @@ double draw_findings(Canvas& canvas, double y, const Picture& picture) {
                           kCaption);
 }
 
-double draw_panels(Canvas& canvas, double y, const View& view, const Voice& say) {
+double draw_panels(Canvas& canvas, double y, const View& view, const Translator& say) {
   for (size_t index = 0; index < view.panels.size(); ++index) {
     const Panel& panel = view.panels[index];
     y = index < kMostPanels
@@ -104,7 +104,7 @@ double draw_panels(Canvas& canvas, double y, const View& view, const Voice& say)
 
 }  // namespace
 
-double draw_verdicts(Canvas& canvas, Frame frame, const View& view, const Voice& say) {
+double draw_verdicts(Canvas& canvas, Frame frame, const View& view, const Translator& say) {
   const bool beside = frame.width > 700;
   const double width = beside ? (frame.width - 12) / 2 : frame.width;
   const double room = width - kIconWidth - 12;
@@ -130,7 +130,7 @@ double draw_verdicts(Canvas& canvas, Frame frame, const View& view, const Voice&
 }
 
 std::string to_svg(const Picture& picture) {
-  const Voice& say = picture.say;
+  const Translator& say = picture.say;
   const View& view = picture.view;
   Canvas body(Host::Figure);
   double y =

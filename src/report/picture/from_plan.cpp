@@ -32,9 +32,7 @@ Work work_of(const PlanDetails& plan) {
   return work;
 }
 
-UbMap ub_of(const PlanDetails& plan, const Voice& say) {
-  constexpr std::pair<std::string_view, std::string_view> kKinds[] = {
-      {"input", "输入"}, {"output", "输出"}, {"temp", "临时"}};
+UbMap ub_of(const PlanDetails& plan, const Translator& say) {
   UbMap ub = empty_ub(plan.soc);
   int group = -1;
   for (const PlannedBuffer& buffer : plan.buffers) {
@@ -46,11 +44,8 @@ UbMap ub_of(const PlanDetails& plan, const Voice& say) {
       break;
     }
     if (buffer.slot == 0) ++group;
-    std::string name = buffer.name;
-    for (const auto& [english, chinese] : kKinds) {
-      if (name.starts_with(english)) name.replace(0, english.size(), say(english, chinese));
-    }
-    if (plan.request.buffers > 1 && !buffer.name.starts_with("temp")) {
+    std::string name = say(buffer.name);
+    if (buffer.slots > 1) {
       name += say(", buffer {}", "，缓冲区 {}", buffer.slot);
     }
     ub.buffers.push_back({name, {buffer.offset, buffer.offset + buffer.bytes}, group});
@@ -71,7 +66,7 @@ std::vector<Slot> groups_of(const PlanDetails& plan) {
   return groups;
 }
 
-Verdict between_cores(const PlanDetails& plan, const Voice& say) {
+Verdict between_cores(const PlanDetails& plan, const Translator& say) {
   const int64_t cores = std::ssize(plan.cores);
   const int64_t formers = plan.former_cores;
   const int64_t blocks = blocks_of(plan.cores.front(), plan);
@@ -85,7 +80,7 @@ Verdict between_cores(const PlanDetails& plan, const Voice& say) {
               tails == 1 ? "gets" : "get")};
 }
 
-Verdict within_cores(const PlanDetails& plan, const Voice& say) {
+Verdict within_cores(const PlanDetails& plan, const Translator& say) {
   const CoreShare& first = plan.cores.front();
   if (!plan.even_within_cores()) {
     return {true, false,
@@ -96,7 +91,7 @@ Verdict within_cores(const PlanDetails& plan, const Voice& say) {
   return {true, true, even_tiles(first.tiles, first.tile_length, say)};
 }
 
-std::string blocks_working(const PlanDetails& plan, const Voice& say) {
+std::string blocks_working(const PlanDetails& plan, const Translator& say) {
   const std::string block =
       plan.request.align
           ? say("a block is {}, as given", "指定每个数据块为 {}", say.elements(plan.align))
@@ -106,7 +101,7 @@ std::string blocks_working(const PlanDetails& plan, const Voice& say) {
              grouped(plan.align), grouped(plan.blocks), block);
 }
 
-std::string cores_working(const PlanDetails& plan, const Voice& say) {
+std::string cores_working(const PlanDetails& plan, const Translator& say) {
   const int64_t cores = std::ssize(plan.cores);
   if (plan.request.policy == Policy::Auto) {
     return say("{} of {}, chosen by the cost model", "代价模型选用 {} 个，共有 {} 个", cores,
@@ -122,7 +117,7 @@ std::string cores_working(const PlanDetails& plan, const Voice& say) {
   return text;
 }
 
-std::string tile_working(const PlanDetails& plan, const Voice& say) {
+std::string tile_working(const PlanDetails& plan, const Translator& say) {
   std::string tile = say.blocks(plan.tile_blocks);
   // classic takes any number of blocks, even one whose elements cannot be counted.
   if (plan.tile_blocks <= INT64_MAX / plan.align) {
@@ -137,7 +132,7 @@ std::string tile_working(const PlanDetails& plan, const Voice& say) {
              say.count(std::ssize(plan.buffers), "buffer", "个缓冲区"));
 }
 
-std::string share_working(const PlanDetails& plan, const CoreShare& core, const Voice& say) {
+std::string share_working(const PlanDetails& plan, const CoreShare& core, const Translator& say) {
   std::string share = say.elements(core.length);
   if (core.tiles == 0) return share;
   if (core.tile_length > core.length) {
@@ -157,7 +152,7 @@ std::string share_working(const PlanDetails& plan, const CoreShare& core, const 
   return text;
 }
 
-std::vector<Row> working_of(const PlanDetails& plan, const Voice& say) {
+std::vector<Row> working_of(const PlanDetails& plan, const Translator& say) {
   const Shape& shape = plan.request.shape;
   std::vector<Row> rows{
       {say("elements", "元素数"),
@@ -171,47 +166,25 @@ std::vector<Row> working_of(const PlanDetails& plan, const Voice& say) {
   return rows;
 }
 
-std::string in_chinese(const PlanWarning& warning, const PlanDetails& plan) {
-  switch (warning.hazard) {
-    case Hazard::LongTile:
-      return "有的核只分到奇数个数据块且不足一个整块，其切块比所分数据多一个数据块，"
-             "会伸入下一个核的范围或越过张量末尾";
-    case Hazard::EmptyCores:
-      return fmt::format("核数多于数据块数，{} 个核得到长度为 0 的切块",
-                         std::ranges::count(plan.cores, 0, &CoreShare::length));
-    case Hazard::PartialBlock:
-      return fmt::format("最后一个数据块超出张量 {} 个元素",
-                         plan.cores.back().offset + plan.cores.back().length - plan.length);
-    case Hazard::OddTile:
-      return fmt::format("整块含 {} 个数据块，为奇数，因此半个切块不是整数个数据块",
-                         plan.tile_blocks);
-    case Hazard::ManyBuffers:
-      return "缓冲区个数超出了 TPipe 或芯片事件的上限：请减少缓冲区，或让多个张量共用一个队列";
-  }
-  return warning.message;
-}
-
 /// What one of `classic`'s fields means. Empty for one that the plan's tiling key leaves at 0.
-std::string field_note(std::string_view name, const PlanDetails& plan, const Voice& say) {
-  constexpr std::string_view kEndings[][3] = {
-      {"lasttileLength", "elements in a {}core's last tile", "{}核最后一个切块的元素数"},
-      {"tileLength", "elements in a {}core's full tile", "{}核整块的元素数"},
-      {"tileNum", "tiles on a {}core", "{}核的切块数"},
-      {"Length", "elements on a {}core", "{}核分得的元素数"},
-      {"Num", "{}cores", "{}核的个数"}};
+std::string field_note(std::string_view name, const PlanDetails& plan, const Translator& say) {
   const bool even = plan.even_between_cores();
   if (name == "tilingKey") return term_of({false, even}, say);
-  const std::string whose = name.starts_with("former") ? say("former ", "大")
-                            : name.starts_with("tail") ? say("tail ", "小")
-                                                       : "";
-  if (whose.empty() != even) return "";
-  for (const auto& [ending, english, chinese] : kEndings) {
-    if (name.ends_with(ending)) return say(english, chinese, even ? say("", "每个") : whose);
-  }
-  return "";
+  const bool former = name.starts_with("former");
+  if ((former || name.starts_with("tail")) == even) return "";
+  const Prose core = even     ? tr("core", "每个核")
+                     : former ? tr("former core", "大核")
+                              : tr("tail core", "小核");
+  if (name.ends_with("lasttileLength"))
+    return say("elements in a {}'s last tile", "{}最后一个切块的元素数", core);
+  if (name.ends_with("tileLength"))
+    return say("elements in a {}'s full tile", "{}整块的元素数", core);
+  if (name.ends_with("tileNum")) return say("tiles on a {}", "{}的切块数", core);
+  if (name.ends_with("Length")) return say("elements on a {}", "{}分得的元素数", core);
+  return say("{}s", "{}的个数", core);
 }
 
-View view_of(const PlanDetails& plan, const Voice& say) {
+View view_of(const PlanDetails& plan, const Translator& say) {
   const Work work = work_of(plan);
   View view{.name = std::string(name_of(plan.request.policy)),
             .verdicts = {between_cores(plan, say), within_cores(plan, say)},
@@ -223,7 +196,7 @@ View view_of(const PlanDetails& plan, const Voice& say) {
     view.fields.push_back({name, std::to_string(value), field_note(name, plan, say)});
   }
   for (const PlanWarning& warning : plan.warnings) {
-    view.warnings.push_back(say("{0}", "{1}", warning.message, in_chinese(warning, plan)));
+    view.warnings.push_back(say(warning.message));
   }
   return view;
 }
@@ -232,7 +205,7 @@ View view_of(const PlanDetails& plan, const Voice& say) {
 
 UbMap empty_ub(const Soc& soc) { return {soc.ub_limit, {soc.ub_scratch, soc.ub_limit}}; }
 
-std::string headline(const Shape& shape, DType dtype, int64_t cores, const Voice& say) {
+std::string headline(const Shape& shape, DType dtype, int64_t cores, const Translator& say) {
   if (shape.size() > 1) {
     return say("{} {} on {}", "{} 的 {} 张量，{}", shape_text(shape), name_of(dtype),
                say.cores(cores));
@@ -242,17 +215,18 @@ std::string headline(const Shape& shape, DType dtype, int64_t cores, const Voice
              say.cores(cores), length == 1 ? "" : "s");
 }
 
-View view_of(const PlanRequest& request, const Voice& say) {
+View view_of(const PlanRequest& request, const Translator& say) {
   try {
     return view_of(make_plan(request), say);
   } catch (const BadInput& refusal) {
-    return {.name = std::string(name_of(request.policy)),
-            .warnings = {say("there is no such plan: {}", "无法给出此方案：{}", refusal.what())}};
+    return {
+        .name = std::string(name_of(request.policy)),
+        .warnings = {say("there is no such plan: {}", "无法给出此方案：{}", refusal.message())}};
   }
 }
 
 Picture picture_of(const PlanDetails& plan, Language language) {
-  const Voice say{language};
+  const Translator say{language};
   PlanRequest request = plan.request;
   Picture picture{.say = say,
                   .title = headline(request.shape, request.dtype, std::ssize(plan.cores), say),

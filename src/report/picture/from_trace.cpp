@@ -32,7 +32,7 @@ Run run_of(const TracedCopy& copy, DType dtype, const std::string& dir) {
   tile.pitch = std::abs(tile.pitch);
   run.step = std::abs(run.step);
   if (tile.pitch == tile.length) tile = {tile.offset, tile.size()};
-  run.source = finding_place({.file = copy.file, .line = copy.line}, dir);
+  run.source = place_of({copy.file, copy.line}, dir);
   if (copy.scalar) run.source += copy.store ? " (SetValue)" : " (GetValue)";
   return run;
 }
@@ -95,7 +95,7 @@ struct Subject {
   std::vector<std::string> written, read;
   const Finding* finding = nullptr;
 
-  [[nodiscard]] std::string title(const Voice& say) const {
+  [[nodiscard]] std::string title(const Translator& say) const {
     std::vector<std::string> parts;
     const std::string comma = say(", ", "、");
     if (!written.empty()) parts.push_back(say("writes {}", "写 {}", join(written, comma)));
@@ -137,7 +137,7 @@ std::vector<Subject> subjects_of(const OperatorRun& run) {
   return subjects;
 }
 
-Verdict between_cores(const Work& work, const Voice& say) {
+Verdict between_cores(const Work& work, const Translator& say) {
   const auto [least, most] = block_bounds(work);
   if (least == most) {
     return {false, true, even_shares(std::ssize(work.cores), say.blocks(most), say)};
@@ -147,7 +147,7 @@ Verdict between_cores(const Work& work, const Voice& say) {
               say.blocks(most), grouped(least))};
 }
 
-Verdict within_cores(const Work& work, const Voice& say) {
+Verdict within_cores(const Work& work, const Translator& say) {
   int64_t short_lasts = 0;
   int64_t most_tiles = 0;
   int64_t longest = 0;
@@ -193,7 +193,7 @@ std::vector<Row> fields_of(const Outcome& outcome) {
   return rows;
 }
 
-std::vector<std::string> caveats_of(const OperatorRun& run, const Voice& say) {
+std::vector<std::string> caveats_of(const OperatorRun& run, const Translator& say) {
   const auto& cores = run.outcome.trace.cores;
   std::vector<std::string> caveats;
   if (std::ranges::any_of(cores, &TracedCore::cut)) {
@@ -239,7 +239,7 @@ PlanRequest balanced_request(const OperatorRun& run, const Work& work) {
 }
 
 /// Everything but the panels and the comparison.
-Picture outline_of(const OperatorRun& run, const Subject* main, const Voice& say) {
+Picture outline_of(const OperatorRun& run, const Subject* main, const Translator& say) {
   const Outcome& outcome = run.outcome;
   Picture picture{.say = say, .title = run.name, .is_operator = true};
   picture.subtitle = say("What the kernel copied on {}", "核函数在 {} 上实际进行的搬运",
@@ -265,14 +265,14 @@ Picture outline_of(const OperatorRun& run, const Subject* main, const Voice& say
   return picture;
 }
 
-Panel panel_of(const Subject& subject, const Voice& say) {
+Panel panel_of(const Subject& subject, const Translator& say) {
   return make_panel(subject.title(say), subject.work, subject.finding);
 }
 
 }  // namespace
 
 Picture picture_of(const OperatorRun& run, Language language) {
-  const Voice say{language};
+  const Translator say{language};
   const std::vector<Subject> subjects = subjects_of(run);
   const Subject* main = main_subject(subjects);
   Picture picture = outline_of(run, main, say);
@@ -287,7 +287,7 @@ Picture picture_of(const OperatorRun& run, Language language) {
 }
 
 Picture picture_of_fault(const OperatorRun& run, Language language) {
-  const Voice say{language};
+  const Translator say{language};
   const std::vector<Subject> subjects = subjects_of(run);
   const Subject* main = main_subject(subjects);
   Picture picture = outline_of(run, main, say);

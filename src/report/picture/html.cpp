@@ -18,15 +18,15 @@ constexpr double kHalfWidth = 512;
 constexpr double kBleed = 2;  // Room for the outer half of a stroke.
 
 template <class Part>
-std::string drawing(double (*draw)(Canvas&, Frame, const Part&, const Voice&), const Part& part,
-                    double width, std::string_view label, const Voice& say) {
+std::string drawing(double (*draw)(Canvas&, Frame, const Part&, const Translator&),
+                    const Part& part, double width, std::string_view label, const Translator& say) {
   Canvas canvas(Host::Page);
   const double bottom = draw(canvas, {kBleed, kBleed, width - 2 * kBleed}, part, say);
   return fmt::format("<div class=\"drawing{}\">{}</div>\n", width == kFullWidth ? " wide" : "",
                      canvas.finish(width, bottom + kBleed, label, ""));
 }
 
-std::string view_at(const View& view, double width, const Voice& say) {
+std::string view_at(const View& view, double width, const Translator& say) {
   std::string out;
   if (!view.verdicts.empty()) out += drawing(draw_verdicts, view, width, view.name, say);
   for (const Panel& panel : view.panels) {
@@ -66,7 +66,7 @@ std::string measures(const std::vector<View>& views) {
 
 std::string side_by_side(const Picture& picture) {
   if (picture.compared.empty()) return "";
-  const Voice& say = picture.say;
+  const Translator& say = picture.say;
   std::string body = measures(picture.compared) + "<div class=\"pair\">\n";
   for (const View& view : picture.compared) {
     body += fmt::format("<div><h3>{}</h3>\n{}</div>\n", markup(view.name),
@@ -75,6 +75,13 @@ std::string side_by_side(const Picture& picture) {
   return html_section(say("{} and {}, side by side", "{} 与 {} 对比", picture.compared.front().name,
                           picture.compared.back().name),
                       body + "</div>\n");
+}
+
+std::string excerpt(const Location& location) {
+  const std::string source = source_line(location.file, location.line);
+  if (source.empty()) return "";
+  return fmt::format("<pre><span class=\"quiet\">{} | </span>{}</pre>\n", location.line,
+                     markup(shortened(trim(source), 400)));
 }
 
 }  // namespace
@@ -86,22 +93,24 @@ std::string html_section(std::string_view heading, std::string_view body) {
 }
 
 std::string html_finding(const Finding& finding, const std::string& dir, std::string_view more,
-                         const Voice& say) {
+                         const Translator& say) {
   std::string out = fmt::format(
       "<section class=\"finding\">\n<h2><span class=\"badge {}\">{}</span><code>{}</code></h2>\n"
       "<p class=\"quiet\">{}</p>\n",
       name_of(finding.severity), finding_name(finding, say), markup(finding_place(finding, dir)),
       markup(row_of(finding.kind).meaning.in(say.language)));
-  if (const std::string source = source_line(finding.file, finding.line); !source.empty()) {
-    out += fmt::format("<pre><span class=\"quiet\">{} | </span>{}</pre>\n", finding.line,
-                       markup(shortened(trim(source), 400)));
+  out += excerpt({finding.file, finding.line});
+  out += fmt::format("<p class=\"message\">{}</p>\n", markup(say(message_of(finding))));
+  for (const auto& [location, label] : finding.related) {
+    if (location.file.empty()) continue;
+    out += fmt::format("<p class=\"detail\"><code>{}</code> {}</p>\n{}",
+                       markup(place_of(location, dir)), markup(say(text_of(label))),
+                       excerpt(location));
   }
-  out += fmt::format("<p class=\"message\">{}</p>\n", markup(message_of(finding).todo()));
-  for (const std::string& detail : finding.details)
-    out += "<p class=\"detail\">" + markup(detail) + "</p>\n";
-  if (!hint_of(finding).todo().empty()) {
-    out += fmt::format("<p><b>{}</b>{}</p>\n", say("hint: ", "提示："),
-                       markup(hint_of(finding).todo()));
+  for (const Prose& detail : finding.details)
+    out += "<p class=\"detail\">" + markup(say(detail)) + "</p>\n";
+  if (const Prose hint = hint_of(finding); !hint.empty()) {
+    out += fmt::format("<p><b>{}</b>{}</p>\n", say("hint: ", "提示："), markup(say(hint)));
   }
   if (!finding.reproduce.empty()) {
     out += fmt::format("<p><b>{}</b><code>{}</code></p>\n", say("reproduce: ", "复现："),
@@ -110,9 +119,11 @@ std::string html_finding(const Finding& finding, const std::string& dir, std::st
   return fmt::format("{}{}</section>\n", out, more);
 }
 
-std::string html_view(const View& view, const Voice& say) { return view_at(view, kFullWidth, say); }
+std::string html_view(const View& view, const Translator& say) {
+  return view_at(view, kFullWidth, say);
+}
 
-std::string html_ub(const UbMap& ub, const Voice& say) {
+std::string html_ub(const UbMap& ub, const Translator& say) {
   return ub.buffers.empty() ? "" : drawing(draw_ub, ub, kFullWidth, "Unified Buffer", say);
 }
 
@@ -127,7 +138,7 @@ std::string html_fields(const View& view) {
 }
 
 std::string to_html(const Picture& picture) {
-  const Voice& say = picture.say;
+  const Translator& say = picture.say;
   const View& view = picture.view;
   std::string body = html_section("", html_view(view, say));
   for (const ShownFinding& shown : merge_alike(picture.findings, picture.dir)) {

@@ -90,7 +90,7 @@ addEventListener("scroll", () => show(subject), true);
 }  // namespace
 
 std::string html_page(std::string_view title, std::string_view subtitle, std::string_view body,
-                      const Voice& say) {
+                      const Translator& say) {
   return fmt::format(
       R"html(<!DOCTYPE html>
 <html lang="{language}">

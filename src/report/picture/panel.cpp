@@ -11,7 +11,7 @@ constexpr int64_t kMostUnfolded = 8;
 constexpr size_t kMostCoresShown = 8;
 constexpr size_t kMostMarks = 16;
 constexpr int64_t kMostRowsMarked = 32;
-constexpr int64_t kMostCombsInRun = 512;
+constexpr int64_t kMostStridedInRun = 512;
 constexpr int64_t kMostCells = 512;
 constexpr int64_t kMostColumns = 48;
 constexpr int64_t kMostGridRows = 24;
@@ -23,44 +23,44 @@ Range common(Range one, Range other) {
 }
 
 /// `count` ranges of one length, `step` apart: a run with one of its two repeats left.
-struct Comb {
+struct Strided {
   int64_t core, offset, length, count, step;
 
-  [[nodiscard]] Range tooth(int64_t index) const {
+  [[nodiscard]] Range at(int64_t index) const {
     return {offset + index * step, offset + index * step + length};
   }
 
-  /// The indexes of the teeth that meet `range`.
+  /// The indexes of the ranges that meet `range`.
   [[nodiscard]] Range meeting(Range range) const {
     if (length == 0 || range.empty() || range.end <= offset) return {};
-    if (range.begin >= tooth(count - 1).end) return {};
+    if (range.begin >= at(count - 1).end) return {};
     if (step == 0) return {0, count};
     const int64_t first_end = offset + length;
     return {range.begin < first_end ? 0 : (range.begin - first_end) / step + 1,
-            range.end > tooth(count - 1).begin ? count : (range.end - 1 - offset) / step + 1};
+            range.end > at(count - 1).begin ? count : (range.end - 1 - offset) / step + 1};
   }
 };
 
-std::vector<Comb> combs_of(const Work& work) {
-  std::vector<Comb> combs;
+std::vector<Strided> strided_of(const Work& work) {
+  std::vector<Strided> all;
   for (int64_t core = 0; core < std::ssize(work.cores); ++core) {
     for (const Run& run : work.cores[core].runs) {
       std::pair few{run.tile.rows, run.tile.pitch};
       std::pair many{run.count, run.step};
       if (few.first > many.first) std::swap(few, many);
-      for (int64_t i = 0; i < std::min(few.first, kMostCombsInRun); ++i) {
-        combs.push_back(
+      for (int64_t i = 0; i < std::min(few.first, kMostStridedInRun); ++i) {
+        all.push_back(
             {core, run.tile.offset + i * few.second, run.tile.length, many.first, many.second});
       }
     }
   }
-  return combs;
+  return all;
 }
 
 /// The tiles of `run` whose span meets `range`.
 Range tiles_meeting(const Run& run, Range range) {
   const int64_t span = Run{run.tile}.extent().size();
-  return Comb{0, run.tile.offset, span, run.count, run.step}.meeting(range);
+  return Strided{0, run.tile.offset, span, run.count, run.step}.meeting(range);
 }
 
 /// One slot for each wanted index, and one for each gap between them.
@@ -115,7 +115,7 @@ int64_t grid_columns(const Shape& shape, int64_t length) {
 class PanelMaker {
  public:
   PanelMaker(const Work& work, const Finding* finding)
-      : work_(work), combs_(combs_of(work)), length_(element_count(work.shape)) {
+      : work_(work), copies_(strided_of(work)), length_(element_count(work.shape)) {
     const int64_t spare = (work.block_length - length_ % work.block_length) % work.block_length;
     padded_ = length_ + std::min(spare, INT64_MAX - length_);
     if (finding != nullptr && finding->range) fault_ = {finding->range->begin, finding->range->end};
@@ -142,11 +142,11 @@ class PanelMaker {
  private:
   [[nodiscard]] Cell cell_at(int64_t element) const {
     Cell cell;
-    for (const Comb& comb : combs_) {
-      const Range teeth = comb.meeting({element, element + 1});
-      if (teeth.empty()) continue;
-      cell.overlap = cell.core != kNoCore || teeth.size() > 1;
-      if (cell.core == kNoCore) cell.core = comb.core;
+    for (const Strided& copies : copies_) {
+      const Range indexes = copies.meeting({element, element + 1});
+      if (indexes.empty()) continue;
+      cell.overlap = cell.core != kNoCore || indexes.size() > 1;
+      if (cell.core == kNoCore) cell.core = copies.core;
       if (cell.overlap) break;
     }
     return cell;
@@ -175,14 +175,14 @@ class PanelMaker {
   [[nodiscard]] std::vector<Range> overlaps(Range row) const {
     std::vector<Range> found;
     bool met_itself = false;
-    for (const Comb& comb : combs_) {
-      const Range teeth = comb.meeting(row);
-      for (int64_t index = teeth.begin; index < teeth.end; ++index) {
-        if (!met_itself && comb.tooth(index) == row) {
+    for (const Strided& copies : copies_) {
+      const Range indexes = copies.meeting(row);
+      for (int64_t index = indexes.begin; index < indexes.end; ++index) {
+        if (!met_itself && copies.at(index) == row) {
           met_itself = true;
           continue;
         }
-        found.push_back(common(row, comb.tooth(index)));
+        found.push_back(common(row, copies.at(index)));
         if (found.back() == row) return {row};
         if (found.size() == kMostMarks) return found;
       }
@@ -193,7 +193,7 @@ class PanelMaker {
   [[nodiscard]] std::vector<Stretch> marks_of(const Tile& tile) const {
     std::vector<Stretch> marks;
     const auto mark_row = [&](int64_t index) {
-      const Range row = Comb{0, tile.offset, tile.length, tile.rows, tile.pitch}.tooth(index);
+      const Range row = Strided{0, tile.offset, tile.length, tile.rows, tile.pitch}.at(index);
       const auto add = [&](Mark mark, Range range) {
         const Range part = common(row, range);
         if (part.empty()) return;
@@ -227,7 +227,7 @@ class PanelMaker {
   }
 
   /// The ranges whose first tile and first core must not be folded away.
-  [[nodiscard]] std::vector<Range> landmarks() const { return {fault_, {length_, INT64_MAX}}; }
+  [[nodiscard]] std::vector<Range> kept_in_sight() const { return {fault_, {length_, INT64_MAX}}; }
 
   /// The index of the core's first tile that meets `range`, or -1.
   static int64_t first_meeting(const CoreWork& core, Range range) {
@@ -273,7 +273,7 @@ class PanelMaker {
       return lane;
     }
     std::set<int64_t> wanted{0, 1, lane.tiles - 2, lane.tiles - 1};
-    for (const Range& range : landmarks()) wanted.insert(first_meeting(core, range));
+    for (const Range& range : kept_in_sight()) wanted.insert(first_meeting(core, range));
     for (const Slot& tiles : slots_for(lane.tiles, wanted)) {
       lane.pieces.push_back(piece_of(core, tiles));
     }
@@ -284,7 +284,7 @@ class PanelMaker {
     const int64_t total = std::ssize(work_.cores);
     std::set<int64_t> wanted{0, total - 1};
     if (faulty_core_ != kNoCore) wanted.insert(faulty_core_);
-    for (const Range& range : landmarks()) {
+    for (const Range& range : kept_in_sight()) {
       const auto first = std::ranges::find_if(
           work_.cores, [&](const CoreWork& core) { return first_meeting(core, range) >= 0; });
       if (first != work_.cores.end()) wanted.insert(first - work_.cores.begin());
@@ -298,7 +298,7 @@ class PanelMaker {
   }
 
   const Work& work_;
-  std::vector<Comb> combs_;
+  std::vector<Strided> copies_;
   int64_t length_;
   int64_t padded_;
   Range fault_;
@@ -346,7 +346,7 @@ bool CoreWork::ends_short() const {
          (last.rows == 1 && gain > 0 && gain < last.length * runs.back().count);
 }
 
-Range Piece::clearing() const {
+Range Piece::label_space() const {
   std::vector<Range> taken{{tile.size(), tile.size()}};
   for (const Stretch& stretch : marks) {
     const auto [begin, end] = stretch.range;
@@ -380,7 +380,7 @@ Panel make_panel(std::string title, const Work& work, const Finding* finding) {
   return panel;
 }
 
-std::vector<Row> measures_of(const Work& work, const UbMap& ub, const Voice& say) {
+std::vector<Row> measures_of(const Work& work, const UbMap& ub, const Translator& say) {
   int64_t most = 0;
   int64_t least = work.cores.empty() ? 0 : INT64_MAX;
   int64_t tiles = 0;

@@ -51,6 +51,6 @@ struct Work {
 Panel make_panel(std::string title, const Work& work, const Finding* finding = nullptr);
 
 /// Cores, load balance, tiles and UB use.
-std::vector<Row> measures_of(const Work& work, const UbMap& ub, const Voice& say);
+std::vector<Row> measures_of(const Work& work, const UbMap& ub, const Translator& say);
 
 }  // namespace tilewright::picture

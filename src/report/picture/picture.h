@@ -64,7 +64,7 @@ struct Piece {
   std::string source;          ///< The line that made the copy.
 
   /// The longest part of the tile that has no pattern on it, where its label goes. May be empty.
-  [[nodiscard]] Range clearing() const;
+  [[nodiscard]] Range label_space() const;
 };
 
 enum class Role : uint8_t { None, Former, Tail, Idle };
@@ -144,7 +144,7 @@ struct View {
 };
 
 struct Picture {
-  Voice say;
+  Translator say;
   std::string title;
   std::string subtitle;
   bool is_operator = false;

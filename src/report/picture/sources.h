@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/outcome.h"
-#include "base/plan.h"
+#include "plan/plan.h"
 #include "report/picture/picture.h"
 
 namespace tilewright::picture {
@@ -29,10 +29,10 @@ Picture picture_of(const OperatorRun& run, Language language);
 Picture picture_of_fault(const OperatorRun& run, Language language);
 
 /// A request that cannot be planned gives a view with the reason as its warning.
-View view_of(const PlanRequest& request, const Voice& say);
+View view_of(const PlanRequest& request, const Translator& say);
 
 /// "4 × 3 float16 on 5 cores".
-std::string headline(const Shape& shape, DType dtype, int64_t cores, const Voice& say);
+std::string headline(const Shape& shape, DType dtype, int64_t cores, const Translator& say);
 
 /// UB with no buffers yet.
 UbMap empty_ub(const Soc& soc);

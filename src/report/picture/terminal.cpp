@@ -35,7 +35,7 @@ Range columns_for(Range stretch, const Piece& piece, int width) {
 
 class Terminal {
  public:
-  Terminal(const Voice& say, Colour colour) : say_(say), colour_(colour) {}
+  Terminal(const Translator& say, Colour colour) : say_(say), colour_(colour) {}
 
   [[nodiscard]] std::string draw(const Picture& picture) const {
     const View& view = picture.view;
@@ -55,7 +55,7 @@ class Terminal {
                        columns_of(say_("warning: ", "警告：")));
     }
     for (const ShownFinding& shown : merge_alike(picture.findings, picture.dir)) {
-      out += '\n' + finding_text(shown.finding, picture.dir, colour_);
+      out += '\n' + finding_text(shown.finding, picture.dir, colour_, say_.language);
     }
     return out;
   }
@@ -165,9 +165,9 @@ class Terminal {
       (stretch.mark == Mark::Fault ? under : fill)
           .replace(columns.begin, columns.size(), columns.size(), sign_of(stretch.mark));
     }
-    const Range clear = piece.marks.empty() || piece.clearing().empty()
+    const Range clear = piece.marks.empty() || piece.label_space().empty()
                             ? Range{0, width}
-                            : columns_for(piece.clearing(), piece, width);
+                            : columns_for(piece.label_space(), piece, width);
     const size_t at = (clear.begin + clear.end + 1) / 2;
     under.insert(at, label.size(),
                  at > 0 && at < under.size() && under[at - 1] == under[at] ? under[at] : ' ');
@@ -265,7 +265,7 @@ class Terminal {
     return out + legend(panel);
   }
 
-  const Voice& say_;
+  const Translator& say_;
   Colour colour_;
 };
 

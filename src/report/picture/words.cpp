@@ -4,27 +4,17 @@
 #include <algorithm>
 #include <set>
 
+#include "report/findings.h"
+
 namespace tilewright::picture {
 namespace {
 
-struct Phrase {
-  std::string_view english, chinese;
-};
-
-constexpr Phrase kKeyNames[] = {
-    {"overlap", "重叠"}, {"padding", "填充"},         {"overrun", "越界"}, {"fault", "出错范围"},
-    {"tile", "切块"},    {"short last tile", "尾块"}, {"fold", "折叠"},    {"not copied", "未搬运"},
-};
-
-constexpr Phrase kKeyMeanings[] = {
-    {"copied more than once", "被搬运不止一次"},
-    {"past the tensor, inside its last block", "超出张量，但仍在最后一个数据块内"},
-    {"outside the tensor's blocks", "超出张量所占的数据块"},
-};
-
-std::string key_name(Key key, const Voice& say) {
-  const Phrase& name = kKeyNames[static_cast<int>(key)];
-  return say(name.english, name.chinese);
+Prose key_name(Key key) {
+  const Prose names[] = {tr("overlap", "重叠"), tr("padding", "填充"),
+                         tr("overrun", "越界"), tr("fault", "出错范围"),
+                         tr("tile", "切块"),    tr("short last tile", "尾块"),
+                         tr("fold", "折叠"),    tr("not copied", "未搬运")};
+  return names[static_cast<int>(key)];
 }
 
 bool moves_a_tile_back(const Panel& panel) {
@@ -34,7 +24,7 @@ bool moves_a_tile_back(const Panel& panel) {
   });
 }
 
-std::string key_text(Key key, const Panel& panel, const Voice& say) {
+std::string key_text(Key key, const Panel& panel, const Translator& say) {
   if (key == Key::Fault && panel.fault) {
     return say("fault: {}{}", "出错范围：{}{}", panel.fault->tensor,
                range_text({panel.fault->begin, panel.fault->end}));
@@ -43,9 +33,12 @@ std::string key_text(Key key, const Panel& panel, const Voice& say) {
     return say("short last tile, moved back to stay full", "尾块（前移后按整块搬运）");
   }
   if (key == Key::Fold) return say("tiles that are not drawn", "省略未画的切块");
-  if (key > Key::Overrun) return key_name(key, say);
-  const Phrase& meaning = kKeyMeanings[static_cast<int>(key)];
-  return say("{}: {}", "{}：{}", key_name(key, say), say(meaning.english, meaning.chinese));
+  if (key > Key::Overrun) return say(key_name(key));
+  const Prose meanings[] = {
+      tr("copied more than once", "被搬运不止一次"),
+      tr("past the tensor, inside its last block", "超出张量，但仍在最后一个数据块内"),
+      tr("outside the tensor's blocks", "超出张量所占的数据块")};
+  return say("{}: {}", "{}：{}", key_name(key), meanings[static_cast<int>(key)]);
 }
 
 std::string byte_range(Range elements, DType dtype) {
@@ -105,43 +98,42 @@ std::string shape_text(const Shape& shape) {
   return text.empty() ? "1" : text;
 }
 
-std::string term_of(const Verdict& verdict, const Voice& say) {
+std::string term_of(const Verdict& verdict, const Translator& say) {
   return (verdict.within_core ? say("intra-core ", "核内") : say("inter-core ", "核间")) +
          (verdict.even ? say("even", "均分") : say("uneven", "不可均分"));
 }
 
-std::string even_shares(int64_t cores, const std::string& share, const Voice& say) {
+std::string even_shares(int64_t cores, const std::string& share, const Translator& say) {
   return cores == 1 ? say("One core gets it all: {}.", "只用一个核，分得全部 {}。", share)
                     : say("Every core gets {}.", "每个核都分得 {}。", share);
 }
 
-std::string even_tiles(int64_t most_tiles, int64_t tile, const Voice& say) {
+std::string even_tiles(int64_t most_tiles, int64_t tile, const Translator& say) {
   return most_tiles == 1
              ? say("A core's whole share fits in one tile.", "每个核的数据一个切块就能放下。")
              : say("A core's tiles are all equal, at up to {}.", "同一个核的切块等长，最长 {}。",
                    say.elements(tile));
 }
 
-std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Voice& say) {
+std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Translator& say) {
   std::string where = say("On {}, the", "有 {}的", say.cores(uneven_cores));
   if (uneven_cores == cores)
     where = cores == 1 ? say("The", "") : say("On every core, the", "每个核的");
   return say("{} last tile has under {}.", "{}尾块不足 {}。", where, say.elements(tile));
 }
 
-std::string lane_name(const Lane& lane, const Voice& say) {
+std::string lane_name(const Lane& lane, const Translator& say) {
   const Slot& slot = lane.slot;
   return slot.folded() ? say("cores {}-{}", "核 {}-{}", slot.first, slot.first + slot.count - 1)
                        : say("core {}", "核 {}", slot.first);
 }
 
-std::string role_name(Role role, const Voice& say) {
-  constexpr Phrase kRoles[] = {{"", ""}, {"former", "大核"}, {"tail", "小核"}, {"idle", "空闲"}};
-  const Phrase& name = kRoles[static_cast<int>(role)];
-  return say(name.english, name.chinese);
+std::string role_name(Role role, const Translator& say) {
+  const Prose names[] = {{}, tr("former", "大核"), tr("tail", "小核"), tr("idle", "空闲")};
+  return say(names[static_cast<int>(role)]);
 }
 
-std::string lane_summary(const Lane& lane, const Voice& say) {
+std::string lane_summary(const Lane& lane, const Translator& say) {
   if (lane.slot.folded()) {
     return lane.slot.alike
                ? say("{} more like this", "另有 {} 个核与此相同", grouped(lane.slot.count))
@@ -154,13 +146,14 @@ std::string lane_summary(const Lane& lane, const Voice& say) {
   return say("{}: {}", "{}：{}", say.tiles(lane.tiles), lane.makeup);
 }
 
-std::string piece_label(const Piece& piece, const Voice& say) {
+std::string piece_label(const Piece& piece, const Translator& say) {
   if (piece.slot.folded()) return say("{} more", "另 {} 块", grouped(piece.slot.count));
   if (piece.tile.rows > 1) return grouped(piece.tile.rows) + " x " + grouped(piece.tile.length);
   return grouped(piece.tile.length);
 }
 
-std::string piece_tip(const Panel& panel, const Lane& lane, const Piece& piece, const Voice& say) {
+std::string piece_tip(const Panel& panel, const Lane& lane, const Piece& piece,
+                      const Translator& say) {
   const Slot& slot = piece.slot;
   if (slot.folded()) {
     return say("core {}, tiles {} to {}\n", "核 {}，切块 {} 至 {}\n", lane.slot.first, slot.first,
@@ -177,23 +170,21 @@ std::string piece_tip(const Panel& panel, const Lane& lane, const Piece& piece, 
     tip += say("\n{} rows of {}, {} apart", "\n{} 行，每行 {}，行距 {}", tile.rows, tile.length,
                tile.pitch);
   }
-  if (piece.short_last) tip += '\n' + key_name(Key::ShortTile, say);
+  if (piece.short_last) tip += '\n' + say(key_name(Key::ShortTile));
   for (const Stretch& stretch : piece.marks) {
     if (tile.rows > 1) break;
     tip += fmt::format(
-        "\n{} {}", key_name(static_cast<Key>(stretch.mark), say),
+        "\n{} {}", say(key_name(static_cast<Key>(stretch.mark))),
         range_text({tile.offset + stretch.range.begin, tile.offset + stretch.range.end}));
   }
   return piece.source.empty() ? tip : tip + '\n' + piece.source;
 }
 
-std::string finding_name(const Finding& finding, const Voice& say) {
-  constexpr std::string_view kSeverities[] = {"提示", "警告", "错误"};
-  return say("{0}: {2}", "{1}：{2}", name_of(finding.severity),
-             kSeverities[static_cast<int>(finding.severity)], name_of(finding.kind));
+std::string finding_name(const Finding& finding, const Translator& say) {
+  return say("{}: {}", "{}：{}", severity_word(finding.severity), kind_and_rule(finding));
 }
 
-std::vector<LegendEntry> legend_of(const Panel& panel, const Voice& say) {
+std::vector<LegendEntry> legend_of(const Panel& panel, const Translator& say) {
   const std::set<Key> keys = keys_of(panel);
   std::vector<LegendEntry> legend;
   for (const Key key : {Key::Tile, Key::ShortTile, Key::Fold, Key::Untouched, Key::Overlap,
@@ -203,7 +194,7 @@ std::vector<LegendEntry> legend_of(const Panel& panel, const Voice& say) {
   return legend;
 }
 
-std::string beyond_grid(const Panel& panel, const Voice& say) {
+std::string beyond_grid(const Panel& panel, const Translator& say) {
   const int64_t end = panel.overrun.empty() ? panel.padding.end : panel.overrun.end;
   if (end <= std::ssize(panel.cells)) return "";
   return say("and on to index {}", "直到下标 {}", end - 1);

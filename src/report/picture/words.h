@@ -17,28 +17,29 @@ std::string range_text(Range range);
 std::string shape_text(const Shape& shape);
 
 /// "inter-core uneven".
-std::string term_of(const Verdict& verdict, const Voice& say);
+std::string term_of(const Verdict& verdict, const Translator& say);
 
 /// Why a split is even, or is not. `tile` is the length of a full tile.
-std::string even_shares(int64_t cores, const std::string& share, const Voice& say);
-std::string even_tiles(int64_t most_tiles, int64_t tile, const Voice& say);
-std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Voice& say);
+std::string even_shares(int64_t cores, const std::string& share, const Translator& say);
+std::string even_tiles(int64_t most_tiles, int64_t tile, const Translator& say);
+std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Translator& say);
 
 /// "core 3", or "cores 1-46".
-std::string lane_name(const Lane& lane, const Voice& say);
-std::string role_name(Role role, const Voice& say);
+std::string lane_name(const Lane& lane, const Translator& say);
+std::string role_name(Role role, const Translator& say);
 
 /// "4 tiles: 3 × 128 + 17", or "46 more like this".
-std::string lane_summary(const Lane& lane, const Voice& say);
+std::string lane_summary(const Lane& lane, const Translator& say);
 
 /// A tile's length, or the number of tiles in a fold.
-std::string piece_label(const Piece& piece, const Voice& say);
+std::string piece_label(const Piece& piece, const Translator& say);
 
 /// Several lines, with the ranges in elements and in bytes.
-std::string piece_tip(const Panel& panel, const Lane& lane, const Piece& piece, const Voice& say);
+std::string piece_tip(const Panel& panel, const Lane& lane, const Piece& piece,
+                      const Translator& say);
 
-/// "error: gm-out-of-bounds".
-std::string finding_name(const Finding& finding, const Voice& say);
+/// "error: queue-misuse [used-after-free]".
+std::string finding_name(const Finding& finding, const Translator& say);
 
 /// What a legend can explain. The first four are the marks.
 enum class Key : uint8_t { Overlap, Padding, Overrun, Fault, Tile, ShortTile, Fold, Untouched };
@@ -49,10 +50,10 @@ struct LegendEntry {
 };
 
 /// The keys that the panel uses, and no others.
-std::vector<LegendEntry> legend_of(const Panel& panel, const Voice& say);
+std::vector<LegendEntry> legend_of(const Panel& panel, const Translator& say);
 
 /// Says how far the copies go on past the grid's last cell. Empty if they do not.
-std::string beyond_grid(const Panel& panel, const Voice& say);
+std::string beyond_grid(const Panel& panel, const Translator& say);
 
 /// The mark of a grid's cell, apart from a fault.
 std::optional<Mark> mark_of_cell(const Panel& panel, int64_t element);

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/prose.h"
 #include "base/soc.h"
 #include "base/tensor.h"
 
@@ -70,12 +71,13 @@ enum class Hazard : uint8_t {
 
 struct PlanWarning {
   Hazard hazard;
-  std::string message;  ///< In English, with the plan's own numbers.
+  Prose message;
 };
 
 struct PlannedBuffer {
-  std::string name;  ///< Of its queue or temporary: "input 0", "output 0", "temp 0".
-  int slot = 0;      ///< Its place in its queue.
+  Prose name;         ///< Of its queue or temporary: "input 0", "output 0", "temp 0".
+  int slot = 0;       ///< Its place in its queue.
+  int64_t slots = 1;  ///< Of its queue.
   int64_t offset = 0;
   int64_t bytes = 0;
 };

@@ -1,7 +1,6 @@
 // Checks a request, calls the planner, and spells its answer out core by core.
-#include "base/plan.h"
+#include "plan/plan.h"
 
-#include <fmt/core.h>
 #include <tilewright/classic.h>
 #include <tilewright/planner.h>
 
@@ -10,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "plan/refusal.h"
 
 namespace tilewright {
 namespace {
@@ -19,29 +19,35 @@ constexpr int64_t kMostPipeBuffers = 64;
 
 int64_t ceil_div(int64_t a, int64_t b) { return a / b + (a % b == 0 ? 0 : 1); }
 
-void require_between(std::string_view what, std::optional<int64_t> value, int64_t least,
-                     int64_t most) {
+void require_between(const Prose& what, std::optional<int64_t> value, int64_t least, int64_t most) {
   if (!value || (*value >= least && *value <= most)) return;
-  const bool small = *value < least;
-  throw BadInput(fmt::format("{} must be at {} {}, not {}", what, small ? "least" : "most",
-                             small ? least : most, *value));
+  throw BadInput(
+      *value < least
+          ? tr("{} must be at least {}, not {}", "{}至少为 {}，不能是 {}", what, least, *value)
+          : tr("{} must be at most {}, not {}", "{}至多为 {}，不能是 {}", what, most, *value));
 }
 
 void validate(const PlanRequest& request) {
   constexpr int64_t kMostCount = 1 << 20;
-  require_between("the number of cores", request.cores, 1, INT32_MAX);
-  require_between("the size of UB", request.ub_bytes, 1, INT32_MAX);
-  require_between("the number of blocks in a tile", request.tile_blocks, 1, INT64_MAX);
-  require_between("the number of elements in a block", request.align, 1, INT32_MAX);
-  require_between("the number of inputs", request.inputs, 0, kMostCount);
-  require_between("the number of outputs", request.outputs, 0, kMostCount);
-  require_between("the number of temporaries", request.temps, 0, kMostCount);
-  require_between("the number of buffers in a queue", request.buffers, 1, kMostCount);
-  if (request.inputs + request.outputs == 0) throw BadInput("a plan needs an input or an output");
+  require_between(tr("the number of cores", "核数"), request.cores, 1, INT32_MAX);
+  require_between(tr("the size of UB", "UB 的大小"), request.ub_bytes, 1, INT32_MAX);
+  require_between(tr("the number of blocks in a tile", "一个切块的数据块数"), request.tile_blocks,
+                  1, INT64_MAX);
+  require_between(tr("the number of elements in a block", "一个数据块的元素数"), request.align, 1,
+                  INT32_MAX);
+  require_between(tr("the number of inputs", "输入个数"), request.inputs, 0, kMostCount);
+  require_between(tr("the number of outputs", "输出个数"), request.outputs, 0, kMostCount);
+  require_between(tr("the number of temporaries", "临时缓冲区的个数"), request.temps, 0,
+                  kMostCount);
+  require_between(tr("the number of buffers in a queue", "一个队列的缓冲区个数"), request.buffers,
+                  1, kMostCount);
+  if (request.inputs + request.outputs == 0)
+    throw BadInput(tr("a plan needs an input or an output", "方案至少需要一个输入或输出"));
   if (bits_of(request.dtype) < 8) {
-    throw BadInput(fmt::format(
-        "cannot plan {}, whose elements are smaller than a byte; plan its bytes as uint8",
-        name_of(request.dtype)));
+    throw BadInput(
+        tr("cannot plan {}, whose elements are smaller than a byte; plan its bytes as uint8",
+           "无法为 {} 给出方案：其元素不足一个字节；请把它的字节当作 uint8 来切分",
+           name_of(request.dtype)));
   }
 }
 
@@ -68,18 +74,19 @@ int64_t longest_tile_blocks(const PlanDetails& plan) {
   if (plan.request.tile_blocks) return *plan.request.tile_blocks;
   const auto tile_length = static_cast<int64_t>(planner_for(plan).tile_length());
   if (tile_length > 0) return tile_length / plan.align;
-  throw BadInput(fmt::format(
-      "{} of at least {} bytes cannot fit in the {} bytes of UB that {} has for buffers",
-      count_of(buffer_count(plan.request), "buffer"),
-      ceil_div(plan.align * size_of(plan.request.dtype), kBlockBytes) * kBlockBytes,
-      plan.soc.ub_scratch, plan.soc.name));
+  throw BadInput(
+      tr("{} of at least {} bytes cannot fit in the {} bytes of UB that {} has for buffers",
+         "{3} 的 UB 只有 {2} 字节可用作缓冲区，放不下 {0}（每个至少 {1} 字节）",
+         count_of(buffer_count(plan.request), "buffer", "个缓冲区"),
+         ceil_div(plan.align * size_of(plan.request.dtype), kBlockBytes) * kBlockBytes,
+         plan.soc.ub_scratch, plan.soc.name));
 }
 
 void fill_from_planner(PlanDetails& plan) {
   const Planner planner = planner_for(plan);
   const PlanResult result = plan.request.policy == Policy::Auto ? planner.automatic(plan.length)
                                                                 : planner.balanced(plan.length);
-  if (result.error != nullptr) throw BadInput(result.error);
+  if (result.error != nullptr) throw BadInput(planner_refusal(result.error));
   const auto tile = static_cast<int64_t>(result.plan.tile_length);
   plan.tile_blocks = tile / plan.align;
   for (uint32_t core = 0; core < result.plan.cores; ++core) {
@@ -96,29 +103,31 @@ void warn_of(const ClassicHazards& hazards, PlanDetails& plan) {
     const auto is_long = [](const CoreShare& core) { return core.tile_length > core.length; };
     const auto last = std::find_if(plan.cores.rbegin(), plan.cores.rend(), is_long);
     plan.warnings.push_back(
-        {Hazard::LongTile,
-         fmt::format("a share of {} gets a tile of {}, one block longer, which reaches {}",
-                     count_of(last->length, "element"), last->tile_length,
-                     last->tile(0).end() > plan.length ? "past the tensor"
-                                                       : "into the next core's share")});
+        {Hazard::LongTile, tr("a share of {} gets a tile of {}, one block longer, which reaches {}",
+                              "分得 {}的核，其切块长 {}，多出一个数据块，会{}",
+                              count_of(last->length, "element", "个元素"), last->tile_length,
+                              last->tile(0).end() > plan.length
+                                  ? tr("past the tensor", "越过张量末尾")
+                                  : tr("into the next core's share", "伸入下一个核的范围"))});
   }
   if (hazards.empty_cores) {
     plan.warnings.push_back(
         {Hazard::EmptyCores,
-         fmt::format("there are more cores than blocks, which leaves {} with one tile of length 0",
-                     count_of(plan.soc.cores - plan.blocks, "core"))});
+         tr("there are more cores than blocks, which leaves {} with one tile of length 0",
+            "核数多于数据块数，{}得到长度为 0 的切块",
+            count_of(plan.soc.cores - plan.blocks, "core", "个核"))});
   }
   if (hazards.partial_block) {
     plan.warnings.push_back(
         {Hazard::PartialBlock,
-         fmt::format("the last block reaches {} past the tensor",
-                     count_of(plan.blocks * plan.align - plan.length, "element"))});
+         tr("the last block reaches {} past the tensor", "最后一个数据块超出张量 {}",
+            count_of(plan.blocks * plan.align - plan.length, "element", "个元素"))});
   }
   if (hazards.odd_tile) {
     plan.warnings.push_back(
-        {Hazard::OddTile,
-         fmt::format("a tile of {} is odd, so half a tile is not a whole number of blocks",
-                     count_of(plan.tile_blocks, "block"))});
+        {Hazard::OddTile, tr("a tile of {} is odd, so half a tile is not a whole number of blocks",
+                             "整块含 {}，为奇数，因此半个切块不是整数个数据块",
+                             count_of(plan.tile_blocks, "block", "个数据块"))});
   }
 }
 
@@ -146,7 +155,7 @@ void fill_from_classic(PlanDetails& plan) {
   if (!plan.request.tile_blocks && plan.tile_blocks > 1) plan.tile_blocks -= plan.tile_blocks % 2;
   const ClassicResult result =
       classic(plan.length, static_cast<uint32_t>(plan.align), plan.soc.cores, plan.tile_blocks);
-  if (result.error != nullptr) throw BadInput(result.error);
+  if (result.error != nullptr) throw BadInput(planner_refusal(result.error));
   const ClassicFields& f = result.fields;
   const CoreShare former{0, f.formerLength, f.formertileNum, f.formertileLength,
                          f.formerlasttileLength};
@@ -178,17 +187,17 @@ void lay_out_buffers(PlanDetails& plan) {
     return;
   const int64_t bytes =
       ceil_div(plan.tile_blocks * plan.align * size_of(request.dtype), kBlockBytes) * kBlockBytes;
-  const auto add = [&](std::string_view kind, int64_t count, int64_t slots) {
+  const auto add = [&](const Prose& kind, int64_t count, int64_t slots) {
     for (int64_t index = 0; index < count; ++index) {
       for (int slot = 0; slot < slots; ++slot) {
-        plan.buffers.push_back(
-            {fmt::format("{} {}", kind, index), slot, std::ssize(plan.buffers) * bytes, bytes});
+        plan.buffers.push_back({tr("{} {}", "{} {}", kind, index), slot, slots,
+                                std::ssize(plan.buffers) * bytes, bytes});
       }
     }
   };
-  add("input", request.inputs, request.buffers);
-  add("output", request.outputs, request.buffers);
-  add("temp", request.temps, 1);
+  add(tr("input", "输入"), request.inputs, request.buffers);
+  add(tr("output", "输出"), request.outputs, request.buffers);
+  add(tr("temp", "临时"), request.temps, 1);
 }
 
 void warn_of_buffer_limits(PlanDetails& plan) {
@@ -197,14 +206,18 @@ void warn_of_buffer_limits(PlanDetails& plan) {
   if (buffer_count(request) > kMostPipeBuffers) {
     plan.warnings.push_back(
         {Hazard::ManyBuffers,
-         fmt::format("a TPipe holds {} buffers, not {}", kMostPipeBuffers, buffer_count(request))});
+         tr("a TPipe holds {} buffers, not {}", "一个 TPipe 最多容纳 {} 个缓冲区，而这里有 {} 个",
+            kMostPipeBuffers, buffer_count(request))});
   } else if (on_one_side > plan.soc.event_ids) {
     plan.warnings.push_back(
         {Hazard::ManyBuffers,
-         fmt::format("{} has events for {} {} buffers, not {}: use fewer buffers, or let tensors "
-                     "share a queue",
-                     plan.soc.name, plan.soc.event_ids,
-                     request.inputs >= request.outputs ? "input" : "output", on_one_side)});
+         tr("{} has events for {} {} buffers, not {}: use fewer buffers, or let tensors "
+            "share a queue",
+            "{} 的事件只够 {} 个{}缓冲区使用，而这里有 {} "
+            "个：请减少缓冲区，或让多个张量共用一个队列",
+            plan.soc.name, plan.soc.event_ids,
+            request.inputs >= request.outputs ? tr("input", "输入") : tr("output", "输出"),
+            on_one_side)});
   }
 }
 
@@ -216,7 +229,7 @@ Policy parse_policy(std::string_view name) {
   const auto* found = std::ranges::find(kPolicyNames, lower_case(name));
   if (found != kPolicyNames.end()) return static_cast<Policy>(found - kPolicyNames.begin());
   const std::vector<std::string> known(kPolicyNames.begin(), kPolicyNames.end());
-  throw BadInput(unknown_name("policy", name, known));
+  throw BadInput(unknown_name(tr("policy", "策略"), name, known));
 }
 
 bool PlanDetails::even_within_cores() const { return std::ranges::all_of(cores, &CoreShare::even); }
