@@ -18,7 +18,8 @@ tilewright_part(simd tw_base hwy::hwy ${SLEEF})
 tilewright_part(machine tw_simd Boost::context)
 tilewright_part(sanitize tw_machine)
 tilewright_part(timing tw_machine)
-tilewright_part(project tw_base ${CMAKE_DL_LIBS})
+tilewright_part(compile tw_base ${CMAKE_DL_LIBS})
+tilewright_part(hostapi tw_compile)
 
 # The driver's side.
 tilewright_part(pool tw_protocol)
@@ -32,8 +33,8 @@ tilewright_sources(worker_sources ${CMAKE_CURRENT_SOURCE_DIR}/worker)
 add_executable(tilewright-worker ${worker_sources})
 # Operators are shared objects that call back into the worker, so nothing may be dropped from it.
 target_link_libraries(tilewright-worker PRIVATE tw_sanitize tw_timing tw_protocol
-  -Wl,--whole-archive $<TARGET_FILE:tw_machine> $<TARGET_FILE:tw_project> -Wl,--no-whole-archive
-  tw_machine tw_project)
+  -Wl,--whole-archive $<TARGET_FILE:tw_machine> $<TARGET_FILE:tw_hostapi> -Wl,--no-whole-archive
+  tw_machine tw_hostapi)
 set_target_properties(tilewright-worker PROPERTIES ENABLE_EXPORTS ON
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/tilewright)
 

@@ -11,6 +11,7 @@
 
 #include "base/dtype.h"
 #include "base/fields.h"
+#include "base/prose.h"
 
 namespace tilewright {
 
@@ -66,6 +67,15 @@ struct Signature {
   }
 
   TILEWRIGHT_FIELDS(name, inputs, outputs, attributes, families, columns, undeclared)
+};
+
+/// Which compilers built an operator, such as "g++ 12".
+struct Compilers {
+  std::string host;
+  std::string kernel;
+  Prose note;  ///< Why the kernel's is another. Empty if it is not.
+
+  TILEWRIGHT_FIELDS(host, kernel, note)
 };
 
 /// One compilation of the kernel.

@@ -9,10 +9,10 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/operator_options.h"
 #include "cli/output.h"
-#include "io/file.h"
 #include "oracle/python_reference.h"
 #include "pool/runner.h"
 #include "report/check_page.h"

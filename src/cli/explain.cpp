@@ -4,12 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "cases/verdict.h"
 #include "cli/operator_options.h"
 #include "cli/plan_options.h"
 #include "commands/picture_run.h"
-#include "io/file.h"
 #include "report/picture/render.h"
 #include "report/picture/sources.h"
 #include "report/plan_report.h"

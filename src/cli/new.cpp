@@ -3,11 +3,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/file.h"
 #include "base/installation.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "generate/project.h"
-#include "io/file.h"
 #include "report/escape.h"
 #include "report/json.h"
 

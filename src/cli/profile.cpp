@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/file.h"
 #include "cases/columns.h"
 #include "cases/verdict.h"
 #include "cli/operator_options.h"
 #include "cli/output.h"
-#include "io/file.h"
 #include "pool/runner.h"
 #include "report/profile_report.h"
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "generate/project.h"
-#include "io/file.h"
 
 namespace tilewright::generate {
 

@@ -8,9 +8,9 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/soc.h"
 #include "base/text.h"
-#include "io/file.h"
 #include "io/number.h"
 #include "io/settings_file.h"
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "base/file.h"
 #include "base/tensor.h"
-#include "io/file.h"
 
 namespace tilewright {
 

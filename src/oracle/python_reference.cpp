@@ -14,9 +14,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/installation.h"
 #include "cases/attribute.h"
-#include "io/file.h"
 #include "report/json.h"
 
 namespace tilewright {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/signature.h"
-#include "project/project.h"
+#include "hostapi/project.h"
 #include "tilewright_abi/tensor_list.h"
 
 namespace tilewright::worker {

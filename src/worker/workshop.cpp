@@ -23,7 +23,7 @@ constexpr int64_t kSmallInputBytes = 64 << 10;
 constexpr int64_t kMostHostBytes = 256 << 20;
 constexpr double kLeastBytesForThreads = 1 << 20;
 
-void move_to(Finding& finding, const SourcePosition& position) {
+void move_to(Finding& finding, const Location& position) {
   finding.file = position.file;
   finding.line = position.line;
 }

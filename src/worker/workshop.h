@@ -3,8 +3,8 @@
 
 #include "base/case.h"
 #include "base/outcome.h"
+#include "hostapi/project.h"
 #include "machine/machine.h"
-#include "project/project.h"
 #include "sanitize/checks.h"
 #include "sanitize/tracer.h"
 #include "timing/time_model.h"

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "io/file.h"
+#include "base/file.h"
 #include "io/settings.h"
 #include "refusal.h"
 

@@ -1,0 +1,73 @@
+// The vendor spreads its API over hundreds of headers, which move between releases. Ours are few.
+#include <fnmatch.h>
+
+#include "base/file.h"
+#include "base/installation.h"
+#include "compile/sources.h"
+
+namespace tilewright::compile {
+namespace {
+
+struct Alias {
+  std::string_view patterns;  ///< Globs, apart by spaces. `*` also matches `/`.
+  const char* header;
+};
+
+// The first match counts.
+constexpr Alias kHostAliases[] = {
+    {"*template_argument.h", "ascendc/host_api/tiling/template_argument.h"},
+    {"*log/log.h *op_log.h *ops_log.h *ops_error.h *err_msg.h *error_manager.h *ascendc_log.h",
+     "log/log.h"},
+    {"*math_util.h", "util/math_util.h"},
+    {"*util/fp16.h *util/bfloat16.h", "util/fp16.h"},
+    {"*platform_util.h", "util/platform_util.h"},
+    {"*shape_util.h *const_util.h *infershape_*_util.h", "util/shape_util.h"},
+    {"tiling/tiling_base.h tiling/tiling_templates_registry.h tiling/tiling_type.h",
+     "tiling/tiling_base.h"},
+    {"*tiling_base.h *tiling_base_class.h *tiling_templates_registry.h op_host/tiling_key.h",
+     "op_host/tiling_base.h"},
+    {"*tiling_util.h *tiling_base_util.h", "op_host/tiling_util.h"},
+    {"*runtime_util.h *runtime2_util.h *op_util.h *error_util.h",
+     "tilewright_host/older_helpers.h"},
+    {"*tiling_api.h lib/*_tiling*.h adv_api/*_tiling*.h tiling/*/*_tiling*.h",
+     "tiling/tiling_api.h"},
+    {"register/* exe_graph/* runtime/* graph/* platform/* *platform_ascendc.h",
+     "tilewright_host/prelude.h"},
+};
+
+constexpr Alias kKernelAliases[] = {
+    {"*template_argument.h", "ascendc/host_api/tiling/template_argument.h"},
+    {"*op_kernel/platform_util.h", "op_kernel/platform_util.h"},
+    {"*op_kernel/math_util.h", "util/math_util.h"},
+    {"kernel_operator*.h kernel_*_intf.h kernel_utils*.h kernel_type*.h kernel_log.h "
+     "kernel_common.h "
+     "kernel_tensor.h kernel_tpipe.h kernel_event.h kernel_macros.h kernel_struct_*.h "
+     "kernel_tiling.h "
+     "adv_api/* basic_api/* highlevel_api/* lib/* impl/* utils/std/* register/*",
+     "tilewright_entry/prelude.h"},
+};
+
+bool matches(std::string_view patterns, const std::string& name) {
+  for (size_t start = 0; start < patterns.size();) {
+    const std::string pattern(patterns.substr(start, patterns.find(' ', start) - start));
+    if (fnmatch(pattern.c_str(), name.c_str(), 0) == 0) return true;
+    start += pattern.size() + 1;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string our_header(std::string_view name, Side side) {
+  std::string header(name);
+  const bool host_only = side == Side::Kernel && name.starts_with("register/");
+  if (!host_only && !name.starts_with('.') && is_file(ascendc_headers().string() + '/' + header))
+    return header;
+  using Aliases = std::span<const Alias>;
+  for (const Alias& alias : side == Side::Host ? Aliases(kHostAliases) : Aliases(kKernelAliases)) {
+    if (matches(alias.patterns, header)) return alias.header;
+  }
+  return "";
+}
+
+}  // namespace tilewright::compile

@@ -1,0 +1,92 @@
+// The user's source files, and what their includes lead to.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/signature.h"
+#include "compile/tokens.h"
+
+namespace tilewright::compile {
+
+enum class Side : uint8_t { Host, Kernel };
+
+struct SourceFile;
+
+struct Include {
+  size_t token = 0;                  ///< The name, with its quotes.
+  const SourceFile* file = nullptr;  ///< The user's own, or else:
+  std::string ours;                  ///< A header below ascendc/.
+};
+
+struct SourceFile {
+  std::string path;  ///< Absolute.
+  std::string text;
+  std::vector<Token> tokens;
+  std::vector<Include> includes;  ///< Those of the system and those not found are left out.
+};
+
+/// One token of one file.
+struct TokenRef {
+  const SourceFile* file = nullptr;
+  size_t at = 0;
+
+  [[nodiscard]] int line() const { return file->tokens[at].line; }
+  /// The text of the token that is `offset` further on.
+  [[nodiscard]] std::string_view near(int offset) const {
+    return text_at(file->tokens, at + offset);
+  }
+  [[nodiscard]] std::vector<Tokens> arguments() const { return arguments_of(file->tokens, at); }
+};
+
+/// Some files, with all that they include under any condition.
+class IncludeSet {
+ public:
+  IncludeSet() = default;
+  explicit IncludeSet(const std::vector<const SourceFile*>& roots);
+
+  [[nodiscard]] const std::vector<const SourceFile*>& files() const { return files_; }
+  [[nodiscard]] bool has(std::string_view name) const { return !find(name).empty(); }
+  [[nodiscard]] const std::vector<TokenRef>& find(std::string_view name) const;
+
+  /// The value of an expression of whole numbers and of constants that these files define.
+  [[nodiscard]] std::optional<uint64_t> evaluate(Tokens expression) const;
+
+  /// The `{` that opens the first definition of a struct or class of this name.
+  [[nodiscard]] std::optional<TokenRef> find_struct(std::string_view name) const;
+
+ private:
+  std::vector<const SourceFile*> files_;
+  std::map<std::string_view, std::vector<TokenRef>> names_;
+};
+
+/// Reads each file once, so that what is hashed is what is compiled.
+class Sources {
+ public:
+  Sources(const ProjectOptions& options, Side side);
+
+  /// Throws BadInput if the file cannot be read.
+  const SourceFile& load(const std::string& path);
+
+  [[nodiscard]] Side side() const { return side_; }
+  [[nodiscard]] const std::vector<std::string>& search_path() const { return search_path_; }
+
+ private:
+  void resolve_includes(SourceFile& file);
+  [[nodiscard]] std::string find_in_repository(const std::string& name) const;
+
+  Side side_;
+  std::string dir_;
+  std::vector<std::string> search_path_;
+  std::map<std::string, std::unique_ptr<SourceFile>> files_;
+};
+
+/// Our header for one of the vendor's, which go by many names. Empty if we have none.
+std::string our_header(std::string_view name, Side side);
+
+}  // namespace tilewright::compile

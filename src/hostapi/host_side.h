@@ -1,0 +1,52 @@
+// Calls an operator's shape inference and tiling function.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compile/layout.h"
+#include "compile/tiling_struct.h"
+#include "hostapi/declaration.h"
+#include "hostapi/project.h"
+
+namespace tilewright::hostapi {
+
+class HostSide {
+ public:
+  /// Loads the library. Throws NoVerdict if it declares no such operator, or no tiling function.
+  HostSide(const compile::Layout& layout, const std::string& library);
+  HostSide(const HostSide&) = delete;
+  HostSide& operator=(const HostSide&) = delete;
+  ~HostSide();
+
+  [[nodiscard]] const compile::Declaration& declaration() const { return declaration_; }
+
+  std::vector<std::optional<Shape>> infer_shapes(const HostCall& call);
+  TilingResult tile(const HostCall& call);
+
+ private:
+  struct Frame;
+
+  bool parse_compile_info();
+  TilingResult collect(const HostCall& call, const host::Decision& decision);
+  const compile::TilingStruct* struct_of(const host::Decision& decision);
+  [[nodiscard]] Finding finding(Kind kind, std::string message, std::string hint) const;
+
+  const compile::Layout& layout_;
+  host::Functions functions_;
+  compile::Declaration declaration_;
+  std::map<std::pair<std::string, size_t>, std::optional<compile::TilingStruct>> plain_structs_;
+  size_t capacity_ = 0;
+  std::unique_ptr<Frame> frame_;
+};
+
+/// SaveToBuffer was given too little room, and so saved nothing.
+void note_unsaved_tiling_data(size_t bytes, size_t capacity, Site site);
+
+/// The line of a division by zero or a missing return in host code, once.
+std::optional<Location> take_host_fault();
+
+}  // namespace tilewright::hostapi

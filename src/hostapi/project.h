@@ -1,0 +1,82 @@
+// An operator project, compiled and loaded into this process. Only a worker makes one.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/case.h"
+#include "base/location.h"
+#include "base/outcome.h"
+#include "base/signature.h"
+#include "base/soc.h"
+
+namespace tilewright {
+
+/// Calls the kernel with one pointer for each declared input and output (null for an absent one),
+/// then the workspace and the tiling data. A dynamic parameter's pointer leads to a tensor list.
+using KernelEntry = void (*)(uint8_t* const* arguments);
+
+/// What the host side sees of one tensor.
+struct HostTensor {
+  int parameter = 0;
+  DType dtype = DType::None;
+  Shape shape;
+  const std::byte* data = nullptr;  ///< For an input whose value the host reads.
+};
+
+struct HostCall {
+  const Soc& soc;
+  const Case& request;
+  std::span<const HostTensor> inputs;
+  std::span<const HostTensor> outputs;
+};
+
+struct TilingResult {
+  std::optional<Tiling> tiling;   ///< Absent if the tiling function refused.
+  std::string refusal;            ///< The last error that it logged.
+  std::vector<Finding> findings;  ///< Such as tiling data that does not fit.
+};
+
+/// Throws NoVerdict if the operator does not build, and BadInput if the folder is no operator.
+/// `infer_shapes` and `tile` run the user's code, which a signal handler may jump out of: they hold
+/// no lock meanwhile, and leave nothing that the next call depends on.
+class Project {
+ public:
+  explicit Project(const ProjectOptions& options);
+  Project(const Project&) = delete;
+  Project& operator=(const Project&) = delete;
+  ~Project();
+
+  [[nodiscard]] const Signature& signature() const;
+
+  /// One entry for each of `call.outputs`: absent where InferShape is missing, fails or is unsure.
+  std::vector<std::optional<Shape>> infer_shapes(const HostCall& call);
+
+  TilingResult tile(const HostCall& call);
+
+  /// As Runner::prepare.
+  std::vector<uint64_t> prepare(std::span<const Variant> variants);
+
+  /// Builds the kernel on first use. Null if a template kernel has no instance for the key.
+  KernelEntry kernel(const Soc& soc, int column, uint64_t tiling_key);
+
+  /// Of the host side, and of the kernels that were built so far.
+  [[nodiscard]] Compilers compilers() const;
+
+  /// Where the kernel and the tiling function are defined, for findings that have no better line.
+  [[nodiscard]] Location kernel_position() const;
+  [[nodiscard]] Location tiling_position() const;
+
+  /// The innermost line of the user's own source among these code addresses, innermost first.
+  std::optional<Location> locate(std::span<void* const> frames);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tilewright
