@@ -12,20 +12,23 @@ namespace {
 
 using Text = std::string_view;
 
-void read(Text what, Text text, int64_t& value) { value = parse_integer(what, text); }
-void read(Text what, Text text, double& value) { value = parse_real(what, text); }
-void read(Text /*what*/, Text text, std::string& value) { value = text; }
+void read(const Prose& what, Text text, int64_t& value) {
+  value = parse_integer(what.todo(), text);
+}
+void read(const Prose& what, Text text, double& value) { value = parse_real(what.todo(), text); }
+void read(const Prose& /*what*/, Text text, std::string& value) { value = text; }
 
-void read(Text what, Text text, bool& value) {
+void read(const Prose& what, Text text, bool& value) {
   const std::string word = lower_case(trim(text));
   value = word == "true" || word == "1";
   if (!value && word != "false" && word != "0") {
-    throw BadInput(fmt::format("{} takes true or false, not '{}'", what, text));
+    throw BadInput(
+        tr("{} takes true or false, not '{}'", "{}应为 true 或 false，而不是“{}”", what, text));
   }
 }
 
 template <class T>
-void read(Text what, Text text, std::vector<T>& values) {
+void read(const Prose& what, Text text, std::vector<T>& values) {
   values.clear();
   for (const Text item : list_items(text)) {
     T value{};
@@ -71,7 +74,7 @@ std::vector<std::string_view> list_items(std::string_view text) {
 }
 
 AttrValue parse_attribute(const Attribute& attribute, std::string_view text) {
-  const std::string what = fmt::format("attribute '{}'", attribute.name);
+  const Prose what = tr("attribute '{}'", "属性“{}”", attribute.name);
   AttrValue value = attribute.value;
   std::visit([&](auto& held) { read(what, text, held); }, value);
   return value;
@@ -87,6 +90,13 @@ std::string_view type_name(const AttrValue& value) {
       "list of bool", "list of int", "list of float", "list of lists of int"};
   static_assert(std::size(kNames) == std::variant_size_v<AttrValue>);
   return kNames[value.index()];
+}
+
+Prose type_text(const AttrValue& value) {
+  constexpr Text kChinese[] = {"布尔值",     "整数",     "浮点数",     "字符串",
+                               "布尔值列表", "整数列表", "浮点数列表", "整数列表的列表"};
+  static_assert(std::size(kChinese) == std::variant_size_v<AttrValue>);
+  return {std::string(type_name(value)), std::string(kChinese[value.index()])};
 }
 
 }  // namespace tilewright

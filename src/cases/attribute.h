@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/prose.h"
 #include "base/signature.h"
 
 namespace tilewright {
@@ -20,5 +21,8 @@ std::string to_text(const AttrValue& value);
 
 /// "float", "list of int".
 std::string_view type_name(const AttrValue& value);
+
+/// The same for a sentence.
+Prose type_text(const AttrValue& value);
 
 }  // namespace tilewright

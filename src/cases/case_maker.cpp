@@ -11,6 +11,7 @@
 #include "cases/attribute.h"
 #include "cases/columns.h"
 #include "cases/shapes.h"
+#include "cases/verdict.h"
 #include "io/tensor_file.h"
 
 namespace tilewright {
@@ -26,10 +27,10 @@ std::vector<std::string> names_of(const std::vector<T>& list) {
   return names;
 }
 
-void require_name(std::string_view what, const std::string& name,
+void require_name(const Prose& what, const std::string& name,
                   const std::vector<std::string>& known) {
   if (!name.empty() && std::ranges::count(known, name) == 0) {
-    throw BadInput(unknown_name(std::string(what), name, known));
+    throw BadInput(unknown_name(what, name, known));
   }
 }
 
@@ -40,13 +41,13 @@ std::optional<T> lookup(const std::map<std::string, T>& map, const std::string& 
 }
 
 /// "float16 or float32".
-std::string types_text(const Parameter& parameter, std::span<const int> columns) {
-  std::vector<std::string> names;
+Prose types_text(const Parameter& parameter, std::span<const int> columns) {
+  std::vector<Prose> names;
   for (const int column : columns) {
-    const std::string name(name_of(parameter.dtypes[column]));
+    const Prose name = verbatim(name_of(parameter.dtypes[column]));
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
-  return join(names, " or ");
+  return join(names, tr(" or ", " 或 "));
 }
 
 bool uses_bfloat16(const Signature& signature, int column) {
@@ -87,17 +88,19 @@ class CaseMaker::Builder {
     const std::vector<std::string> inputs = names_of(signature_.inputs);
     std::vector<std::string> all = inputs;
     for (const Parameter& output : signature_.outputs) all.push_back(output.name);
-    for (const auto& entry : tensors_) require_name("input", entry.name, inputs);
-    for (const auto& entry : settings_.input_files) require_name("input", entry.name, inputs);
-    for (const auto& entry : settings_.ranges) require_name("input", entry.first, inputs);
-    for (const auto& entry : settings_.fills) require_name("tensor", entry.first, all);
-    for (const auto& entry : settings_.dtypes) require_name("tensor", entry.name, all);
-    for (const auto& entry : settings_.shapes) require_name("tensor", entry.name, all);
+    for (const auto& entry : tensors_) require_name(tr("input", "输入"), entry.name, inputs);
+    for (const auto& entry : settings_.input_files)
+      require_name(tr("input", "输入"), entry.name, inputs);
+    for (const auto& entry : settings_.ranges)
+      require_name(tr("input", "输入"), entry.first, inputs);
+    for (const auto& entry : settings_.fills) require_name(tr("tensor", "张量"), entry.first, all);
+    for (const auto& entry : settings_.dtypes) require_name(tr("tensor", "张量"), entry.name, all);
+    for (const auto& entry : settings_.shapes) require_name(tr("tensor", "张量"), entry.name, all);
     for (const auto& entry : settings_.declared_shapes) {
-      require_name("tensor in tilewright.toml,", entry.name, all);
+      require_name(tr("tensor in tilewright.toml,", "张量（见 tilewright.toml）"), entry.name, all);
     }
     for (const auto& entry : settings_.attributes) {
-      require_name("attribute", entry.first, names_of(signature_.attributes));
+      require_name(tr("attribute", "属性"), entry.first, names_of(signature_.attributes));
     }
   }
 
@@ -105,12 +108,15 @@ class CaseMaker::Builder {
     const Soc* soc =
         settings_.soc.empty() ? default_soc(signature_.families) : &find_soc(settings_.soc);
     if (soc == nullptr) {
-      throw NoVerdict(fmt::format(
-          "{} declares only chips that are not modelled ({}); give --soc to run it as on another",
-          signature_.name, join(signature_.families, ", ")));
+      throw NoVerdict(Reason::NotModelled,
+                      tr("{} declares only chips that are not modelled ({}); give --soc to run it "
+                         "as on another",
+                         "{} 声明的芯片都尚未建模（{}）；可用 --soc 按其他芯片运行",
+                         signature_.name, join(signature_.families, ", ")));
     }
     if (!soc->runs()) {
-      throw NoVerdict(fmt::format("{} is modelled for planning only", soc->name));
+      throw NoVerdict(Reason::NotModelled,
+                      tr("{} is modelled for planning only", "{} 的模型仅用于切分规划", soc->name));
     }
     maker_.platform_ = {std::string(soc->name), settings_.cores, settings_.ub_bytes};
   }
@@ -122,19 +128,21 @@ class CaseMaker::Builder {
   }
 
   [[noreturn]] void refuse_dtypes() const {
-    std::vector<std::string> wanted;
+    std::vector<Prose> wanted;
     for (const auto& [name, type] : settings_.dtypes) {
-      wanted.push_back(fmt::format("{}{}{}", name, name.empty() ? "" : "=", name_of(type)));
+      wanted.push_back(
+          verbatim(fmt::format("{}{}{}", name, name.empty() ? "" : "=", name_of(type))));
     }
-    std::vector<std::string> declared;
+    std::vector<Prose> declared;
     for (const auto* side : {&signature_.inputs, &signature_.outputs}) {
       for (const Parameter& parameter : *side) {
-        declared.push_back(fmt::format("{} is {}", parameter.name,
-                                       types_text(parameter, matching_columns(signature_, {}))));
+        declared.push_back(tr("{} is {}", "{} 为 {}", parameter.name,
+                              types_text(parameter, matching_columns(signature_, {}))));
       }
     }
-    throw BadInput(fmt::format("{} does not declare the type {}: {}", signature_.name,
-                               join(wanted, " with "), join(declared, "; ")));
+    throw BadInput(tr("{} does not declare the type {}: {}", "{} 没有声明数据类型 {}：{}",
+                      signature_.name, join(wanted, tr(" with ", " 与 ")),
+                      join(declared, tr("; ", "；"))));
   }
 
   /// The types of given tensors come before the settings file's default, but not before a flag.
@@ -147,16 +155,16 @@ class CaseMaker::Builder {
       const DType type = tensors_[i].value.dtype;
       if (type == DType::None) continue;
       const Parameter& input = parameter_named(tensors_[i].name);
-      const std::string allowed = types_text(input, columns);
+      const Prose allowed = types_text(input, columns);
       const bool narrowed = allowed != types_text(input, matching_columns(signature_, {}));
       std::erase_if(columns, [&](int column) { return input.dtypes[column] != type; });
       if (!columns.empty()) continue;
-      throw BadInput(fmt::format("input '{}'{} has the type {}, but must be {}{}", input.name,
-                                 paths_[i].empty() ? "" : fmt::format(" ({})", paths_[i]),
-                                 name_of(type), allowed,
-                                 !narrowed ? ""
-                                 : asked   ? " to go with --dtype"
-                                           : " to go with the other inputs"));
+      throw BadInput(tr("input '{}'{} has the type {}, but must be {}{}",
+                        "输入“{}”{}的数据类型是 {}，但必须是 {}{}", input.name,
+                        in_brackets(verbatim(paths_[i])), name_of(type), allowed,
+                        !narrowed ? Prose()
+                        : asked   ? tr(" to go with --dtype", "，才能与 --dtype 一致")
+                                : tr(" to go with the other inputs", "，才能与其他输入一致")));
     }
     maker_.columns_ = columns;
     std::erase_if(columns, [&](int column) { return std::ranges::count(preferred, column) == 0; });
@@ -167,14 +175,15 @@ class CaseMaker::Builder {
     const std::optional<Shape> shape = fixed_shape(pattern);
     const std::string& path = paths_[index];
     if (!shape) {
-      throw BadInput(fmt::format("'{}' is raw data, so give its shape with --shape {}=DIMS", path,
-                                 input.name));
+      throw BadInput(tr("'{}' is raw data, so give its shape with --shape {}=DIMS",
+                        "“{}”是裸数据，请用 --shape {}=DIMS 给出其形状", path, input.name));
     }
     const DType type = input.dtypes[maker_.columns_.front()];
-    const std::string allowed = types_text(input, maker_.columns_);
-    if (allowed != name_of(type)) {
-      throw BadInput(fmt::format("'{}' is raw data, so say with --dtype {}=TYPE whether it is {}",
-                                 path, input.name, allowed));
+    const Prose allowed = types_text(input, maker_.columns_);
+    if (allowed != verbatim(name_of(type))) {
+      throw BadInput(tr("'{}' is raw data, so say with --dtype {}=TYPE whether it is {}",
+                        "“{}”是裸数据，请用 --dtype {}=TYPE 指明它是 {}", path, input.name,
+                        allowed));
     }
     interpret_raw(tensors_[index].value, type, *shape, path);
   }
@@ -248,14 +257,14 @@ class CaseMaker::Builder {
       }
     }
     if (choices.empty() && attribute.required) {
-      throw BadInput(fmt::format("{} needs its attribute '{}' ({}): give --attr {}=VALUE",
-                                 signature_.name, attribute.name, type_name(attribute.value),
-                                 attribute.name));
+      throw BadInput(tr("{} needs its attribute '{}' ({}): give --attr {}=VALUE",
+                        "{} 需要属性“{}”（{}）：请指定 --attr {}=VALUE", signature_.name,
+                        attribute.name, type_text(attribute.value), attribute.name));
     }
     if (choices.empty()) choices.push_back({attribute.value});
     if (maker_.attribute_sets() > kMostAttributeSets) {
-      throw BadInput(
-          fmt::format("the swept attributes make more than {} combinations", kMostAttributeSets));
+      throw BadInput(tr("the swept attributes make more than {} combinations",
+                        "要遍历的属性组合超过了 {} 种", kMostAttributeSets));
     }
   }
 
@@ -263,9 +272,9 @@ class CaseMaker::Builder {
     for (const std::string& text :
          lookup(settings_.flags, "--dim").value_or(std::vector<std::string>{})) {
       if (uses(trim(text).front())) continue;
-      throw BadInput(
-          fmt::format("--dim {} is for a letter that no shape has; use it, as in --shape {}", text,
-                      trim(text).front()));
+      throw BadInput(tr("--dim {} is for a letter that no shape has; use it, as in --shape {}",
+                        "--dim {} 的字母没有出现在任何形状中；请使用它，例如 --shape {}", text,
+                        trim(text).front()));
     }
   }
 
@@ -296,7 +305,8 @@ Shape CaseMaker::evaluate(const ShapePattern& pattern, std::span<const int64_t> 
     for (const char letter : dimension.letters) {
       const auto index = std::ranges::find(letters_, letter, &Letter::name) - letters_.begin();
       if (__builtin_mul_overflow(dim, values[index], &dim)) {
-        throw BadInput(fmt::format("shape {} overflows 64 bits", to_text(pattern)));
+        throw BadInput(
+            tr("shape {} overflows 64 bits", "形状 {} 超出了 64 位的范围", to_text(pattern)));
       }
     }
   }
@@ -336,13 +346,14 @@ Case CaseMaker::single() const {
     if (range && range->first == range->last) {
       values.push_back(range->first);
     } else if (has_shapes_ && !settings_.shapes.empty()) {
-      throw BadInput(fmt::format(
+      throw BadInput(tr(
           "only check sweeps the letter {0}: give numbers with --shape, or one with --dim {0}=64",
-          name));
+          "只有 check 会遍历字母 {0}：请用 --shape 给出数字，或用 --dim {0}=64 指定一个值", name));
     } else {
       throw BadInput(
-          fmt::format("the inputs need shapes: give --shape {}, or files with --input NAME=FILE",
-                      !inputs_.empty() && inputs_.front().pattern->size() > 1 ? "8,2048" : "2048"));
+          tr("the inputs need shapes: give --shape {}, or files with --input NAME=FILE",
+             "输入需要形状：请指定 --shape {}，或用 --input NAME=FILE 给出文件",
+             !inputs_.empty() && inputs_.front().pattern->size() > 1 ? "8,2048" : "2048"));
     }
   }
   // The file's swept values are for check, and the first of them stands for all.
@@ -352,8 +363,8 @@ Case CaseMaker::single() const {
     const auto& declared = signature_.attributes;
     const auto index = std::ranges::find(declared, name, &Attribute::name) - declared.begin();
     if (attributes_[index].size() > 1) {
-      throw BadInput(
-          fmt::format("attribute '{}' has several values, which only check sweeps", name));
+      throw BadInput(tr("attribute '{}' has several values, which only check sweeps",
+                        "属性“{}”有多个取值，只有 check 会遍历它们", name));
     }
   }
   const Soc& soc = find_soc(platform_.soc);

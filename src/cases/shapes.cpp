@@ -1,8 +1,6 @@
 // Decides each tensor's shape from files, flags and the operator's settings file.
 #include "cases/shapes.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/error.h"
@@ -82,8 +80,8 @@ class Decider {
     size_t count = std::max(held.size(), asked.size());
     if (count == 0) count = declared.size();
     if (count > 1 && parameter.presence != Presence::Dynamic) {
-      throw BadInput(
-          fmt::format("'{}' is given {} times, but is one tensor", parameter.name, count));
+      throw BadInput(tr("'{}' is given {} times, but is one tensor",
+                        "“{}”给出了 {} 次，但它只是一个张量", parameter.name, count));
     }
     std::vector<Claims> all(std::max(count, least));
     for (size_t i = 0; i < all.size(); ++i) {
@@ -143,9 +141,10 @@ class Decider {
       ShapePattern asked = *claims.asked;
       substitute(asked, result_.values);
       if (asked != *claims.held) {
-        throw BadInput(fmt::format("the data of '{}' has shape {}, but --shape says {}",
-                                   signature_.inputs[claims.parameter].name, to_text(*claims.held),
-                                   to_text(asked)));
+        throw BadInput(tr("the data of '{}' has shape {}, but --shape says {}",
+                          "“{}”的数据形状为 {}，而 --shape 给出的是 {}",
+                          signature_.inputs[claims.parameter].name, to_text(*claims.held),
+                          to_text(asked)));
       }
     }
     std::map<char, int64_t> declared_values = result_.values;

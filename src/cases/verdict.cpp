@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "cases/attribute.h"
@@ -36,6 +37,7 @@ class CommandLine {
     repeat("--input");
     repeat("--rtol");
     repeat("--atol");
+    repeat("--silence");
     if (command == "run" && is_too_large()) text_ += " --no-data";
     return text_;
   }
@@ -157,39 +159,68 @@ void describe_case(Finding& finding, const CaseMaker& maker, const Case& one,
   finding.reproduce = reproduce_command(maker, one);
 }
 
-std::vector<Finding> findings_of(const CaseMaker& maker, const Case& one, const Outcome& outcome) {
-  std::vector<Finding> findings;
-  for (const Finding& finding : outcome.findings) {
-    if (maker.settings().silenced.has(finding)) continue;
-    describe_case(findings.emplace_back(finding), maker, one, outcome);
+std::vector<Finding> reported(std::vector<Finding> findings, const Silenced& silenced) {
+  std::vector<Finding> kept;
+  for (Finding& finding : findings) {
+    if (silenced.has(finding)) continue;
+    const auto known = std::ranges::find_if(kept, [&](const Finding& other) {
+      return other.kind == finding.kind && other.line == finding.line && other.file == finding.file;
+    });
+    if (known == kept.end()) {
+      kept.push_back(std::move(finding));
+    } else if (finding.severity > known->severity) {
+      *known = std::move(finding);
+    }
   }
+  return kept;
+}
+
+std::vector<Finding> findings_of(const CaseMaker& maker, const Case& one, const Outcome& outcome) {
+  std::vector<Finding> findings = reported(outcome.findings, maker.settings().silenced);
+  for (Finding& finding : findings) describe_case(finding, maker, one, outcome);
   return findings;
 }
 
 void require_verdict(const CaseMaker& maker, const Case& one, const Outcome& outcome) {
-  const std::string cause = outcome.reason.empty() ? "" : ": " + outcome.reason;
+  const Prose cause = outcome.reason.empty() ? Prose() : tr(": {}", "：{}", outcome.reason);
   switch (outcome.status) {
     case Status::Ran:
     case Status::Empty:
       return;
     case Status::Stopped:
       if (exit_of(findings_of(maker, one, outcome)) == Exit::Fault) return;
-      throw NoVerdict("the kernel was stopped by a fault that is silenced, or is only a warning" +
-                      cause);
+      throw NoVerdict(
+          Reason::Silenced,
+          tr("the kernel was stopped by a fault that is silenced, or is only a warning{}",
+             "核函数被一个已屏蔽的或仅为警告的问题中止{}", cause));
     case Status::Refused:
-      throw NoVerdict(fmt::format("the tiling function of {} refused {} ({}, {}){}",
-                                  maker.signature().name, shapes_text(maker, one),
-                                  name_of(dtype_of(maker.signature(), one.column)),
-                                  one.platform.soc, cause));
+      throw NoVerdict(Reason::Refused,
+                      tr("the tiling function of {} refused {} ({}, {}){}",
+                         "{} 的 Tiling 函数拒绝了 {}（{}，{}）{}", maker.signature().name,
+                         shapes_text(maker, one), name_of(dtype_of(maker.signature(), one.column)),
+                         one.platform.soc, cause));
     case Status::NeedsData:
-      throw NoVerdict("the kernel reads its data, so it cannot run on addresses alone" + cause);
-    case Status::OverBudget:
-      throw NoVerdict(fmt::format(
-          "the case is too large to finish{}{}", cause,
-          one.depth == Depth::Data ? "; 'tilewright run --no-data' checks addresses alone" : ""));
+      throw NoVerdict(Reason::TooLarge,
+                      tr("the kernel reads its data, so it cannot run on addresses alone{}",
+                         "核函数会读取数据，因此不能只按地址运行{}", cause));
+    case Status::WorkLimit:
+    case Status::TooLarge:
+    case Status::NotRun:
+      throw NoVerdict(
+          Reason::TooLarge,
+          tr("the case is too large to finish{}{}", "用例规模过大，无法完成{}{}", cause,
+             one.depth == Depth::Data ? tr("; 'tilewright run --no-data' checks addresses alone",
+                                           "；“tilewright run --no-data”可以只检查地址")
+                                      : Prose()));
     case Status::NotModelled:
-      throw NoVerdict(outcome.reason.empty() ? "a call is not modelled" : outcome.reason);
+      throw NoVerdict(Reason::NotModelled, outcome.reason.empty()
+                                               ? tr("a call is not modelled", "有接口尚未建模")
+                                               : outcome.reason);
   }
+}
+
+Prose in_brackets(const Prose& remark) {
+  return remark.empty() ? remark : tr(" ({})", "（{}）", remark);
 }
 
 Exit exit_of(std::span<const Finding> findings) {

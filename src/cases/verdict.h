@@ -21,12 +21,18 @@ std::string reproduce_command(const CaseMaker& maker, const Case& one,
 void describe_case(Finding& finding, const CaseMaker& maker, const Case& one,
                    const Outcome& outcome);
 
-/// The outcome's findings, described, without the silenced kinds.
+/// Leaves out what is silenced, and then keeps the first and gravest for each kind and line.
+std::vector<Finding> reported(std::vector<Finding> findings, const Silenced& silenced);
+
+/// The outcome's `reported` findings, described.
 std::vector<Finding> findings_of(const CaseMaker& maker, const Case& one, const Outcome& outcome);
 
 /// Throws NoVerdict, with the reason and a remedy, unless the case ran, was empty or was stopped by
 /// a fault.
 void require_verdict(const CaseMaker& maker, const Case& one, const Outcome& outcome);
+
+/// " (remark)", or nothing if it is empty.
+Prose in_brackets(const Prose& remark);
 
 /// Fault if any is an error.
 Exit exit_of(std::span<const Finding> findings);

@@ -9,7 +9,7 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/rules.h"
 
 namespace tilewright {
 namespace {
@@ -89,36 +89,36 @@ std::optional<Store> last_store(const Trace& trace, int tensor, int64_t byte) {
   return last;
 }
 
-void name_store(Finding& finding, const Outcome& outcome, int tensor, int64_t element) {
+/// Moves the finding to the store that wrote this element, and says which it was.
+FindingArgument name_store(Finding& finding, const Outcome& outcome, int tensor, int64_t element) {
   const TensorOutcome& output = outcome.tensors[tensor];
   const int64_t bits = bits_of(output.tensor.dtype);
   const std::optional<Store> store = last_store(outcome.trace, tensor, element * bits / 8);
   if (!store) {
     if (!outcome.trace.cores.empty() &&
         std::ranges::none_of(outcome.trace.cores, &TracedCore::cut)) {
-      finding.message += "; no copy or SetValue wrote it";
+      return phrase<PhraseId::StoredByNothing>();
     }
-    return;
+    return "";
   }
   const TracedCopy& copy = *store->copy;
   finding.core = store->core;
   finding.file = copy.file;
   finding.line = copy.line;
   const int64_t end = store->begin + (copy.rows - 1) * copy.pitch + copy.bytes;
-  finding.message +=
-      copy.scalar ? fmt::format("; core {} wrote it with SetValue", store->core)
-                  : fmt::format("; core {} wrote it in its tile {}, {}[{}, {})", store->core,
-                                store->tile, output.name, store->begin * 8 / bits, end * 8 / bits);
+  if (copy.scalar) return phrase<PhraseId::StoredBySetValue>(store->core);
+  return phrase<PhraseId::StoredByTile>(
+      store->core, store->tile, ElementRange{output.name, store->begin * 8 / bits, end * 8 / bits});
 }
 
 /// " (at 2,5)" for a tensor of several dimensions.
-std::string position_text(const Shape& shape, int64_t element) {
+FindingArgument position_text(const Shape& shape, int64_t element) {
   if (shape.size() < 2) return "";
   Shape position(shape.size());
   for (size_t axis = shape.size(); axis-- > 0; element /= shape[axis]) {
     position[axis] = element % shape[axis];
   }
-  return fmt::format(" (at {})", to_text(position));
+  return phrase<PhraseId::ElementPosition>(to_text(position));
 }
 
 }  // namespace
@@ -135,8 +135,9 @@ Tolerance tolerance_of(DType type, const Settings& settings) {
 Comparison compare(const Tensor& actual, const Tensor& expected, Tolerance tolerance) {
   Comparison result{tolerance, element_count(actual.shape)};
   if (element_count(expected.shape) != result.elements) {
-    throw BadInput(fmt::format("the output has shape {}, but the expected values have shape {}",
-                               to_text(actual.shape), to_text(expected.shape)));
+    throw BadInput(tr("the output has shape {}, but the expected values have shape {}",
+                      "输出的形状为 {}，而期望值的形状为 {}", to_text(actual.shape),
+                      to_text(expected.shape)));
   }
   const int parts = is_complex(actual.dtype) || is_complex(expected.dtype) ? 2 : 1;
   const bool same_bits = needs_same_bits(actual, expected, tolerance);
@@ -163,26 +164,33 @@ Comparison compare(const Tensor& actual, const Tensor& expected, Tolerance toler
   return result;
 }
 
-std::string to_text(Tolerance tolerance) {
-  if (tolerance.relative == 0 && tolerance.absolute == 0) return "exact";
-  return fmt::format("rtol {}, atol {}", tolerance.relative, tolerance.absolute);
+Prose to_text(Tolerance tolerance) {
+  if (tolerance.relative == 0 && tolerance.absolute == 0) return tr("exact", "完全一致");
+  return tr("rtol {}, atol {}", "rtol {}，atol {}", tolerance.relative, tolerance.absolute);
+}
+
+Finding wrong_result(Rule rule, const Outcome& outcome, int tensor, const Comparison& comparison,
+                     const std::optional<FindingArgument>& source) {
+  const TensorOutcome& output = outcome.tensors[tensor];
+  const int digits = is_floating(output.tensor.dtype) ? 7 : 17;
+  Finding finding = make_finding(rule, Severity::Error, {output.name});
+  if (source) finding.arguments.push_back(*source);
+  const FindingArgument store = name_store(finding, outcome, tensor, comparison.first);
+  finding.arguments.insert(finding.arguments.end(),
+                           {comparison.first, position_text(output.tensor.shape, comparison.first),
+                            fmt::format("{:.{}g}", comparison.actual, digits),
+                            fmt::format("{:.{}g}", comparison.expected, digits), store});
+  finding.range = ElementRange{output.name, comparison.first, comparison.first + 1};
+  finding.details.push_back(tr("wrong: {0} of {1}, by up to {2:.3g} (tolerance: {3})",
+                               "{1}中有 {0} 个不符，最大误差 {2:.3g}（容差：{3}）",
+                               comparison.wrong, count_of(comparison.elements, "element", "个元素"),
+                               comparison.largest_error, to_text(comparison.tolerance)));
+  return finding;
 }
 
 Finding wrong_result(const Outcome& outcome, int tensor, const Comparison& comparison,
-                     std::string_view source) {
-  const TensorOutcome& output = outcome.tensors[tensor];
-  const int digits = is_floating(output.tensor.dtype) ? 7 : 17;
-  Finding finding{Kind::WrongResult, Severity::Error};
-  finding.message =
-      fmt::format("{} differs from {}: element {}{} is {:.{}g}, not {:.{}g}", output.name, source,
-                  comparison.first, position_text(output.tensor.shape, comparison.first),
-                  comparison.actual, digits, comparison.expected, digits);
-  finding.range = ElementRange{output.name, comparison.first, comparison.first + 1};
-  name_store(finding, outcome, tensor, comparison.first);
-  finding.details.push_back(fmt::format("wrong: {} of {}, by up to {:.3g} (tolerance: {})",
-                                        comparison.wrong, count_of(comparison.elements, "element"),
-                                        comparison.largest_error, to_text(comparison.tolerance)));
-  return finding;
+                     const std::string& file) {
+  return wrong_result(Rule::DiffersFromFile, outcome, tensor, comparison, FindingArgument(file));
 }
 
 }  // namespace tilewright

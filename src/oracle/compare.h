@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
-#include <string_view>
 
 #include "base/outcome.h"
 #include "base/tensor.h"
@@ -21,7 +21,7 @@ struct Tolerance {
 Tolerance tolerance_of(DType type, const Settings& settings);
 
 /// "rtol 0.002, atol 0.001", or "exact".
-std::string to_text(Tolerance tolerance);
+Prose to_text(Tolerance tolerance);
 
 struct Comparison {
   Tolerance tolerance;
@@ -40,9 +40,14 @@ constexpr uint64_t kMaskedBits = 0x7FF8'0000'4D41'534B;
 /// many elements.
 Comparison compare(const Tensor& actual, const Tensor& expected, Tolerance tolerance);
 
-/// The `wrong-result` error for Outcome::tensors[tensor], not yet described. `source` completes
-/// "differs from ...". Under Case::keep_trace it names the core, tile and line of the store.
+/// The `wrong-result` error for Outcome::tensors[tensor], not yet described. Under Case::keep_trace
+/// it names the core, tile and line of the store. `source` is the rule's second argument, if it
+/// says what the output was compared with.
+Finding wrong_result(Rule rule, const Outcome& outcome, int tensor, const Comparison& comparison,
+                     const std::optional<FindingArgument>& source = std::nullopt);
+
+/// The same, for an output that differs from a file.
 Finding wrong_result(const Outcome& outcome, int tensor, const Comparison& comparison,
-                     std::string_view source);
+                     const std::string& file);
 
 }  // namespace tilewright

@@ -1,8 +1,6 @@
 // The files that a run's outputs are written to, or compared with.
 #include "oracle/output_files.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
@@ -21,7 +19,7 @@ int find_output(const Signature& signature, const std::string& name) {
     if (output.name == name) return static_cast<int>(known.size());
     known.push_back(output.name);
   }
-  throw BadInput(unknown_name("output", name, known));
+  throw BadInput(unknown_name(tr("output", "输出"), name, known));
 }
 
 const Parameter& parameter_of(const OutputFile& file, const Signature& signature, const Case& one) {
@@ -49,8 +47,9 @@ std::vector<OutputFile> output_files(const std::string& flag, std::span<const st
   for (const auto& [parameter, list] : paths) {
     const Parameter& output = signature.outputs[parameter];
     if (list.size() > 1 && output.presence != Presence::Dynamic) {
-      throw BadInput(fmt::format("{} is given {} times for '{}', which is one tensor", flag,
-                                 list.size(), output.name));
+      throw BadInput(tr("{} is given {} times for '{}', which is one tensor",
+                        "{0} 为“{2}”给出了 {1} 次，但它只是一个张量", flag, list.size(),
+                        output.name));
     }
     auto index =
         std::ranges::find(one.outputs, parameter, &Argument::parameter) - one.outputs.begin();
@@ -98,13 +97,15 @@ void fit_expectation(Expectation& expectation, const Signature& signature, const
   const bool wider =
       is_floating(type) && is_floating(expected.dtype) && size_of(expected.dtype) > size_of(type);
   if (expected.dtype != type && !wider) {
-    throw BadInput(fmt::format("'{}' has the type {}, but output '{}' is {}", file.path,
-                               name_of(expected.dtype), output.name, name_of(type)));
+    throw BadInput(tr("'{}' has the type {}, but output '{}' is {}",
+                      "“{}”的数据类型是 {}，而输出“{}”是 {}", file.path, name_of(expected.dtype),
+                      output.name, name_of(type)));
   }
   if (!shape) shape = expected.shape;
   if (!same_layout(*shape, expected.shape)) {
-    throw BadInput(fmt::format("'{}' has shape {}, but output '{}' has shape {}", file.path,
-                               to_text(expected.shape), output.name, to_text(*shape)));
+    throw BadInput(tr("'{}' has shape {}, but output '{}' has shape {}",
+                      "“{}”的形状是 {}，而输出“{}”的形状是 {}", file.path, to_text(expected.shape),
+                      output.name, to_text(*shape)));
   }
 }
 
@@ -112,7 +113,8 @@ void require_writable(std::span<const OutputFile> files, const Signature& signat
                       const Case& one) {
   for (const OutputFile& file : files) {
     if (std::ranges::count(files, file.path, &OutputFile::path) > 1 && file.path != "/dev/null") {
-      throw BadInput(fmt::format("two outputs would be written to '{}'", file.path));
+      throw BadInput(
+          tr("two outputs would be written to '{}'", "有两个输出都要写入“{}”", file.path));
     }
     require_writable(file.path);
     header_for(file.path, parameter_of(file, signature, one).dtypes[one.column], {});

@@ -35,7 +35,9 @@ class PythonProcess {
     char* const words[] = {python.data(), script.data(), path_.data(), nullptr};
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-      throw NoVerdict(fmt::format("cannot open a channel to Python: {}", std::strerror(errno)));
+      throw NoVerdict(Reason::Environment,
+                      tr("cannot open a channel to Python: {}", "无法建立与 Python 的通道：{}",
+                         std::strerror(errno)));
     }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -47,9 +49,11 @@ class PythonProcess {
     socket_ = ends[0];
     if (error == 0) return;
     close(socket_);
-    throw NoVerdict(fmt::format(
-        "--reference needs Python, but '{}' did not start ({}); name one in $TILEWRIGHT_PYTHON",
-        python, std::strerror(error)));
+    throw NoVerdict(
+        Reason::Environment,
+        tr("--reference needs Python, but '{}' did not start ({}); name one in $TILEWRIGHT_PYTHON",
+           "--reference 需要 Python，但“{}”未能启动（{}）；请在 $TILEWRIGHT_PYTHON 中指定", python,
+           std::strerror(error)));
   }
   PythonProcess(const PythonProcess&) = delete;
   PythonProcess& operator=(const PythonProcess&) = delete;
@@ -79,14 +83,16 @@ class PythonProcess {
     Json answer =
         Json::parse(std::string(reinterpret_cast<const char*>(message.data()), message.size()));
     if (!answer.contains("error")) return answer;
+    const auto english = answer.at("error").get<std::string>();
     throw_failure(
         {answer.at("exit").get<Exit>() == Exit::BadInput ? Reason::BadInput : Reason::Environment,
-         answer.at("error").get<std::string>()});
+         Prose(english, answer.value("error_zh", english))});
   }
 
  private:
   [[noreturn]] void ended() const {
-    throw BadInput(fmt::format("Python ended while it ran the reference '{}'", path_));
+    throw BadInput(tr("Python ended while it ran the reference '{}'",
+                      "Python 在运行参考实现“{}”时退出", path_));
   }
 
   void send_all(const void* data, size_t size) const {

@@ -8,15 +8,17 @@
 #include <thread>
 #include <utility>
 
+#include "base/rule_table.h"
+#include "base/rules.h"
 #include "pool/worker_process.h"
 
 namespace tilewright {
 namespace {
 
 /// A worker that is replaced whenever it dies or retires.
-class Post {
+class WorkerSlot {
  public:
-  explicit Post(const ProjectOptions& options) : options_(options) {}
+  explicit WorkerSlot(const ProjectOptions& options) : options_(options) {}
 
   /// Starts a worker, and returns the operator's signature.
   Signature open() {
@@ -32,7 +34,8 @@ class Post {
   Reply build(const Request& request) {
     if (worker_ == nullptr) open();
     if (std::optional<Reply> reply = worker_->ask(request)) return std::move(*reply);
-    throw NoVerdict("the operator does not load: its process " + bury());
+    throw NoVerdict(Reason::CompileError, tr("the operator does not load: its process {}",
+                                             "算子无法加载：其进程{}", text_of(reap())));
   }
 
   /// Runs the first few of `cases`, at least one.
@@ -41,20 +44,20 @@ class Post {
     if (fresh) open();
     if (std::optional<Reply> reply = worker_->ask({.cases = {cases.begin(), cases.end()}})) {
       if (reply->retires) worker_.reset();
+      if (reply->hung) reply->outcomes.back().worker = WorkerFate::Hung;
       return std::move(*reply);
     }
-    const std::string cause = bury();
+    const Phrase cause = reap();
     // An earlier case may have done the damage, so a case is blamed only if it kills a new worker.
     if (!fresh || cases.size() > 1) return run(cases.first(1));
-    Outcome outcome{.status = Status::Stopped};
-    outcome.findings.push_back({Kind::Crash, Severity::Error, "the operator's process " + cause,
-                                "look for a call to exit, or for a write through a stray pointer"});
+    Outcome outcome{.status = Status::Stopped, .worker = WorkerFate::Died};
+    outcome.findings.push_back(finding<Rule::ProcessEnded>(Severity::Error, cause));
     // Like a hang, this is too slow to repeat for a whole batch.
     return {.outcomes = {std::move(outcome)}, .hung = true};
   }
 
  private:
-  std::string bury() { return std::exchange(worker_, nullptr)->cause_of_death(); }
+  Phrase reap() { return std::exchange(worker_, nullptr)->cause_of_death(); }
 
   const ProjectOptions& options_;
   std::unique_ptr<WorkerProcess> worker_;
@@ -66,11 +69,11 @@ class Dispatcher {
   explicit Dispatcher(std::span<const Case> cases)
       : cases_(cases), outcomes_(cases.size()), end_(cases.size()) {}
 
-  void work(Post& post) {
+  void work(WorkerSlot& slot) {
     try {
       for (auto [first, last] = take(); first < last; std::tie(first, last) = take()) {
         while (first < last) {
-          Reply reply = post.run(cases_.subspan(first, last - first));
+          Reply reply = slot.run(cases_.subspan(first, last - first));
           for (Outcome& outcome : reply.outcomes) outcomes_[first++] = std::move(outcome);
           if (reply.hung) return end_at(first);
         }
@@ -85,7 +88,7 @@ class Dispatcher {
   std::vector<Outcome> finish() {
     if (error_) std::rethrow_exception(error_);
     for (size_t index = end_; index < outcomes_.size(); ++index) {
-      outcomes_[index] = {.status = Status::OverBudget, .reason = "an earlier case hung or died"};
+      outcomes_[index] = {.status = Status::NotRun};
     }
     return std::move(outcomes_);
   }
@@ -136,14 +139,14 @@ int available_cpus() {
 struct Runner::State {
   ProjectOptions options;
   Signature signature;
-  std::vector<Post> posts;
+  std::vector<WorkerSlot> slots;
 };
 
 Runner::Runner(ProjectOptions options, int workers) : state_(std::make_unique<State>()) {
   state_->options = std::move(options);
   for (int index = 0; index < std::max(1, workers); ++index)
-    state_->posts.emplace_back(state_->options);
-  state_->signature = state_->posts[0].open();
+    state_->slots.emplace_back(state_->options);
+  state_->signature = state_->slots[0].open();
 }
 
 Runner::~Runner() = default;
@@ -152,21 +155,21 @@ const ProjectOptions& Runner::options() const { return state_->options; }
 const Signature& Runner::signature() const { return state_->signature; }
 
 std::vector<uint64_t> Runner::prepare(std::span<const Variant> variants) {
-  return state_->posts[0].build({.variants = {variants.begin(), variants.end()}}).tiling_keys;
+  return state_->slots[0].build({.variants = {variants.begin(), variants.end()}}).tiling_keys;
 }
 
 Outcome Runner::run(const Case& one) {
-  return std::move(state_->posts[0].run({&one, 1}).outcomes.at(0));
+  return std::move(state_->slots[0].run({&one, 1}).outcomes.at(0));
 }
 
 std::vector<Outcome> Runner::run_all(std::span<const Case> cases) {
   Dispatcher dispatcher(cases);
   {
     std::vector<std::jthread> helpers;
-    for (size_t index = 1; index < std::min(state_->posts.size(), cases.size()); ++index) {
-      helpers.emplace_back([&, index] { dispatcher.work(state_->posts[index]); });
+    for (size_t index = 1; index < std::min(state_->slots.size(), cases.size()); ++index) {
+      helpers.emplace_back([&, index] { dispatcher.work(state_->slots[index]); });
     }
-    dispatcher.work(state_->posts[0]);
+    dispatcher.work(state_->slots[0]);
   }
   return dispatcher.finish();
 }

@@ -6,9 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "base/case.h"
-#include "base/outcome.h"
-#include "base/signature.h"
+#include "base/executor.h"
 
 namespace tilewright {
 
@@ -17,26 +15,24 @@ int available_cpus();
 
 /// Calls throw NoVerdict if the operator does not build, and BadInput if the folder is no operator.
 /// One thread at a time may use a Runner.
-class Runner {
+class Runner final : public Executor {
  public:
   /// Builds and loads the host side. Workers beyond the first start when they are needed.
   explicit Runner(ProjectOptions options, int workers = 1);
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
-  ~Runner();
+  ~Runner() override;
 
   [[nodiscard]] const ProjectOptions& options() const;
-  [[nodiscard]] const Signature& signature() const;
+  [[nodiscard]] const Signature& signature() const override;
 
-  /// Builds and loads these kernels, in parallel. A case builds its own kernel if none was
-  /// prepared. Returns the tiling keys that they have code for, as far as their source tells.
-  std::vector<uint64_t> prepare(std::span<const Variant> variants);
+  /// Builds them in parallel.
+  std::vector<uint64_t> prepare(std::span<const Variant> variants) override;
 
   Outcome run(const Case& one);
 
-  /// Shares the cases among the workers. The outcomes are in the order of the cases. A case that
-  /// is stopped by the clock, or kills its worker, ends the batch: later ones are OverBudget.
-  std::vector<Outcome> run_all(std::span<const Case> cases);
+  /// Shares the cases among the workers.
+  std::vector<Outcome> run_all(std::span<const Case> cases) override;
 
  private:
   struct State;

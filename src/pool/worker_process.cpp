@@ -1,7 +1,6 @@
 #include "pool/worker_process.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -14,13 +13,15 @@
 #include <utility>
 
 #include "base/installation.h"
+#include "base/rules.h"
 
 namespace tilewright {
 
 WorkerProcess::WorkerProcess() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw NoVerdict(fmt::format("cannot start a worker: {}", std::strerror(errno)));
+    throw NoVerdict(Reason::Environment,
+                    tr("cannot start a worker: {}", "无法启动工作进程：{}", std::strerror(errno)));
   }
   channel_.emplace(ends[0]);
   const Channel far_end(ends[1]);
@@ -37,8 +38,9 @@ WorkerProcess::WorkerProcess() {
       posix_spawn(&process_, program.c_str(), &files, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&files);
   if (error != 0) {
-    throw NoVerdict(
-        fmt::format("cannot start {}: {}; reinstall Tilewright", program, std::strerror(error)));
+    throw NoVerdict(Reason::Environment,
+                    tr("cannot start {}: {}; reinstall Tilewright",
+                       "无法启动 {}：{}；请重新安装 Tilewright", program, std::strerror(error)));
   }
 }
 
@@ -61,10 +63,10 @@ std::optional<Reply> WorkerProcess::ask(const Request& request) {
   return reply;
 }
 
-std::string WorkerProcess::cause_of_death() {
+Phrase WorkerProcess::cause_of_death() {
   const int status = reap();
-  if (WIFEXITED(status)) return fmt::format("exits with status {}", WEXITSTATUS(status));
-  return fmt::format("is killed by a signal ({})", strsignal(WTERMSIG(status)));
+  if (WIFEXITED(status)) return phrase<PhraseId::ProcessExits>(WEXITSTATUS(status));
+  return phrase<PhraseId::ProcessIsKilled>(std::string(strsignal(WTERMSIG(status))));
 }
 
 }  // namespace tilewright

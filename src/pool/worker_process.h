@@ -4,7 +4,6 @@
 #include <sys/types.h>
 
 #include <optional>
-#include <string>
 
 #include "protocol/channel.h"
 
@@ -22,7 +21,7 @@ class WorkerProcess {
   std::optional<Reply> ask(const Request& request);
 
   /// After `ask` has failed: "exits with status 1", or "is killed by a signal (Aborted)".
-  std::string cause_of_death();
+  Phrase cause_of_death();
 
  private:
   int reap();

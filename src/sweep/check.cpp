@@ -1,15 +1,13 @@
 // Builds the kernels, and takes a sweep through its stages.
 #include "sweep/check.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "cases/assumptions.h"
 #include "cases/columns.h"
+#include "cases/measures.h"
 #include "cases/verdict.h"
-#include "pool/runner.h"
-#include "sweep/guesses.h"
 #include "sweep/stages.h"
 #include "sweep/summary.h"
 
@@ -20,26 +18,26 @@ namespace {
 Variant variant_of(const Setup& setup) { return {setup.platform.soc, setup.column}; }
 
 /// Gives the tiling keys. A setup whose kernel does not build is dropped, unless all would be.
-std::vector<uint64_t> build_kernels(Runner& runner, std::vector<Setup>& setups,
+std::vector<uint64_t> build_kernels(Executor& workers, std::vector<Setup>& setups,
                                     CheckResult& result) {
   std::vector<Setup> builds = setups;
   std::erase_if(builds, [](const Setup& setup) { return setup.attribute_set != 0; });
   std::vector<Variant> variants(builds.size());
   std::ranges::transform(builds, variants.begin(), variant_of);
   try {
-    return runner.prepare(variants);
+    return workers.prepare(variants);
   } catch (const NoVerdict& error) {
     result.no_verdict = error.failure();
   }
   std::vector<uint64_t> keys;
   for (const Variant& variant : variants) {
     try {
-      const std::vector<uint64_t> more = runner.prepare({&variant, 1});
+      const std::vector<uint64_t> more = workers.prepare({&variant, 1});
       keys.insert(keys.end(), more.begin(), more.end());
     } catch (const NoVerdict&) {
-      result.report.not_reached.push_back(
-          fmt::format("{} on {}: the kernel does not build",
-                      name_of(dtype_of(runner.signature(), variant.column)), variant.soc));
+      result.not_reached.emplace_back(
+          not_reached::Types{dtype_of(workers.signature(), variant.column), variant.soc,
+                             not_reached::Types::Why::DoesNotBuild});
       std::erase_if(setups, [&](const Setup& setup) {
         return setup.platform.soc == variant.soc && setup.column == variant.column;
       });
@@ -50,48 +48,65 @@ std::vector<uint64_t> build_kernels(Runner& runner, std::vector<Setup>& setups,
 }
 
 void note_absent_inputs(const CaseMaker& maker, const Setup& setup,
-                        std::vector<Prose>& not_reached) {
+                        std::vector<NotReached>& left_out) {
   const std::vector<int64_t> ones(maker.letters().size(), 1);
   const Case one = maker.make(setup.platform, setup.column, ones);
   const std::vector<Parameter>& inputs = maker.signature().inputs;
   for (int i = 0; i < std::ssize(inputs); ++i) {
     if (std::ranges::count(one.inputs, i, &Argument::parameter) > 0) continue;
-    not_reached.push_back(
-        fmt::format("cases with the optional input {0}: give --shape {0}=DIMS", inputs[i].name));
+    left_out.emplace_back(not_reached::OptionalInput{inputs[i].name});
   }
 }
 
-/// Shares of the budget are fixed, so that no stage can starve another. The very large sizes take
-/// what the others have left.
-void run_stages(Examiner& examiner) {
-  const int64_t budget = examiner.budget();
-  examiner.begin("small sizes");
-  run_dense(examiner, budget / 2);
-  examiner.begin("probing");
-  const std::vector<Survey> surveys = probe(examiner, budget * 15 / 100);
-  examiner.begin("comparing");
-  if (!examiner.space().maker().settings().silenced.has(Kind::WrongResult)) {
-    run_comparisons(examiner, surveys, budget / 20);
+void test_assumed_shapes(MeteredExecutor& executor, const Space& space,
+                         std::vector<NotReached>& left_out) {
+  MeteredExecutor aside = executor.aside();
+  const auto make = [&](std::span<const int64_t> values) {
+    return space.make(space.setups().front(), values);
+  };
+  if (const auto advice = require_fitting_shapes(aside, space.maker(), space.domains(), make)) {
+    left_out.emplace_back(
+        not_reached::OtherShapes{not_reached::OtherShapes::Why::TilingReadsDimensions, *advice});
   }
-  examiner.begin("large sizes");
-  run_sizes(examiner, surveys, std::max(budget * 9 / 10 - examiner.executor().spent(), budget / 5));
-  examiner.begin("shrinking");
-  run_follow_ups(examiner);
-  shrink(examiner, budget / 10);
 }
 
-std::string why_no_verdict(Examiner& examiner, const CheckReport& report) {
-  if (!examiner.not_modelled().empty()) return examiner.not_modelled();
-  if (report.cases > report.refused) return "";
-  const Signature& signature = examiner.space().maker().signature();
+void run_stages(TrialRunner& runner) {
+  const int64_t budget = runner.budget();
+  runner.begin(tr("small sizes", "小规模用例"));
+  run_dense(runner, kDenseShare.of(budget));
+  runner.begin(tr("probing", "探测边界"));
+  const std::vector<Survey> surveys = survey_lines(runner, kSurveyShare.of(budget));
+  runner.begin(tr("comparing", "比较结果"));
+  if (!runner.space().maker().settings().silenced.has(Kind::WrongResult)) {
+    run_comparisons(runner, surveys, kComparisonShare.of(budget));
+  }
+  runner.begin(tr("large sizes", "大规模用例"));
+  const int64_t left = budget - kShrinkShare.of(budget) - runner.executor().spent();
+  run_sizes(runner, surveys, std::max(left, kLeastLargeShare.of(budget)));
+  runner.begin(tr("shrinking", "缩小用例"));
+  run_follow_ups(runner);
+  shrink(runner, kShrinkShare.of(budget));
+}
+
+std::optional<Failure> why_no_verdict(TrialRunner& runner, const CheckReport& report) {
+  if (runner.not_modelled()) return Failure{Reason::NotModelled, *runner.not_modelled()};
+  if (report.cases > report.refused) return std::nullopt;
+  const Signature& signature = runner.space().maker().signature();
   if (report.refused > 0) {
-    const std::string& reason = examiner.refusal();
-    return fmt::format("the tiling function of {} refused every case{}. {}", signature.name,
-                       reason.empty() ? "" : " (" + reason + ")", shape_advice(signature));
+    return Failure{Reason::Refused,
+                   tr("the tiling function of {} refused every case{}. {}",
+                      "{} 的 Tiling 函数拒绝了所有用例{}。{}", signature.name,
+                      in_brackets(runner.refusal().value_or(Prose())), shape_advice(signature))};
   }
+  const std::vector<not_reached::Cases>& gaps = runner.results().gaps();
   // A small sweep may leave a shard nothing to do.
-  const bool idle = examiner.options().shards > 1 && examiner.ledger().gaps().empty();
-  return idle ? "" : "no case ran to its end";
+  if (runner.options().shards > 1 && gaps.empty()) return std::nullopt;
+  const bool silenced =
+      std::ranges::count(gaps, not_reached::Cause::SilencedStop, &not_reached::Cases::cause) > 0;
+  return Failure{gaps.empty() ? Reason::NeedsShapes
+                 : silenced   ? Reason::Silenced
+                              : Reason::TooLarge,
+                 tr("no case ran to its end", "没有任何用例运行到结束")};
 }
 
 }  // namespace
@@ -102,44 +117,42 @@ Exit CheckResult::exit() const {
   return no_verdict ? Exit::NoVerdict : Exit::Done;
 }
 
-CheckResult check(Runner& runner, const Settings& settings, const CheckOptions& options) {
+CheckResult check(Executor& workers, const Settings& settings, const CheckOptions& options) {
   if (options.budget < 1 || options.budget > kLargestBudget) {
-    throw BadInput(fmt::format("the budget must be from 1 to {}", kLargestBudget));
+    throw BadInput(
+        tr("the budget must be from 1 to {}", "预算必须在 1 至 {} 之间", kLargestBudget));
   }
   if (options.shard < 1 || options.shard > options.shards) {
-    throw BadInput(fmt::format("there is no shard {} of {}: they are numbered from 1",
-                               options.shard, options.shards));
+    throw BadInput(tr("there is no shard {0} of {1}: they are numbered from 1",
+                      "共 {1} 个分片，没有第 {0} 个：编号从 1 开始", options.shard,
+                      options.shards));
   }
-  const CaseMaker maker(settings, runner.signature());
-  CheckResult result{{runner.signature().name, settings.project.dir}};
-  std::vector<sweep::Setup> setups = sweep::setups_of(maker, result.report.not_reached);
-  sweep::note_absent_inputs(maker, setups.front(), result.report.not_reached);
-  if (options.progress) options.progress({"building"});
-  const std::vector<uint64_t> keys = sweep::build_kernels(runner, setups, result);
+  const CaseMaker maker(settings, workers.signature());
+  CheckResult result{{workers.signature().name, settings.project.dir}};
+  std::vector<sweep::Setup> setups = sweep::setups_of(maker, result.not_reached);
+  sweep::note_absent_inputs(maker, setups.front(), result.not_reached);
+  if (options.progress) options.progress({tr("building", "编译")});
+  const std::vector<uint64_t> keys = sweep::build_kernels(workers, setups, result);
 
   sweep::Space space(maker, std::move(setups));
-  sweep::Executor executor(runner);
-  sweep::Executor pilots = executor.aside();
-  sweep::require_fitting_shapes(pilots, space, result.report.not_reached);
-  sweep::Examiner examiner(executor, space, options);
-  sweep::run_stages(examiner);
-  sweep::summarise(examiner, keys, result);
-  if (const std::string why = sweep::why_no_verdict(examiner, result.report);
-      !result.no_verdict && !why.empty())
-    result.no_verdict = Failure{Reason::Refused, why};
+  sweep::MeteredExecutor executor(workers);
+  sweep::test_assumed_shapes(executor, space, result.not_reached);
+  sweep::TrialRunner runner(executor, space, options);
+  sweep::run_stages(runner);
+  sweep::summarise(runner, keys, result);
+  if (!result.no_verdict) result.no_verdict = sweep::why_no_verdict(runner, result.report);
   return result;
 }
 
-std::vector<std::optional<Outcome>> trace_findings(Runner& runner, const CheckResult& result) {
-  constexpr int64_t kMostTracedCalls = 20'000'000;
+std::vector<std::optional<Outcome>> trace_findings(Executor& workers, const CheckResult& result) {
   std::vector<std::optional<Outcome>> outcomes(result.smallest.size());
   for (size_t i = 0; i < outcomes.size(); ++i) {
     if (result.report.findings[i].kind == Kind::Timeout) continue;
     Case one = result.smallest[i];
     one.keep_trace = one.keep_tiling_fields = true;
-    one.work_limit = kMostTracedCalls;
-    Outcome outcome = runner.run(one);
-    if (outcome.tiling && outcome.status != Status::OverBudget) outcomes[i] = std::move(outcome);
+    one.work_limit = sweep::kMostTracedCalls;
+    Outcome outcome = std::move(workers.run_all({&one, 1}).front());
+    if (outcome.tiling && !is_unfinished(outcome.status)) outcomes[i] = std::move(outcome);
   }
   return outcomes;
 }

@@ -1,30 +1,27 @@
 // Sweeps an operator over shapes, types and chips, and shrinks what fails.
 #pragma once
 
+#include <fmt/format.h>
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/case.h"
 #include "base/error.h"
+#include "base/executor.h"
 #include "base/outcome.h"
+#include "oracle/reference.h"
 #include "report/findings.h"
+#include "sweep/not_reached.h"
 
 namespace tilewright {
 
-class Runner;
 struct Settings;
 
-/// Maps a case and its input tensors, in the order of Case::inputs, to the expected outputs, in the
-/// order of Case::outputs. They may have any type. One of DType::None is not compared.
-using Reference = std::function<std::vector<Tensor>(const Case&, std::span<const Tensor> inputs)>;
-
 struct Progress {
-  std::string_view stage;
+  Prose stage;
   int64_t cases = 0;  ///< Run so far.
   int64_t errors = 0;
 };
@@ -46,15 +43,24 @@ struct CheckResult {
   CheckReport report;
   std::vector<Case> smallest;  ///< For each finding, its smallest failing case.
   std::optional<Failure> no_verdict;
+  std::vector<NotReached> not_reached;  ///< The report has them in words.
 
   [[nodiscard]] Exit exit() const;
 };
 
-/// The result does not depend on the runner's workers. Throws BadInput for settings that do not fit
-/// the operator, and NoVerdict if it does not build or needs to be told its shapes.
-CheckResult check(Runner& runner, const Settings& settings, const CheckOptions& options = {});
+/// The result does not depend on the number of workers. Throws BadInput for settings that do not
+/// fit the operator, and NoVerdict if it does not build or needs to be told its shapes.
+CheckResult check(Executor& workers, const Settings& settings, const CheckOptions& options = {});
 
 /// Each finding's case with its trace and tiling fields, as check_html takes them.
-std::vector<std::optional<Outcome>> trace_findings(Runner& runner, const CheckResult& result);
+std::vector<std::optional<Outcome>> trace_findings(Executor& workers, const CheckResult& result);
 
 }  // namespace tilewright
+
+// TRANSITION: for the command line, until it picks a language.
+template <>
+struct fmt::formatter<tilewright::Prose> : fmt::formatter<std::string> {
+  auto format(const tilewright::Prose& text, fmt::format_context& context) const {
+    return fmt::formatter<std::string>::format(text.in(tilewright::Language::English), context);
+  }
+};

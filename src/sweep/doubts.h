@@ -1,20 +1,17 @@
-// Keeps our own guesses, at an output's shape and at index values, from being blamed on an
-// operator.
+// TRANSITION: the old names of cases/assumptions.h.
 #pragma once
 
-#include "base/case.h"
-#include "base/outcome.h"
+#include "cases/assumptions.h"
+#include "sweep/check.h"
 
 namespace tilewright {
 
-class Runner;
+inline void doubt_output_shapes(Executor& executor, const Case& one, const Outcome& outcome) {
+  require_output_shapes(executor, one, outcome);
+}
 
-/// Throws NoVerdict, with the flag to give, if `outcome` has errors because the kernel writes an
-/// output of another shape than was assumed, here and at other shapes. Runs nothing if it is clean.
-void doubt_output_shapes(Runner& runner, const Case& one, const Outcome& outcome);
-
-/// Turns each error of `outcome` that depends on seeded integers into a warning that names --range.
-/// Runs nothing if there is no error or no such input.
-void doubt_seeded_indices(Runner& runner, const Case& one, Outcome& outcome);
+inline void doubt_seeded_indices(Executor& executor, const Case& one, Outcome& outcome) {
+  demote_errors_of_seeded_indices(executor, one, outcome.findings);
+}
 
 }  // namespace tilewright

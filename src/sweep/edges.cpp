@@ -5,6 +5,8 @@
 #include <iterator>
 #include <set>
 
+#include "sweep/tuning.h"
+
 namespace tilewright::sweep {
 namespace {
 
@@ -48,9 +50,9 @@ std::vector<int64_t> next_samples(const Samples& samples, const std::vector<Watc
   return {values.begin(), values.end()};
 }
 
-std::vector<int64_t> ladder(const Domain& domain, int64_t low, int64_t high) {
+std::vector<int64_t> sample_sizes(const Domain& domain, int64_t low, int64_t high) {
   std::set<int64_t> values = {high};
-  for (int64_t base = 64; base <= std::min(high, int64_t{1} << 61); base *= 2) {
+  for (int64_t base = kFirstOctave; base <= std::min(high, int64_t{1} << 61); base *= 2) {
     const int64_t quarter = base / 4;
     const auto odd = [&](int salt) {
       return static_cast<int64_t>(scramble(base + salt) % (quarter / 2)) | 1;

@@ -5,9 +5,16 @@
 #include <map>
 #include <vector>
 
-#include "sweep/domain.h"
+#include "cases/domain.h"
 
 namespace tilewright::sweep {
+
+/// A fixed scrambling of bits, for choices that should follow no pattern and never change.
+constexpr uint64_t scramble(uint64_t bits) {
+  bits = (bits ^ (bits >> 31)) * 0x9E3779B97F4A7C15;
+  bits = (bits ^ (bits >> 29)) * 0xD6E8FEB86659FD93;
+  return bits ^ (bits >> 32);
+}
 
 /// What was measured at each value so far: any number of features, each compared for equality.
 using Samples = std::map<int64_t, std::vector<uint64_t>>;
@@ -17,7 +24,7 @@ struct Watch {
   size_t feature = 0;
   int64_t low = 0;
   int64_t high = 0;
-  int most = 1;
+  int64_t most = 1;
 };
 
 /// Neighbouring samples that differ.
@@ -40,6 +47,6 @@ std::vector<int64_t> next_samples(const Samples& samples, const std::vector<Watc
 
 /// Four values in each octave of (low, high]: two are round, and two are odd and follow no pattern.
 /// `high` is among them.
-std::vector<int64_t> ladder(const Domain& domain, int64_t low, int64_t high);
+std::vector<int64_t> sample_sizes(const Domain& domain, int64_t low, int64_t high);
 
 }  // namespace tilewright::sweep

@@ -3,7 +3,8 @@
 
 #include <cstdint>
 #include <span>
-#include <string>
+
+#include "base/prose.h"
 
 namespace tilewright::sweep {
 
@@ -14,6 +15,6 @@ struct Verdict {
 
 /// Such as "the multiples of 16". `verdicts` are in rising order of positive values. Empty if no
 /// simple rule holds for all of them.
-std::string passing_pattern(std::span<const Verdict> verdicts);
+Prose passing_pattern(std::span<const Verdict> verdicts);
 
 }  // namespace tilewright::sweep

@@ -10,26 +10,21 @@
 namespace tilewright::sweep {
 namespace {
 
-constexpr size_t kScanWidth = 128;
-constexpr int kMostScatters = 4;
-constexpr int kScatterPoints = 24;
-constexpr int64_t kLeastWrap = int64_t{1} << 31;
-
 class Shrinker {
  public:
-  Shrinker(Examiner& examiner, int group, int64_t allowance)
-      : space_(examiner.space()),
-        examiner_(examiner),
-        ledger_(examiner.ledger()),
+  Shrinker(TrialRunner& runner, int group, int64_t allowance)
+      : space_(runner.space()),
+        runner_(runner),
+        results_(runner.results()),
         index_(group),
         allowance_(allowance) {}
 
   /// What to try next. Nothing once it is done.
   std::vector<Trial> next() {
-    const Group& group = ledger_.groups()[index_];
+    const Group& group = results_.groups()[index_];
     best_ = group.trial.point;
     method_ = method_for(group);
-    steps_ = ledger_.find(best_)->steps;
+    steps_ = results_.find(best_)->steps;
     if (allowance_ <= 0 || group.finding.kind == Kind::Timeout) return {};
     std::vector<Point> points = scan();
     if (points.empty()) points = bisect();
@@ -37,8 +32,9 @@ class Shrinker {
     allowance_ -= steps_ * std::ssize(points);
     std::vector<Trial> trials;
     trials.reserve(points.size());
-    // A smaller case that takes much longer is not failing in the same way.
-    for (const Point& point : points) trials.push_back({point, method_, 4 * steps_ + 20'000});
+
+    for (const Point& point : points)
+      trials.push_back({point, method_, kShrinkMargin * steps_ + kLeastShrinkRun});
     return trials;
   }
 
@@ -52,7 +48,7 @@ class Shrinker {
 
   /// Whether a point has been examined closely enough to show this finding.
   [[nodiscard]] bool is_known(Point point) const {
-    const Record* record = ledger_.find(point);
+    const Record* record = results_.find(point);
     return record != nullptr && record->method >= std::max(method_, Method::Usual);
   }
 
@@ -61,8 +57,8 @@ class Shrinker {
     const Line& line = space_.line(best_.line);
     std::vector<Point> points;
     if (best_.value > line.dense_end) return points;
-    for (int64_t value = line.domain.at_least(1); value < best_.value && points.size() < kScanWidth;
-         value += line.domain.step) {
+    for (int64_t value = line.domain.at_least(1);
+         value < best_.value && std::ssize(points) < kScanWidth; value += line.domain.step) {
       if (!is_known({best_.line, value})) points.push_back({best_.line, value});
     }
     return points;
@@ -71,7 +67,7 @@ class Shrinker {
   /// Steps down by a power of two, which keeps the remainders that the fault may depend on.
   [[nodiscard]] std::vector<Point> bisect() const {
     const Domain& domain = space_.line(best_.line).domain;
-    const Ledger::Records& records = ledger_.on(best_.line);
+    const Results::Records& records = results_.on(best_.line);
     int64_t floor = domain.at_least(1) - domain.step;
     for (auto at = std::make_reverse_iterator(records.find(best_.value)); at != records.rend();
          ++at) {
@@ -84,10 +80,10 @@ class Shrinker {
     // Just past a power of two is where a narrow integer wraps, and one run can show it.
     const bool likely_edge = std::has_single_bit(static_cast<uint64_t>(best_.value - domain.step));
     if (likely_edge) return {{best_.line, best_.value - domain.step}};
-    // An offset wraps a tile or a share later than a count does, and few runs are affordable there.
     const bool past_edge =
         floor > kLeastWrap && std::has_single_bit(static_cast<uint64_t>(floor - 1));
-    if (past_edge && gap > 1024) return {{best_.line, floor + gap / 6 * domain.step}};
+    if (past_edge && gap > kWrapGap)
+      return {{best_.line, floor + kStepPastWrap.of(gap) * domain.step}};
     const auto back = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(gap / 2)));
     return {{best_.line, best_.value - back * domain.step}};
   }
@@ -102,7 +98,8 @@ class Shrinker {
       if (letter == line.letter) continue;
       const Domain& domain = space_.domains()[letter];
       const int across = space_.line_through(line.setup, letter, values);
-      for (int64_t index = 0; domain.at(index) < values[letter]; index += 1 + index / 8) {
+      for (int64_t index = 0; domain.at(index) < values[letter];
+           index += 1 + index / kScatterThinning) {
         if (domain.at(index) > 0) points.push_back({across, domain.at(index)});
       }
     }
@@ -120,15 +117,15 @@ class Shrinker {
       }
     }
     std::erase_if(points, [&](Point point) {
-      return is_known(point) || (method_ >= Method::Data && !examiner_.fits_in_memory(point));
+      return is_known(point) || (method_ >= Method::Data && !runner_.fits_in_memory(point));
     });
     points.resize(std::min<size_t>(points.size(), allowance_ / steps_));
     return points;
   }
 
   Space& space_;
-  const Examiner& examiner_;
-  const Ledger& ledger_;
+  const TrialRunner& runner_;
+  const Results& results_;
   int index_;
   int64_t allowance_;
   int scatters_ = 0;
@@ -139,26 +136,27 @@ class Shrinker {
 
 }  // namespace
 
-void shrink(Examiner& examiner, int64_t allowance) {
-  const int64_t stop = examiner.executor().spent() + allowance;
+void shrink(TrialRunner& runner, int64_t allowance) {
+  const int64_t stop = runner.executor().spent() + allowance;
   std::vector<Shrinker> shrinkers;
-  while (examiner.executor().spent() < stop) {
+  while (runner.executor().spent() < stop) {
     // A smaller case may show a finding that no planned one did.
-    while (shrinkers.size() < examiner.ledger().groups().size()) {
-      shrinkers.emplace_back(examiner, static_cast<int>(shrinkers.size()), allowance / 4);
+    while (shrinkers.size() < runner.results().groups().size()) {
+      shrinkers.emplace_back(runner, static_cast<int>(shrinkers.size()),
+                             kShareOfOneFinding.of(allowance));
     }
     std::map<std::pair<Method, Point>, int64_t> limits;
     for (Shrinker& shrinker : shrinkers) {
       for (const Trial& trial : shrinker.next()) {
         int64_t& limit = limits[{trial.method, trial.point}];
-        limit = std::max(limit, trial.limit);
+        limit = std::max(limit, trial.limit.value());
       }
     }
     if (limits.empty()) return;
     std::vector<Trial> trials;
     trials.reserve(limits.size());
     for (const auto& [what, limit] : limits) trials.push_back({what.second, what.first, limit});
-    examiner.examine(std::move(trials), Purpose::Shrink);
+    runner.run(std::move(trials), Purpose::Shrink);
   }
 }
 

@@ -1,37 +1,16 @@
 // Chooses the setups, and the lines through the letters' values.
 #include "sweep/space.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "base/error.h"
 #include "cases/columns.h"
+#include "cases/measures.h"
+#include "sweep/tuning.h"
 
 namespace tilewright::sweep {
 namespace {
-
-/// Declared ranges with no more combinations than this are run in full.
-constexpr int64_t kLargestGrid = 8192;
-
-/// Where the other letters stand while one varies.
-struct Anchor {
-  int64_t near;       ///< The last of the other letters.
-  int64_t far;        ///< The rest.
-  int64_t inner_end;  ///< The dense range if the last letter varies. 0 leaves the line out.
-  int64_t outer_end;  ///< The same for any other letter.
-  bool inner_probed;
-  bool outer_probed;
-};
-
-constexpr Anchor kAnchors[] = {
-    {1, 1, kDenseEnd, 256, true, false},
-    {3, 3, 1024, 256, false, false},  // A few rows, or rows shorter than a block.
-    {64, 2, 256, 256, true, true},    // Whole blocks.
-    {97, 3, 128, 128, false, true},   // A prime above twice the cores of any chip.
-    {2048, 1, 0, 128, false, true},   // Long rows, so that a very large tensor has few of them.
-};
 
 std::vector<DType> types_of(const Signature& signature, int column) {
   std::vector<DType> types;
@@ -49,14 +28,14 @@ int64_t block_of(std::span<const DType> types) {
   return block;
 }
 
-std::vector<Platform> platforms_of(const CaseMaker& maker, std::vector<Prose>& not_reached) {
+std::vector<Platform> platforms_of(const CaseMaker& maker, std::vector<NotReached>& left_out) {
   std::vector<Platform> platforms = {maker.platform()};
   if (!maker.settings().soc.empty()) return platforms;
   std::string_view last_skipped;
   for (const Soc* soc : socs_of(maker.signature().families)) {
     if (!soc->runs()) {
       if (std::exchange(last_skipped, soc->family) == soc->family) continue;
-      not_reached.push_back(fmt::format("the {} chips: they are not modelled", soc->family));
+      left_out.emplace_back(not_reached::Chips{std::string(soc->family)});
       continue;
     }
     Platform platform = maker.platform();
@@ -81,33 +60,22 @@ Domain domain_of(const Letter& letter) {
 /// A declared range is run in full if it is short, and at least its start if it is not.
 int64_t full_dense_end(const Domain& domain) {
   if (domain.count() <= kDenseEnd + 1) return domain.last;
-  return std::max(domain.at_most(kDenseEnd), domain.at(255));
+  return std::max(domain.at_most(kDenseEnd), domain.at(kLeastDenseValues - 1));
 }
 
 }  // namespace
 
-int64_t largest_tensor(const Case& one) {
-  int64_t size = 0;
-  for (const auto* arguments : {&one.inputs, &one.outputs}) {
-    for (const Argument& argument : *arguments) {
-      if (argument.shape) size = std::max(size, element_count(*argument.shape));
-    }
-  }
-  return size;
-}
-
-std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<Prose>& not_reached) {
+std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<NotReached>& left_out) {
   std::vector<Setup> setups;
-  for (const Platform& platform : platforms_of(maker, not_reached)) {
+  for (const Platform& platform : platforms_of(maker, left_out)) {
     for (const int column : maker.columns()) {
       // Under --soc with --dtype the user has asked for just this pair.
       const bool asked = !maker.settings().soc.empty() && !maker.settings().dtypes.empty();
       if (!asked && !maker.signature().declares(platform.resolve().family, column)) continue;
       const std::vector<DType> types = types_of(maker.signature(), column);
       if (std::ranges::count(types, DType::BFloat16) > 0 && !platform.resolve().has_bfloat16) {
-        not_reached.push_back(fmt::format("{} on {}: the chip has no bfloat16",
-                                          name_of(dtype_of(maker.signature(), column)),
-                                          platform.soc));
+        left_out.emplace_back(not_reached::Types{dtype_of(maker.signature(), column), platform.soc,
+                                                 not_reached::Types::Why::NoBFloat16});
         continue;
       }
       const bool lead = std::ranges::count(setups, column, &Setup::column) == 0;
@@ -117,9 +85,12 @@ std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<Prose>& not_rea
     }
   }
   if (setups.empty()) {
-    throw NoVerdict("nothing to check: " +
-                    (not_reached.empty() ? "the operator declares none of these types for its chips"
-                                         : not_reached.back()));
+    throw NoVerdict(
+        Reason::NotModelled,
+        tr("nothing to check: {}", "没有可检查的内容：{}",
+           left_out.empty() ? tr("the operator declares none of these types for its chips",
+                                 "算子没有为其芯片声明这些数据类型")
+                            : text_of(left_out.back())));
   }
   return setups;
 }
@@ -177,7 +148,7 @@ void Space::add_anchored_lines(int setup, int letter) {
     const bool full = end == kDenseEnd || (domain.declared && &anchor == kAnchors);
     const int64_t dense_end = full ? full_dense_end(domain) : domain.at(end - 1);
     line.dense_end = std::max(line.dense_end, std::min(dense_end, full_dense_end(domain)));
-    line.probed |= inner ? anchor.inner_probed : anchor.outer_probed;
+    line.surveyed |= inner ? anchor.inner_surveyed : anchor.outer_surveyed;
   }
 }
 
@@ -190,7 +161,7 @@ void Space::choose_very_large() {
   const auto widest = std::ranges::max_element(setups_, {}, width) - setups_.begin();
   for (int index = line_count() - 1; index >= 0; --index) {
     Line& line = lines_[index];
-    if (line.setup == widest && line.probed && value_reaching(index, int64_t{1} << 31)) {
+    if (line.setup == widest && line.surveyed && value_reaching(index, kLeastWrap)) {
       line.very_large = true;
       return;
     }
@@ -207,8 +178,6 @@ std::vector<int64_t> Space::values_at(Point point) const {
 Case Space::make(const Setup& setup, std::span<const int64_t> values) const {
   Case one = maker_.make(setup.platform, setup.column, values.first(maker_.letters().size()),
                          setup.attribute_set);
-  // The operator chooses its workspace and its outputs' shapes, which may dwarf the inputs.
-  constexpr int64_t kMostFilledBytes = int64_t{1} << 30;
   one.data_limit = kMostFilledBytes;
   return one;
 }
@@ -246,7 +215,7 @@ int Space::line_through(int setup, int letter, std::vector<int64_t> values) {
   const auto found = std::ranges::find_if(lines_, same);
   if (found != lines_.end()) return static_cast<int>(found - lines_.begin());
   const Domain& domain = domains_[letter];
-  lines_.push_back({setup, letter, std::move(values), domain, domain.at(63)});
+  lines_.push_back({setup, letter, std::move(values), domain, domain.at(kShrinkDenseValues - 1)});
   return line_count() - 1;
 }
 

@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "cases/case_maker.h"
-#include "sweep/domain.h"
+#include "cases/domain.h"
+#include "sweep/not_reached.h"
 
 namespace tilewright::sweep {
 
@@ -29,7 +30,7 @@ struct Line {
   std::vector<int64_t> values;  ///< One for each letter. That of `letter` is 0.
   Domain domain;
   int64_t dense_end = 0;  ///< Every value up to here is run.
-  bool probed = false;    ///< Larger values are searched for changes of behaviour.
+  bool surveyed = false;  ///< Larger values are searched for changes of behaviour.
   bool very_large = false;
 };
 
@@ -41,12 +42,9 @@ struct Point {
   auto operator<=>(const Point&) const = default;
 };
 
-/// The elements of the largest tensor whose shape is given.
-int64_t largest_tensor(const Case& one);
-
 /// One setup for each distinct chip, column and set of attributes, the default chip's first. What
-/// is left out is added to `not_reached`. Throws NoVerdict if that is everything.
-std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<Prose>& not_reached);
+/// is left out is added to `left_out`. Throws NoVerdict if that is everything.
+std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<NotReached>& left_out);
 
 class Space {
  public:

@@ -4,25 +4,25 @@
 #include <cstdint>
 #include <span>
 
-#include "sweep/examiner.h"
-#include "sweep/probe.h"
+#include "sweep/survey.h"
+#include "sweep/trial_runner.h"
 
 namespace tilewright::sweep {
 
 /// Empty tensors, and every value of each line's dense range.
-void run_dense(Examiner& examiner, int64_t allowance);
+void run_dense(TrialRunner& runner, int64_t allowance);
 
-/// Both sides of each change, the rest of each ladder, and the very large sizes.
-void run_sizes(Examiner& examiner, std::span<const Survey> surveys, int64_t allowance);
+/// Both sides of each change, the rest of each survey's sizes, and the very large sizes.
+void run_sizes(TrialRunner& runner, std::span<const Survey> surveys, int64_t allowance);
 
 /// A spread of cases with data, each also on invented platforms.
-void run_comparisons(Examiner& examiner, std::span<const Survey> surveys, int64_t allowance);
+void run_comparisons(TrialRunner& runner, std::span<const Survey> surveys, int64_t allowance);
 
 /// Runs again what had no clear verdict: a kernel that may never end, and overlapping stores whose
 /// values were not known.
-void run_follow_ups(Examiner& examiner);
+void run_follow_ups(TrialRunner& runner);
 
 /// Looks for a smaller case of each finding.
-void shrink(Examiner& examiner, int64_t allowance);
+void shrink(TrialRunner& runner, int64_t allowance);
 
 }  // namespace tilewright::sweep

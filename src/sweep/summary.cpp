@@ -1,4 +1,4 @@
-// Turns the ledger into the findings and the gaps of a report.
+// Turns the results into the findings and the gaps of a report.
 #include "sweep/summary.h"
 
 #include <fmt/core.h>
@@ -9,42 +9,44 @@
 #include <tuple>
 #include <vector>
 
+#include "base/rules.h"
 #include "base/text.h"
+#include "cases/assumptions.h"
 #include "cases/attribute.h"
 #include "cases/columns.h"
+#include "cases/measures.h"
 #include "cases/verdict.h"
-#include "sweep/guesses.h"
 #include "sweep/pattern.h"
 
 namespace tilewright::sweep {
 namespace {
 
-/// From here on, a tensor's bytes or elements may not fit in 32 bits.
-constexpr int64_t kVeryLarge = (int64_t{1} << 29) - 4096;
-constexpr size_t kMostKeysListed = 12;
-
 /// "shape 97", or "x 3,97 and w 97".
-std::string shapes_text(const Signature& signature, const Case& one) {
+Prose shapes_text(const Signature& signature, const Case& one) {
   const auto alike = [&](const Argument& input) { return input.shape == one.inputs[0].shape; };
   std::vector<std::string> parts;
   for (const Argument& input : one.inputs) {
     const std::string shape = to_text(input.shape.value_or(Shape{}));
-    if (std::ranges::all_of(one.inputs, alike)) return "shape " + shape;
+    if (std::ranges::all_of(one.inputs, alike)) return tr("shape {}", "形状 {}", shape);
     parts.push_back(signature.inputs[input.parameter].name + "=" + shape);
   }
-  return parts.empty() ? "no inputs" : "shapes " + join(parts, " ");
+  return parts.empty() ? tr("no inputs", "无输入") : tr("shapes {}", "形状 {}", join(parts, " "));
 }
 
-std::string case_text(const CaseMaker& maker, const Case& one) {
+Prose case_text(const CaseMaker& maker, const Case& one) {
   const Signature& signature = maker.signature();
-  std::string text = shapes_text(signature, one);
+  Prose text = shapes_text(signature, one);
   for (size_t i = 0; i < signature.attributes.size() && maker.attribute_sets() > 1; ++i) {
     const auto given = maker.settings().attributes.find(signature.attributes[i].name);
     if (given == maker.settings().attributes.end() || given->second.size() < 2) continue;
-    text += fmt::format(", {}={}", given->first, to_text(one.attributes[i]));
+    text += tr(", {}={}", "，{}={}", given->first, to_text(one.attributes[i]));
   }
-  return fmt::format("{}, {}, {}", text, name_of(dtype_of(signature, one.column)),
-                     one.platform.soc);
+  return tr("{}, {}, {}", "{}，{}，{}", text, name_of(dtype_of(signature, one.column)),
+            one.platform.soc);
+}
+
+bool is_nearly_all(int64_t part, int64_t whole) {
+  return part * kNearlyAll.denominator >= whole * kNearlyAll.numerator;
 }
 
 /// How one finding is spread over the cases.
@@ -60,12 +62,12 @@ struct Spread {
 
 class Describer {
  public:
-  Describer(Examiner& examiner, int index)
-      : examiner_(examiner),
-        space_(examiner.space()),
+  Describer(TrialRunner& runner, int index)
+      : runner_(runner),
+        space_(runner.space()),
         maker_(space_.maker()),
         index_(index),
-        group_(examiner.ledger().groups()[index]),
+        group_(runner.results().groups()[index]),
         case_(space_.make(group_.trial.point)) {
     if (group_.addresses_only) case_.depth = Depth::Addresses;
   }
@@ -81,19 +83,19 @@ class Describer {
     std::vector<Prose>& details = finding.details;
     details.push_back(smallest_text());
     if (group_.elements >= kVeryLarge) {
-      details.emplace_back(
+      details.push_back(tr(
           "seen only at very large sizes; if the operator is not meant for them, "
-          "say so with --dim, or refuse them in the tiling function");
+          "say so with --dim, or refuse them in the tiling function",
+          "仅在超大规模下出现；若算子无需支持这种规模，请用 --dim 说明，或在 Tiling 函数中拒绝"));
     }
     // Of the cases that were given up, only the smallest is run until it times out.
     if (spread.tried > 1 && finding.kind != Kind::Timeout) {
-      for (const std::string& line : {share_text(spread), aligned_text(spread), pattern_text()}) {
+      for (const Prose& line : {share_text(spread), aligned_text(spread), pattern_text()}) {
         if (!line.empty()) details.push_back(line);
       }
     }
-    // A wrong shape shows on nearly every case, and a wrong tail on few round ones.
-    if (spread.aligned_failed * 10 >= spread.aligned * 9 &&
-        spread.failed * 10 >= spread.tried * 9) {
+    if (is_nearly_all(spread.aligned_failed, spread.aligned) &&
+        is_nearly_all(spread.failed, spread.tried)) {
       note_assumed_shape(maker_, group_.outline, finding);
     }
     return finding;
@@ -102,14 +104,14 @@ class Describer {
  private:
   /// A trace tells which store wrote the first wrong element.
   Finding with_its_store(const Finding& plain) {
-    for (const Finding& traced : examiner_.retrace(group_.trial).findings) {
+    for (const Finding& traced : runner_.retrace(group_.trial).findings) {
       if (traced.kind == Kind::WrongResult) return traced;
     }
     return plain;
   }
 
   [[nodiscard]] std::string command_to_compare() const {
-    const std::string& file = examiner_.options().reference_file;
+    const std::string& file = runner_.options().reference_file;
     return reproduce_command(maker_, case_, "check") +
            (file.empty() ? "" : " --reference " + shell_quote(file));
   }
@@ -118,14 +120,14 @@ class Describer {
   [[nodiscard]] bool could_show(const Record& record) const {
     if (record.status == Status::Refused || record.status == Status::Empty) return false;
     if (group_.finding.kind != Kind::WrongResult) return record.counted || record.error;
-    return record.method >= (examiner_.options().reference ? Method::Data : Method::Compare);
+    return record.method >= (runner_.options().reference ? Method::Data : Method::Compare);
   }
 
   [[nodiscard]] Spread measure() const {
     Spread spread;
     for (int line = 0; line < space_.line_count(); ++line) {
       bool seen = false;
-      for (const auto& [value, record] : examiner_.ledger().on(line)) {
+      for (const auto& [value, record] : runner_.results().on(line)) {
         const bool fails = record.has(index_, group_.finding.severity);
         seen |= fails;
         // What fails only at very large sizes has another cause, even on the same line.
@@ -152,21 +154,21 @@ class Describer {
     return std::string(name_of(dtype_of(maker_.signature(), setup.column)));
   }
 
-  [[nodiscard]] std::string smallest_text() const {
-    std::string text = "smallest failing case: " + case_text(maker_, case_);
+  [[nodiscard]] Prose smallest_text() const {
+    Prose text = tr("smallest failing case: {}", "最小失败用例：{}", case_text(maker_, case_));
     const std::optional<Tiling>& tiling = group_.outline.tiling;
     if (!tiling) return text;
-    const bool keyed = tiling->key != 0 || examiner_.ledger().keys().size() > 1;
-    return fmt::format("{} ({}{})", text, count_of(tiling->block_dim, "core"),
-                       keyed ? fmt::format(", tiling key {}", tiling->key) : "");
+    const bool keyed = tiling->key != 0 || runner_.results().keys().size() > 1;
+    return tr("{} ({}{})", "{}（{}{}）", text, count_of(tiling->block_dim, "core", "个核"),
+              keyed ? tr(", tiling key {}", "，tiling key {}", tiling->key) : Prose());
   }
 
-  [[nodiscard]] std::string share_text(const Spread& spread) const {
-    if (spread.failed == 0) return "";
+  [[nodiscard]] Prose share_text(const Spread& spread) const {
+    if (spread.failed == 0) return {};
     const int64_t percent = spread.failed * 100 / spread.tried;
-    std::string text =
-        fmt::format("seen in {} of {} ({}%)", spread.failed, count_of(spread.tried, "case"),
-                    percent == 0 ? "under 1" : std::to_string(percent));
+    Prose text = tr("seen in {0} of {1} ({2}%)", "{1}中有 {0} 个出现（{2}%）", spread.failed,
+                    count_of(spread.tried, "case", "个用例"),
+                    percent == 0 ? tr("under 1", "不足 1") : verbatim(std::to_string(percent)));
     std::set<std::string> types;
     std::set<std::string> chips;
     for (const Setup& setup : space_.setups()) {
@@ -178,55 +180,59 @@ class Describer {
     };
     // The very large sizes are tried in one setup, and so say nothing of the others.
     if (group_.elements >= kVeryLarge) return text;
-    if (spread.types != types) text += "; only with " + list(spread.types);
-    if (spread.chips != chips) text += "; only on " + list(spread.chips);
+    if (spread.types != types) text += tr("; only with {}", "；仅限 {}", list(spread.types));
+    if (spread.chips != chips) text += tr("; only on {}", "；仅在 {} 上", list(spread.chips));
     return text;
   }
 
-  [[nodiscard]] std::string aligned_text(const Spread& spread) const {
-    if (!spread.smallest_aligned) {
-      const bool telling = spread.aligned > 0 && group_.elements < kVeryLarge;
-      return telling ? "smallest block-aligned failure: none" : "";
+  [[nodiscard]] Prose aligned_text(const Spread& spread) const {
+    Prose smallest = tr("none", "无");
+    if (spread.smallest_aligned) {
+      const Point point = spread.smallest_aligned->second;
+      smallest = point == group_.trial.point ? tr("the same case", "同一用例")
+                                             : case_text(maker_, space_.make(point));
+    } else if (spread.aligned == 0 || group_.elements >= kVeryLarge) {
+      return {};
     }
-    const Point point = spread.smallest_aligned->second;
-    return "smallest block-aligned failure: " +
-           (point == group_.trial.point ? "the same case" : case_text(maker_, space_.make(point)));
+    return tr("smallest block-aligned failure: {}", "按数据块对齐的最小失败用例：{}", smallest);
   }
 
   /// A length passes if it has no error, and does not have this finding.
-  [[nodiscard]] std::string pattern_text() const {
+  [[nodiscard]] Prose pattern_text() const {
     const int number = group_.trial.point.line;
     const Line& line = space_.line(number);
     std::vector<Verdict> verdicts;
-    for (const auto& [value, record] : examiner_.ledger().on(number)) {
+    for (const auto& [value, record] : runner_.results().on(number)) {
       if (value == 0 || value > line.dense_end || !could_show(record)) continue;
       verdicts.push_back({value, !record.error && !record.has(index_, group_.finding.severity)});
     }
     // A rule that is read off a sample may be wrong between its points.
     const int64_t values = (line.dense_end - line.domain.first) / line.domain.step + 1;
-    const bool whole = std::ssize(examiner_.ledger().on(number)) >= values;
-    const std::string pattern = passing_pattern(verdicts);
+    const bool whole = std::ssize(runner_.results().on(number)) >= values;
+    const Prose pattern = passing_pattern(verdicts);
     // Beyond the dense range, all that it can tell of this finding is that small tests would miss
     // it.
     const bool beyond = group_.trial.point.value > line.dense_end;
-    if (pattern.empty() || !whole || group_.finding.kind == Kind::WrongResult) return "";
-    if (beyond && (pattern != "all" || group_.elements >= kVeryLarge)) return "";
-    return fmt::format("{} up to {} that pass: {}", line_text(line), verdicts.back().value,
-                       pattern);
+    if (pattern.empty() || !whole || group_.finding.kind == Kind::WrongResult) return {};
+    if (beyond &&
+        (!std::ranges::all_of(verdicts, &Verdict::passes) || group_.elements >= kVeryLarge))
+      return {};
+    return tr("{} up to {} that pass: {}", "{}不超过 {} 时，能通过的有：{}", line_text(line),
+              verdicts.back().value, pattern);
   }
 
-  [[nodiscard]] std::string line_text(const Line& line) const {
+  [[nodiscard]] Prose line_text(const Line& line) const {
     const std::vector<Letter>& letters = maker_.letters();
-    if (letters.size() == 1 && !maker_.has_shapes()) return "lengths";
+    if (letters.size() == 1 && !maker_.has_shapes()) return tr("lengths", "长度");
     std::string text;
     for (int i = 0; i < std::ssize(letters); ++i) {
       if (i != line.letter) text += fmt::format("{}={}, ", letters[i].name, line.values[i]);
     }
-    return fmt::format("{}{}values of {}", text.empty() ? "" : "with ", text,
-                       letters[line.letter].name);
+    const Prose values = tr("values of {}", "{} 的取值", letters[line.letter].name);
+    return text.empty() ? values : tr("with {}{}", "当 {}{}", text, values);
   }
 
-  Examiner& examiner_;
+  TrialRunner& runner_;
   const Space& space_;
   const CaseMaker& maker_;
   int index_;
@@ -234,21 +240,21 @@ class Describer {
   Case case_;
 };
 
-void add_findings(Examiner& examiner, CheckResult& result) {
+void add_findings(TrialRunner& runner, CheckResult& result) {
   struct Entry {
     Finding finding;
     Case smallest;
     int64_t elements = 0;
   };
   std::vector<Entry> entries;
-  Executor aside = examiner.executor().aside();
-  for (int index = 0; index < std::ssize(examiner.ledger().groups()); ++index) {
-    Describer describer(examiner, index);
+  MeteredExecutor aside = runner.executor().aside();
+  for (int index = 0; index < std::ssize(runner.results().groups()); ++index) {
+    Describer describer(runner, index);
     Entry entry{describer.describe(), describer.smallest()};
     entry.elements = largest_tensor(entry.smallest);
     Case one = entry.smallest;
     one.work_limit = generous_limit(entry.elements);
-    excuse_seeded_indices(aside, one, {&entry.finding, 1});
+    demote_errors_of_seeded_indices(aside, one, {&entry.finding, 1});
     entries.push_back(std::move(entry));
   }
   std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
@@ -268,69 +274,54 @@ void add_findings(Examiner& examiner, CheckResult& result) {
   }
 }
 
-std::string gap_text(const std::string& reason, const Gap& gap) {
-  const std::string sizes = gap.smallest == gap.largest
-                                ? count_of(gap.largest, "element")
-                                : fmt::format("{} to {} elements", gap.smallest, gap.largest);
-  return fmt::format("{} of {}: {}", count_of(gap.cases, "case"), sizes, reason);
-}
-
-std::string unchosen_keys_text(const Ledger& ledger, std::span<const uint64_t> keys) {
-  std::vector<std::string> unchosen;
+void add_unchosen_keys(const Results& results, std::span<const uint64_t> keys,
+                       std::vector<NotReached>& left_out) {
+  not_reached::TilingKeys unchosen;
   for (const uint64_t key : std::set(keys.begin(), keys.end())) {
-    if (!ledger.keys().contains(key)) unchosen.push_back(std::to_string(key));
+    if (!results.keys().contains(key)) unchosen.keys.push_back(key);
   }
-  const size_t count = unchosen.size();
-  if (count == 0) return "";
-  unchosen.resize(std::min(count, kMostKeysListed));
-  if (count > kMostKeysListed)
-    unchosen.push_back(fmt::format("and {} more", count - kMostKeysListed));
-  return fmt::format(
-      "tiling key{} {}: never chosen; other shapes, types or attributes may be needed",
-      count == 1 ? "" : "s", join(unchosen, ", "));
+  if (!unchosen.keys.empty()) left_out.emplace_back(unchosen);
 }
 
-std::string skipped_comparison_text(const ComparisonTally& tally) {
-  if (tally.compared > 0) return "";
-  const char* reason = tally.offered == 0   ? "none of its cases was free of faults"
-                       : tally.retiled == 0 ? "the tiling never changed with them"
-                                            : "no run with them was free of faults";
-  return fmt::format("the comparison across core counts and UB sizes: {}", reason);
+not_reached::Comparison why_not_compared(const ComparisonTally& tally) {
+  if (tally.offered == 0) return not_reached::Comparison::NoCleanCase;
+  return tally.retiled == 0 ? not_reached::Comparison::TilingNeverChanged
+                            : not_reached::Comparison::NoCleanRun;
 }
 
 }  // namespace
 
-void summarise(Examiner& examiner, std::span<const uint64_t> keys, CheckResult& result) {
-  const Ledger& ledger = examiner.ledger();
+void summarise(TrialRunner& runner, std::span<const uint64_t> keys, CheckResult& result) {
+  const Results& results = runner.results();
   CheckReport& report = result.report;
-  report.cases = ledger.cases();
+  report.cases = results.cases();
   bool misfits = true;  // Every case that ran went outside a tensor, or left an output unwritten.
   const auto about_size = [&](const Hit& hit) {
-    return is_about_size(ledger.groups()[hit.group].finding);
+    return is_about_size(results.groups()[hit.group].finding);
   };
-  for (int line = 0; line < examiner.space().line_count(); ++line) {
-    for (const auto& [value, record] : ledger.on(line)) {
+  for (int line = 0; line < runner.space().line_count(); ++line) {
+    for (const auto& [value, record] : results.on(line)) {
       report.refused += record.counted && record.status == Status::Refused ? 1 : 0;
       if (record.counted && record.status != Status::Refused)
         misfits = misfits && std::ranges::any_of(record.hits, about_size);
     }
   }
-  for (const auto& [reason, gap] : ledger.gaps()) {
-    report.not_reached.push_back(gap_text(reason, gap));
-  }
+  std::vector<NotReached>& left_out = result.not_reached;
+  left_out.insert(left_out.end(), results.gaps().begin(), results.gaps().end());
   if (report.cases > report.refused) {
-    const CaseMaker& maker = examiner.space().maker();
-    const bool silenced = maker.settings().silenced.has(Kind::WrongResult);
-    const std::string other_shapes =
-        "shapes other than vectors of one length, none of which passed. " +
-        shape_advice(maker.signature());
-    for (const std::string& gap :
-         {misfits && !maker.has_shapes() ? other_shapes : "", unchosen_keys_text(ledger, keys),
-          silenced ? "" : skipped_comparison_text(examiner.comparisons())}) {
-      if (!gap.empty()) report.not_reached.push_back(gap);
+    const CaseMaker& maker = runner.space().maker();
+    if (misfits && !maker.has_shapes()) {
+      left_out.emplace_back(not_reached::OtherShapes{not_reached::OtherShapes::Why::NoVectorPassed,
+                                                     shape_advice(maker.signature())});
+    }
+    add_unchosen_keys(results, keys, left_out);
+    if (runner.comparisons().compared == 0 &&
+        !maker.settings().silenced.has(Rule::ChangesWithTiling)) {
+      left_out.emplace_back(why_not_compared(runner.comparisons()));
     }
   }
-  add_findings(examiner, result);
+  for (const NotReached& what : left_out) report.not_reached.push_back(text_of(what));
+  add_findings(runner, result);
 }
 
 }  // namespace tilewright::sweep

@@ -1,6 +1,8 @@
 // From settings to a case and back, and the comparison of results.
 #include <cmath>
 
+#include "base/rule_table.h"
+#include "base/rules.h"
 #include "base/text.h"
 #include "cases/verdict.h"
 #include "oracle/compare.h"
@@ -111,6 +113,24 @@ TEST(Cases, TakeTheOutputsTypeFromTheInputsOrFromWhatIsExpected) {
   EXPECT_EQ(one.column, 1);
 }
 
+TEST(Findings, AreSilencedBeforeTheyAreCollapsed) {
+  const std::vector<Finding> found = {
+      make_finding(Rule::DiffersFromFile, Severity::Warning, {}),
+      make_finding(Rule::ChangesWithTiling, Severity::Error, {}),
+      make_finding(Rule::DiffersFromReference, Severity::Error, {})};
+  Silenced silenced;
+  for (const Rule rule :
+       {Rule::ChangesWithTiling, Rule::DiffersFromReference, Rule::DiffersFromFile}) {
+    const std::vector<Finding> kept = reported(found, silenced);
+    ASSERT_EQ(kept.size(), 1);
+    EXPECT_EQ(kept[0].rule, rule);
+    silenced.add(name_of(rule));
+  }
+  EXPECT_TRUE(reported(found, silenced).empty());
+  const CaseMaker maker = maker_of("--shape 8 --silence crash");
+  EXPECT_TRUE(flags_of(maker, maker.single()).ends_with(" --silence crash"));
+}
+
 Tensor tensor_of(DType type, const std::vector<double>& values) {
   Tensor tensor{type, {std::ssize(values)}, std::vector<std::byte>(values.size() * size_of(type))};
   for (size_t i = 0; i < values.size(); ++i)
@@ -144,7 +164,7 @@ TEST(Comparison, NamesTheCoreAndTileOfTheFirstWrongElement) {
   const Finding finding = wrong_result(
       outcome, 0, compare(outcome.tensors[0].tensor, tensor_of(kFloat, values), {}), "gold");
   EXPECT_EQ(
-      finding.message,
+      message_of(finding).in(Language::English),
       "y differs from gold: element 49 is 1, not 2; core 1 wrote it in its tile 2, y[48, 56)");
   EXPECT_EQ(finding.line, 7);
 }

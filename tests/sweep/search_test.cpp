@@ -1,4 +1,4 @@
-// The arithmetic of a sweep: domains, ladders, bisection and the words for a pattern.
+// The arithmetic of a sweep: domains, sample sizes, bisection and the words for a pattern.
 #include <gtest/gtest.h>
 
 #include <functional>
@@ -6,6 +6,7 @@
 
 #include "sweep/edges.h"
 #include "sweep/pattern.h"
+#include "sweep/tuning.h"
 
 namespace tilewright::sweep {
 namespace {
@@ -19,28 +20,28 @@ TEST(Domain, SnapsToItsOwnValues) {
   }
 }
 
-TEST(Ladder, HasRoundAndOddRungsInEveryOctave) {
-  const std::vector<int64_t> rungs = ladder({}, kDenseEnd, kLargestSize);
-  ASSERT_EQ(rungs.size(), 21 * 4);
-  EXPECT_EQ(rungs.back(), kLargestSize);
-  for (size_t i = 1; i < rungs.size(); ++i) {
-    EXPECT_LT(rungs[i] * 10, rungs[i - 1] * 14);
-    EXPECT_EQ(rungs[i] % 2, i % 2 == 0 ? 1 : 0) << rungs[i];
+TEST(SampleSizes, AreRoundAndOddInEveryOctave) {
+  const std::vector<int64_t> sizes = sample_sizes({}, kDenseEnd, kLargestSize);
+  ASSERT_EQ(sizes.size(), 21 * 4);
+  EXPECT_EQ(sizes.back(), kLargestSize);
+  for (size_t i = 1; i < sizes.size(); ++i) {
+    EXPECT_LT(sizes[i] * 10, sizes[i - 1] * 14);
+    EXPECT_EQ(sizes[i] % 2, i % 2 == 0 ? 1 : 0) << sizes[i];
   }
 }
 
-TEST(Ladder, StaysInADeclaredRange) {
+TEST(SampleSizes, StayInADeclaredRange) {
   const Domain domain{100, 1'000'000, 100, true};
-  const std::vector<int64_t> rungs = ladder(domain, 4000, domain.last);
-  EXPECT_GT(rungs.front(), 4000);
-  EXPECT_EQ(rungs.back(), domain.last);
-  for (const int64_t rung : rungs) EXPECT_EQ(rung % 100, 0) << rung;
+  const std::vector<int64_t> sizes = sample_sizes(domain, 4000, domain.last);
+  EXPECT_GT(sizes.front(), 4000);
+  EXPECT_EQ(sizes.back(), domain.last);
+  for (const int64_t size : sizes) EXPECT_EQ(size % 100, 0) << size;
 }
 
 std::vector<Edge> bisect(const Domain& domain, int most, int64_t period, size_t& samples_taken) {
   Samples samples;
   const Watch watch{0, 0, domain.last, most};
-  std::vector<int64_t> next = ladder(domain, 0, domain.last);
+  std::vector<int64_t> next = sample_sizes(domain, 0, domain.last);
   for (; !next.empty(); next = next_samples(samples, {watch}, domain, 16)) {
     for (const int64_t value : next) samples[value] = {static_cast<uint64_t>((value - 1) / period)};
   }
@@ -84,7 +85,7 @@ TEST(Pattern, NamesOnlyRulesThatHold) {
   for (const auto& [words, passes] : rows) {
     std::vector<Verdict> verdicts;
     for (int64_t n = 1; n <= kDenseEnd; ++n) verdicts.push_back({n, passes(n)});
-    EXPECT_EQ(passing_pattern(verdicts), words);
+    EXPECT_EQ(passing_pattern(verdicts).in(Language::English), words);
   }
 }
 

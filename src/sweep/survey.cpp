@@ -1,5 +1,5 @@
 // Bisects first on what the tiling function decides, then on how many copies the kernel makes.
-#include "sweep/probe.h"
+#include "sweep/survey.h"
 
 #include <algorithm>
 #include <cstring>
@@ -7,24 +7,16 @@
 #include <numeric>
 #include <utility>
 
+#include "cases/measures.h"
+
 namespace tilewright::sweep {
 namespace {
 
 // The features of a tiling. Each word of its data is one more.
 enum : size_t { kStatus, kKey, kBlockDim, kWorkspace, kFirstWord };
-constexpr size_t kMostWords = 96;
 
 // The features of a launch.
 enum : size_t { kMostCopies, kFewestCopies };
-
-constexpr int kKeyEdges = 24;
-constexpr int kBlockDimEdges = 64;
-constexpr int kEdgesOfWord = 3;
-constexpr int kWordEdges = 24;
-constexpr int kTileEdges = 4;
-constexpr size_t kMostRegimes = 4;
-constexpr uint64_t kMostCores = 128;
-constexpr int64_t kLargestClimb = int64_t{1} << 27;
 
 struct Search {
   Survey survey;
@@ -43,7 +35,8 @@ std::vector<uint64_t> features_of(const Outcome& outcome) {
   const Tiling& tiling = *outcome.tiling;
   features.insert(features.end(), {tiling.key, static_cast<uint64_t>(tiling.block_dim),
                                    static_cast<uint64_t>(tiling.workspace_bytes)});
-  for (size_t i = 0; i < std::min(tiling.data.size() / sizeof(uint32_t), kMostWords); ++i) {
+  for (size_t i = 0; i < std::min<size_t>(tiling.data.size() / sizeof(uint32_t), kMostTilingWords);
+       ++i) {
     uint32_t word = 0;
     std::memcpy(&word, &tiling.data[i * sizeof word], sizeof word);
     features.push_back(word);
@@ -52,20 +45,20 @@ std::vector<uint64_t> features_of(const Outcome& outcome) {
 }
 
 /// Whether any search wanted a sample.
-bool sample_tilings(Examiner& examiner, std::span<Search> searches) {
+bool sample_tilings(TrialRunner& runner, std::span<Search> searches) {
   std::vector<Case> cases;
   for (const Search& search : searches) {
     for (const int64_t value : search.next) {
-      cases.push_back(examiner.space().make({search.survey.line, value}));
+      cases.push_back(runner.space().make({search.survey.line, value}));
       cases.back().depth = Depth::Tiling;
     }
   }
-  const std::vector<Outcome> outcomes = examiner.executor().run(cases);
+  const std::vector<Outcome> outcomes = runner.executor().run_all(cases);
   auto outcome = outcomes.begin();
   for (Search& search : searches) {
     for (const int64_t value : search.next) {
       // A hang is too costly to meet twice, so it is entered as it stands.
-      if (has_error(*outcome)) examiner.adopt({search.survey.line, value}, *outcome);
+      if (has_error(*outcome)) runner.adopt({search.survey.line, value}, *outcome);
       search.tilings[value] = features_of(*outcome++);
     }
   }
@@ -73,21 +66,22 @@ bool sample_tilings(Examiner& examiner, std::span<Search> searches) {
 }
 
 /// Gives the records in the order of the searches and their values.
-std::vector<Record> sample_launches(Examiner& examiner, std::span<Search> searches, int64_t limit) {
+std::vector<Record> sample_launches(TrialRunner& runner, std::span<Search> searches,
+                                    int64_t limit) {
   std::vector<Trial> trials;
   for (const Search& search : searches) {
     for (const int64_t value : search.next) {
       trials.push_back({{search.survey.line, value}, Method::Usual, limit});
     }
   }
-  std::vector<Record> records = examiner.examine(std::move(trials), Purpose::Probe);
+  std::vector<Record> records = runner.run(std::move(trials), Purpose::Survey);
   auto record = records.begin();
   for (Search& search : searches) {
     for (const int64_t value : search.next) {
       search.launches[value] = {static_cast<uint64_t>(record->most_copies),
                                 static_cast<uint64_t>(record->fewest_copies)};
       if (search.even.at_most(value) == value) search.even_launches[value] = search.launches[value];
-      if (record->status != Status::OverBudget) search.survey.examined.insert(value);
+      if (!is_unfinished(record->status)) search.survey.examined.insert(value);
       search.spent += record->steps;
       ++record;
     }
@@ -95,11 +89,11 @@ std::vector<Record> sample_launches(Examiner& examiner, std::span<Search> search
   return records;
 }
 
-/// A word that follows the length changes between any two rungs, and says nothing. One that changes
-/// after holding still is a count of tiles, a tile's length or a mode.
+/// A word that follows the length changes between any two samples, and says nothing. One that
+/// changes after holding still is a count of tiles, a tile's length or a mode.
 void watch_steady_words(Search& search) {
   const Samples& samples = search.tilings;
-  std::vector<int> taken(kFirstWord + kMostWords);
+  std::vector<int> taken(kFirstWord + kMostTilingWords);
   int total = 0;
   if (samples.size() < 3) return;
   for (auto at = std::next(samples.begin(), 2); at != samples.end(); ++at) {
@@ -131,9 +125,9 @@ void want_edge(const Space& space, Survey& survey, const Edge& edge, bool wide) 
                         domain.at_least(edge.before + block)});
 }
 
-void probe_tilings(Examiner& examiner, std::span<Search> searches) {
-  const Space& space = examiner.space();
-  sample_tilings(examiner, searches);
+void survey_tilings(TrialRunner& runner, std::span<Search> searches) {
+  const Space& space = runner.space();
+  sample_tilings(runner, searches);
   for (Search& search : searches) {
     const int64_t low = search.tilings.begin()->first;
     const int64_t high = search.tilings.rbegin()->first;
@@ -144,7 +138,7 @@ void probe_tilings(Examiner& examiner, std::span<Search> searches) {
   }
   do {
     for (Search& search : searches) choose_next(space, search, search.tilings);
-  } while (sample_tilings(examiner, searches));
+  } while (sample_tilings(runner, searches));
 
   for (Search& search : searches) {
     for (const Watch& watch : search.watches) {
@@ -173,60 +167,62 @@ std::pair<uint64_t, int64_t> all_cores(const Search& search, int64_t end) {
 /// keeps those from being taken for the edges that matter.
 Domain even_values(const Space& space, const Search& search) {
   const Line& line = space.line(search.survey.line);
-  const uint64_t cores = all_cores(search, kLargestClimb).first;
+  const uint64_t cores = all_cores(search, kLargestOrdinary).first;
   const bool innermost = line.letter + 1 == std::ssize(line.values);
   const int64_t step = std::lcm(
-      line.domain.step, (cores == 0 || cores > kMostCores ? 1 : static_cast<int64_t>(cores)) *
-                            (innermost ? space.setup_of(search.survey.line).block : 1));
+      line.domain.step,
+      (cores == 0 || static_cast<int64_t>(cores) > kMostCores ? 1 : static_cast<int64_t>(cores)) *
+          (innermost ? space.setup_of(search.survey.line).block : 1));
   const int64_t first = (std::max<int64_t>(line.domain.first, 1) + step - 1) / step * step;
-  const int64_t last = search.survey.rungs.back() / step * step;
+  const int64_t last = search.survey.sizes.back() / step * step;
   if (line.domain.first % line.domain.step != 0 || first >= last) return line.domain;
   return {first, last, step, line.domain.declared};
 }
 
 std::vector<Edge> tile_edges(const Search& search) {
-  const int64_t top = search.survey.climbed;
+  const int64_t top = search.survey.largest_run;
   return edges_of(search.even_launches,
                   {kMostCopies, all_cores(search, top).second, top, kTileEdges});
 }
 
-/// Takes in the records of one step of the climb. Says whether to go higher.
-bool take_rungs(Search& search, std::span<const Record> records, int64_t ceiling) {
+/// Takes in the records of one step of the growth. Says whether to go higher.
+bool take_growth(Search& search, std::span<const Record> records, int64_t ceiling) {
   Survey& survey = search.survey;
-  survey.density *= 0.7;  // Lets the cost of a launch fade.
-  survey.climbed = std::ranges::max(search.next);
+  survey.density *= static_cast<double>(kDensityKept.numerator) / kDensityKept.denominator;
+  survey.largest_run = std::ranges::max(search.next);
   int64_t steps = 0;
   for (const Record& record : records) {
     const auto elements = static_cast<double>(std::max<int64_t>(record.elements, 1));
     survey.density = std::max(survey.density, static_cast<double>(record.calls) / elements);
     survey.needs_data |= record.needed_data;
-    steps = std::max(steps, record.elements >= kLargestClimb ? INT64_MAX : record.steps);
+    steps = std::max(steps, record.elements >= kLargestOrdinary ? INT64_MAX : record.steps);
   }
-  return steps < (std::ssize(tile_edges(search)) < kTileEdges ? ceiling : ceiling / 8);
+  return steps <
+         (std::ssize(tile_edges(search)) < kTileEdges ? ceiling : kCeilingAfterEdges.of(ceiling));
 }
 
-/// Runs the kernel at two rungs at a time, until it has shown a few counts of tiles or one run
+/// Runs the kernel at two sizes at a time, until it has shown a few counts of tiles or one run
 /// takes `ceiling` steps.
-void climb(Examiner& examiner, std::span<Search> searches, int64_t ceiling) {
-  for (size_t rung = 0;; rung += 2) {
+void run_growing_sizes(TrialRunner& runner, std::span<Search> searches, int64_t ceiling) {
+  for (size_t index = 0;; index += 2) {
     for (Search& search : searches) {
-      const std::vector<int64_t>& rungs = search.survey.rungs;
+      const std::vector<int64_t>& sizes = search.survey.sizes;
       if (search.next.empty()) continue;
       search.next.clear();
-      if (rung >= rungs.size()) continue;
-      std::set values = {rungs[rung],
-                         search.even.at_most(rungs[std::min(rung + 1, rungs.size() - 1)])};
-      if (rung == 0) {
-        values.insert(search.even.at_most(examiner.space().line(search.survey.line).dense_end));
+      if (index >= sizes.size()) continue;
+      std::set values = {sizes[index],
+                         search.even.at_most(sizes[std::min(index + 1, sizes.size() - 1)])};
+      if (index == 0) {
+        values.insert(search.even.at_most(runner.space().line(search.survey.line).dense_end));
       }
       search.next.assign(values.begin(), values.end());
     }
-    const std::vector<Record> records = sample_launches(examiner, searches, 4 * ceiling);
+    const std::vector<Record> records = sample_launches(runner, searches, kCeilingMargin * ceiling);
     if (records.empty()) return;
     std::span<const Record> rest = records;
     for (Search& search : searches) {
       const size_t count = search.next.size();
-      if (count > 0 && !take_rungs(search, rest.first(count), ceiling)) search.next.clear();
+      if (count > 0 && !take_growth(search, rest.first(count), ceiling)) search.next.clear();
       rest = rest.subspan(count);
     }
   }
@@ -234,11 +230,11 @@ void climb(Examiner& examiner, std::span<Search> searches, int64_t ceiling) {
 
 /// Tiles are counted afresh from the start, from where all cores work, and under each new key.
 void watch_tiles(Search& search) {
-  const int64_t top = search.survey.climbed;
+  const int64_t top = search.survey.largest_run;
   std::set<int64_t> starts = {0, all_cores(search, top).second};
   std::set<uint64_t> keys;
   for (const auto& [value, sample] : search.tilings) {
-    if (keys.insert(feature_of(sample, kKey)).second && starts.size() < kMostRegimes) {
+    if (keys.insert(feature_of(sample, kKey)).second && std::ssize(starts) < kMostRegimes) {
       starts.insert(value);
     }
   }
@@ -265,28 +261,29 @@ void extrapolate(const Space& space, Survey& survey) {
   if (edges.size() < 2) return;
   const Edge& last = edges.back();
   const int64_t period = last.after - edges[edges.size() - 2].after;
-  for (const int64_t ahead : {1, 2, 4, 5, 13}) {
+  for (const int64_t ahead : kEdgesAhead) {
     const int64_t before = last.before + ahead * period;
-    if (before < survey.rungs.back()) want_edge(space, survey, {before, before + 1}, false);
+    if (before < survey.sizes.back()) want_edge(space, survey, {before, before + 1}, false);
   }
 }
 
-void probe_tiles(Examiner& examiner, std::span<Search> searches, int64_t allowance) {
-  const Space& space = examiner.space();
-  const int64_t ceiling = 1000 + std::min(allowance / 40, examiner.budget() / 2000);
+void survey_tiles(TrialRunner& runner, std::span<Search> searches, int64_t allowance) {
+  const Space& space = runner.space();
+  const int64_t ceiling =
+      kLeastRun + std::min(kRunCeiling.of(allowance), kRunCeilingOfBudget.of(runner.budget()));
   const auto bisect = [&](const auto& choose) {
     do {
       for (Search& search : searches) {
         choose(search);
         if (search.spent > allowance) search.next.clear();
       }
-    } while (!sample_launches(examiner, searches, 4 * ceiling).empty());
+    } while (!sample_launches(runner, searches, kCeilingMargin * ceiling).empty());
   };
   for (Search& search : searches) {
     search.even = even_values(space, search);
-    search.next = search.survey.rungs;
+    search.next = search.survey.sizes;
   }
-  climb(examiner, searches, ceiling);
+  run_growing_sizes(runner, searches, ceiling);
   for (Search& search : searches) watch_tiles(search);
   bisect([](Search& search) {
     search.next = next_samples(search.even_launches, search.watches, search.even, 1);
@@ -308,21 +305,21 @@ void probe_tiles(Examiner& examiner, std::span<Search> searches, int64_t allowan
 
 }  // namespace
 
-std::vector<Survey> probe(Examiner& examiner, int64_t allowance) {
-  const Space& space = examiner.space();
+std::vector<Survey> survey_lines(TrialRunner& runner, int64_t allowance) {
+  const Space& space = runner.space();
   std::vector<Search> searches;
   for (int index = 0; index < space.line_count(); ++index) {
     const Line& line = space.line(index);
     const int64_t top = space.value_reaching(index, kLargestSize).value_or(line.domain.last);
-    if (!line.probed || top <= line.dense_end) continue;
+    if (!line.surveyed || top <= line.dense_end) continue;
     Search& search = searches.emplace_back();
     search.survey.line = index;
-    search.survey.rungs = search.next = ladder(line.domain, line.dense_end, top);
+    search.survey.sizes = search.next = sample_sizes(line.domain, line.dense_end, top);
     search.next.push_back(line.dense_end);
   }
   if (searches.empty()) return {};
-  probe_tilings(examiner, searches);
-  probe_tiles(examiner, searches, allowance / std::ssize(searches));
+  survey_tilings(runner, searches);
+  survey_tiles(runner, searches, allowance / std::ssize(searches));
   std::vector<Survey> surveys;
   surveys.reserve(searches.size());
   for (Search& search : searches) surveys.push_back(std::move(search.survey));

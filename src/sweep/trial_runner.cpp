@@ -1,16 +1,16 @@
-// Examines points of the space, and enters what comes of them in the ledger.
-#include "sweep/examiner.h"
+#include "sweep/trial_runner.h"
 
 #include <algorithm>
 #include <utility>
 
+#include "cases/measures.h"
+#include "cases/verdict.h"
+#include "sweep/edges.h"
+
 namespace tilewright::sweep {
 namespace {
 
-/// Larger cases run without data, unless their kernel reads it.
-constexpr int64_t kLargestWithData = 1 << 14;
-constexpr int64_t kLargestWithReference = 1 << 16;
-constexpr int64_t kGlanceCalls = 200;
+using not_reached::Cause;
 
 /// Bounds the memory of a batch, whatever the number of workers.
 class Load {
@@ -18,18 +18,14 @@ class Load {
   /// Whether the batch takes this case too. An empty one always does.
   bool admits(const Signature& signature, const Trial& trial, const Case& one) {
     const int64_t bytes = data_bytes(signature, one);
-    const bool may_have_data = trial.method != Method::Glance && bytes <= kMostDataBytes;
+    const bool may_have_data = trial.method != Method::FirstCalls && bytes <= kMostDataBytes;
     if (may_have_data && bytes > kLightBytes) heavy_ += bytes;
     if (one.keep_outputs) kept_ += bytes;
     return ++cases_ == 1 ||
-           (cases_ <= kMostCases && heavy_ <= 2 * kMostDataBytes && kept_ <= kMostKeptBytes);
+           (cases_ <= kMostCasesInBatch && heavy_ <= 2 * kMostDataBytes && kept_ <= kMostKeptBytes);
   }
 
  private:
-  static constexpr int64_t kMostCases = 4096;
-  static constexpr int64_t kLightBytes = 8 << 20;
-  static constexpr int64_t kMostKeptBytes = 48 << 20;
-
   int64_t cases_ = 0;
   int64_t heavy_ = 0;
   int64_t kept_ = 0;
@@ -47,71 +43,71 @@ bool is_aligned(const Case& one, int64_t block) {
 
 }  // namespace
 
-bool Examiner::fits_in_memory(Point point) const {
+bool TrialRunner::fits_in_memory(Point point) const {
   return data_bytes(executor_.signature(), space_.make(point)) <= kMostDataBytes;
 }
 
-bool Examiner::owns(Point point) const {
+bool TrialRunner::owns(Point point) const {
   const uint64_t lot = scramble(scramble(point.line + 1) + point.value);
   return static_cast<int>(lot % options_.shards) == options_.shard - 1;
 }
 
-void Examiner::begin(std::string_view stage) {
-  stage_ = stage;
+void TrialRunner::begin(Prose stage) {
+  stage_ = std::move(stage);
   report_progress();
 }
 
-void Examiner::report_progress() const {
+void TrialRunner::report_progress() const {
   if (!options_.progress) return;
   const auto is_error = [](const Group& group) {
     return group.finding.severity == Severity::Error;
   };
-  options_.progress({stage_, ledger_.cases(), std::ranges::count_if(ledger_.groups(), is_error)});
+  options_.progress({stage_, results_.cases(), std::ranges::count_if(results_.groups(), is_error)});
 }
 
-bool Examiner::starts_with_data(int64_t elements) const {
+bool TrialRunner::starts_with_data(int64_t elements) const {
   return elements <= (options_.reference ? kLargestWithReference : kLargestWithData);
 }
 
-void Examiner::give_data(Case& one) const {
+void TrialRunner::give_data(Case& one) const {
   one.depth = Depth::Data;
   if (options_.reference) one.keep_inputs = one.keep_outputs = true;
 }
 
-Case Examiner::case_for(const Trial& trial) const {
+Case TrialRunner::case_for(const Trial& trial) const {
   Case one = space_.make(trial.point);
   const int64_t elements = largest_tensor(one);
-  const int64_t patience = std::max<int64_t>(1, options_.budget / kDefaultBudget);
+  const int64_t budgets = std::max<int64_t>(1, options_.budget / kDefaultBudget);
   const int64_t usual =
-      std::max(generous_limit(elements) * patience, std::min(elements / 4, budget() / 3));
-  one.work_limit = trial.limit > 0                  ? trial.limit
-                   : trial.method == Method::Glance ? kGlanceCalls
-                                                    : usual;
+      std::max(generous_limit(elements) * budgets,
+               std::min(elements / kElementsInSlowCall, kMostForOneCase.of(budget())));
+  one.work_limit =
+      trial.limit.value_or(trial.method == Method::FirstCalls ? kFirstCalls.value : usual);
   one.depth = Depth::Addresses;
   if (starts_with_data(elements) || trial.method >= Method::Data) give_data(one);
   if (trial.method == Method::Compare) one.keep_outputs = true;
   return one;
 }
 
-void Examiner::fall_back_on_data(std::span<const Trial> trials, std::span<Case> cases,
-                                 std::span<Outcome> outcomes) {
+void TrialRunner::fall_back_on_data(std::span<const Trial> trials, std::span<Case> cases,
+                                    std::span<Outcome> outcomes) {
   std::vector<Case> again;
   std::vector<size_t> places;
   for (size_t i = 0; i < cases.size(); ++i) {
-    if (outcomes[i].status != Status::NeedsData || trials[i].method == Method::Glance) continue;
+    if (outcomes[i].status != Status::NeedsData || trials[i].method == Method::FirstCalls) continue;
     if (data_bytes(executor_.signature(), cases[i]) > kMostDataBytes) continue;
     cases[i].depth = Depth::Data;
     again.push_back(cases[i]);
     places.push_back(i);
   }
   if (again.empty()) return;
-  std::vector<Outcome> results = executor_.run(again);
+  std::vector<Outcome> results = executor_.run_all(again);
   for (size_t i = 0; i < places.size(); ++i) outcomes[places[i]] = std::move(results[i]);
 }
 
 /// Either every trial of a batch is compared, or none is.
-std::vector<Outcome> Examiner::attempt(std::span<const Trial> trials, std::span<Case> cases) {
-  std::vector<Outcome> outcomes = executor_.run(cases);
+std::vector<Outcome> TrialRunner::attempt(std::span<const Trial> trials, std::span<Case> cases) {
+  std::vector<Outcome> outcomes = executor_.run_all(cases);
   fall_back_on_data(trials, cases, outcomes);
   const Settings& settings = space_.maker().settings();
   for (size_t i = 0; i < cases.size(); ++i) {
@@ -125,7 +121,7 @@ std::vector<Outcome> Examiner::attempt(std::span<const Trial> trials, std::span<
   return outcomes;
 }
 
-std::vector<Record> Examiner::examine(std::vector<Trial> trials, Purpose purpose) {
+std::vector<Record> TrialRunner::run(std::vector<Trial> trials, Purpose purpose) {
   if (purpose == Purpose::Plan) {
     std::erase_if(trials, [&](const Trial& trial) { return !owns(trial.point); });
   }
@@ -150,26 +146,23 @@ std::vector<Record> Examiner::examine(std::vector<Trial> trials, Purpose purpose
   return records;
 }
 
-std::string Examiner::why_unfinished(const Trial& trial, const Case& one, const Outcome& outcome) {
-  if (was_left_out(outcome)) return "left out after a case hung or killed its process";
-  if (outcome.status == Status::Stopped) return "stopped by a fault of a silenced kind";
-  if (outcome.status == Status::NotModelled) return outcome.reason;
-  if (outcome.status == Status::NeedsData) {
-    return "the kernel needs its data, which does not fit in memory";
-  }
-  if (outcome.instructions == 0) return outcome.reason;
-  if (trial.limit > 0 || one.depth != Depth::Data) return std::string(kOverBudget);
+Cause TrialRunner::why_unfinished(const Trial& trial, const Case& one, const Outcome& outcome) {
+  if (outcome.status == Status::NotRun) return Cause::AfterHang;
+  if (outcome.status == Status::Stopped) return Cause::SilencedStop;
+  if (outcome.status == Status::NotModelled) return Cause::NotModelled;
+  if (outcome.status == Status::NeedsData) return Cause::NeedsData;
+  if (outcome.status == Status::TooLarge) return Cause::TooLarge;
+  if (trial.limit || one.depth != Depth::Data) return Cause::OverBudget;
   ++runaways_;
   if (const int64_t size = largest_tensor(one); size < runaway_size_) {
     runaway_size_ = size;
     runaway_ = trial.point;
   }
-  return std::string(kEndless);
+  return Cause::Endless;
 }
 
-Record Examiner::enter(const Trial& trial, const Case& one, Outcome& outcome, Purpose purpose) {
-  const Settings& settings = space_.maker().settings();
-  std::erase_if(outcome.findings, [&](const Finding& f) { return settings.silenced.has(f); });
+Record TrialRunner::enter(const Trial& trial, const Case& one, Outcome& outcome, Purpose purpose) {
+  outcome.findings = reported(std::move(outcome.findings), space_.maker().settings().silenced);
   Record record{.status = outcome.status,
                 .method = trial.method,
                 .error = has_error(outcome),
@@ -186,29 +179,30 @@ Record Examiner::enter(const Trial& trial, const Case& one, Outcome& outcome, Pu
   if (one.keep_inputs || (one.depth == Depth::Data && !options_.reference)) {
     record.method = std::max(record.method, Method::Data);
   }
-  if (outcome.status == Status::Refused && refusal_.empty()) refusal_ = outcome.reason;
-  if (outcome.status == Status::NotModelled && not_modelled_.empty())
-    not_modelled_ = outcome.reason;
-  if (purpose == Purpose::Probe && !owns(trial.point)) return record;
+  if (outcome.status == Status::Refused && !refusal_) refusal_ = outcome.reason;
+  if (outcome.status == Status::NotModelled && !not_modelled_) not_modelled_ = outcome.reason;
+  if (purpose == Purpose::Survey && !owns(trial.point)) return record;
   record.counted = purpose != Purpose::Shrink && (finished || record.error);
   const bool settled = record.counted || outcome.status == Status::Empty;
-  if (purpose == Purpose::Plan && !settled && trial.method != Method::Glance) {
-    ledger_.add_gap(why_unfinished(trial, one, outcome), record.elements);
+  if (purpose == Purpose::Plan && !settled && trial.method != Method::FirstCalls) {
+    const Cause cause = why_unfinished(trial, one, outcome);
+    const bool worded = cause == Cause::TooLarge || cause == Cause::NotModelled;
+    results_.add_gap(cause, worded ? outcome.reason : Prose(), record.elements);
   }
-  ledger_.add(trial, record, outcome, one.depth != Depth::Data);
+  results_.add(trial, record, outcome, one.depth != Depth::Data);
   return record;
 }
 
-void Examiner::adopt(Point point, Outcome outcome) {
+void TrialRunner::adopt(Point point, Outcome outcome) {
   const Trial trial{point};
-  enter(trial, case_for(trial), outcome, Purpose::Probe);
+  enter(trial, case_for(trial), outcome, Purpose::Survey);
 }
 
-void Examiner::skip(Point point, std::string_view reason) {
-  if (owns(point)) ledger_.add_gap(std::string(reason), largest_tensor(space_.make(point)));
+void TrialRunner::skip(Point point, Cause cause) {
+  if (owns(point)) results_.add_gap(cause, {}, largest_tensor(space_.make(point)));
 }
 
-Outcome Examiner::retrace(const Trial& trial) {
+Outcome TrialRunner::retrace(const Trial& trial) {
   Case one = case_for(trial);
   one.keep_trace = true;
   return std::move(attempt({&trial, 1}, {&one, 1}).front());

@@ -1,13 +1,12 @@
 // Tells a fault of the operator from one that our own seeded integers provoke.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <tuple>
 
-#include "sweep/doubts.h"
-#include "sweep/guesses.h"
+#include "base/rules.h"
+#include "cases/assumptions.h"
 
-namespace tilewright::sweep {
+namespace tilewright {
 namespace {
 
 bool may_be_index(DType type) {
@@ -16,7 +15,7 @@ bool may_be_index(DType type) {
 }
 
 /// A wrong value says nothing of indices, and a timeout is too slow to try again.
-bool is_open_to_doubt(const Finding& finding) {
+bool may_come_from_an_index(const Finding& finding) {
   return finding.severity == Severity::Error && finding.kind != Kind::WrongResult &&
          finding.kind != Kind::Timeout;
 }
@@ -44,33 +43,22 @@ std::vector<Case> with_plain_values(Case one, size_t input) {
 
 }  // namespace
 
-void excuse_seeded_indices(Executor& executor, const Case& one, std::span<Finding> findings) {
+void demote_errors_of_seeded_indices(Executor& executor, const Case& one,
+                                     std::span<Finding> findings) {
   for (size_t i = 0; i < one.inputs.size(); ++i) {
     const Argument& input = one.inputs[i];
     const Parameter& parameter = executor.signature().inputs[input.parameter];
     const bool seeded = !input.data && !input.fill && !input.range;
     if (!seeded || !may_be_index(parameter.dtypes[one.column])) continue;
-    if (std::ranges::none_of(findings, is_open_to_doubt)) return;
-    const std::vector<Outcome> outcomes = executor.run(with_plain_values(one, i));
+    if (std::ranges::none_of(findings, may_come_from_an_index)) return;
+    const std::vector<Outcome> outcomes = executor.run_all(with_plain_values(one, i));
     for (Finding& finding : findings) {
       const auto stays = [&](const Outcome& outcome) { return recurs(finding, outcome); };
-      if (!is_open_to_doubt(finding) || std::ranges::all_of(outcomes, stays)) continue;
+      if (!may_come_from_an_index(finding) || std::ranges::all_of(outcomes, stays)) continue;
       finding.severity = Severity::Warning;
-      finding.hint = fmt::format(
-          "this depends on the values of {0}, which were made up; give "
-          "those that it may hold with --range {0}=LO..HI",
-          parameter.name);
+      finding.own_hint = phrase<PhraseId::DependsOnSeededValues>(parameter.name);
     }
   }
-}
-
-}  // namespace tilewright::sweep
-
-namespace tilewright {
-
-void doubt_seeded_indices(Runner& runner, const Case& one, Outcome& outcome) {
-  sweep::Executor executor(runner);
-  sweep::excuse_seeded_indices(executor, one, outcome.findings);
 }
 
 }  // namespace tilewright

@@ -7,10 +7,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "sweep/doubts.h"
-#include "sweep/guesses.h"
+#include "cases/assumptions.h"
+#include "cases/measures.h"
+#include "cases/verdict.h"
 
-namespace tilewright::sweep {
+namespace tilewright {
 namespace {
 
 /// Lengths that nearly any tiling divides well, so that no tail can be mistaken for a shape.
@@ -21,24 +22,27 @@ constexpr int kHighestRank = 5;
 /// How much more room an output gets, to see how far a kernel that overruns it would write.
 constexpr int64_t kRoom = 64;
 
-struct Pilot {
+/// A larger probe runs without data.
+constexpr int64_t kMostProbeBytes = 32 << 20;
+
+struct Probe {
   Case one;
   std::vector<int64_t> values;  ///< Of the letters, if it comes from a sweep.
   Outcome outcome;
 };
 
-void fly(Executor& executor, std::span<Pilot> pilots) {
+void run(Executor& executor, std::span<Probe> probes) {
   std::vector<Case> cases;
-  for (Pilot& pilot : pilots) {
-    Case& one = pilot.one;
-    const bool fits = data_bytes(executor.signature(), one) <= kMostDataBytes / 8;
+  for (Probe& probe : probes) {
+    Case& one = probe.one;
+    const bool fits = data_bytes(executor.signature(), one) <= kMostProbeBytes;
     one.depth = fits ? Depth::Data : Depth::Addresses;
     one.work_limit = generous_limit(largest_tensor(one));
     one.print = one.keep_inputs = one.keep_outputs = one.keep_trace = false;
     cases.push_back(one);
   }
-  std::vector<Outcome> outcomes = executor.run(cases);
-  for (size_t i = 0; i < pilots.size(); ++i) pilots[i].outcome = std::move(outcomes[i]);
+  std::vector<Outcome> outcomes = executor.run_all(cases);
+  for (size_t i = 0; i < probes.size(); ++i) probes[i].outcome = std::move(outcomes[i]);
 }
 
 bool was_launched(const Outcome& outcome) { return outcome.tiling && outcome.instructions > 0; }
@@ -66,8 +70,8 @@ bool reads_its_inputs(const Outcome& outcome) {
 }
 
 /// The elements that the kernel writes of an output, if that is far from its assumed size.
-std::optional<int64_t> other_size(Executor& executor, const Pilot& pilot, size_t index) {
-  const Outcome& outcome = pilot.outcome;
+std::optional<int64_t> other_size(Executor& executor, const Probe& probe, size_t index) {
+  const Outcome& outcome = probe.outcome;
   const TensorOutcome& output = outcome.tensors[index];
   const int64_t assumed = element_count(output.tensor.shape);
   if (output.shape_source == ShapeSource::Given || !reads_its_inputs(outcome)) return std::nullopt;
@@ -80,9 +84,9 @@ std::optional<int64_t> other_size(Executor& executor, const Pilot& pilot, size_t
     if (written > 0 && written * 2 <= assumed + 1 && !overlap) return written;
   }
   if (error_on(outcome, Kind::GmOutOfBounds, output.name) == nullptr) return std::nullopt;
-  Pilot roomy{pilot.one};
-  roomy.one.outputs[index - pilot.one.inputs.size()].shape = Shape{assumed * kRoom};
-  fly(executor, {&roomy, 1});
+  Probe roomy{probe.one};
+  roomy.one.outputs[index - probe.one.inputs.size()].shape = Shape{assumed * kRoom};
+  run(executor, {&roomy, 1});
   if (!was_launched(roomy.outcome) || !reads_its_inputs(roomy.outcome)) return std::nullopt;
   // It must fill what it writes: a stride that is too long leaves holes.
   const int64_t written = roomy.outcome.tensors[index].written_end;
@@ -92,53 +96,55 @@ std::optional<int64_t> other_size(Executor& executor, const Pilot& pilot, size_t
   return solid && far ? std::optional(written) : std::nullopt;
 }
 
-/// A product of a number and letters that gives each pilot's size: "1", "m", "2,n".
-std::string pattern_for(std::span<const Pilot> pilots, std::span<const int64_t> sizes,
+/// A product of a number and letters that gives each probe's size: "1", "m", "2,n".
+std::string pattern_for(std::span<const Probe> probes, std::span<const int64_t> sizes,
                         std::span<const Letter> letters) {
   for (unsigned chosen = 0; chosen < 1U << std::min<size_t>(letters.size(), 8); ++chosen) {
     std::vector<std::string> parts;
-    std::vector<int64_t> products(pilots.size(), 1);
+    std::vector<int64_t> products(probes.size(), 1);
     for (size_t letter = 0; letter < letters.size(); ++letter) {
       if ((chosen >> letter & 1U) == 0) continue;
       parts.emplace_back(1, letters[letter].name);
-      for (size_t i = 0; i < pilots.size(); ++i) products[i] *= pilots[i].values[letter];
+      for (size_t i = 0; i < probes.size(); ++i) products[i] *= probes[i].values[letter];
     }
     const int64_t factor = sizes[0] / std::max<int64_t>(products[0], 1);
     bool fits = true;
-    for (size_t i = 0; i < pilots.size(); ++i) fits &= sizes[i] == factor * products[i];
+    for (size_t i = 0; i < probes.size(); ++i) fits &= sizes[i] == factor * products[i];
     if (factor > 1 || parts.empty()) parts.insert(parts.begin(), std::to_string(factor));
     if (fits) return join(parts, ",");
   }
   return letters.empty() ? std::to_string(sizes[0]) : "DIMS";
 }
 
-/// Throws if every pilot that was launched shows another size for the same output.
-void require_outputs_fit(Executor& executor, std::vector<Pilot> pilots,
+/// Throws if every probe that was launched shows another size for the same output.
+void require_outputs_fit(Executor& executor, std::vector<Probe> probes,
                          std::span<const Letter> letters) {
-  std::erase_if(pilots, [](const Pilot& pilot) { return !was_launched(pilot.outcome); });
-  if (pilots.empty()) return;
-  const Pilot& first = pilots.front();
-  std::vector<std::string> facts;
+  std::erase_if(probes, [](const Probe& probe) { return !was_launched(probe.outcome); });
+  if (probes.empty()) return;
+  const Probe& first = probes.front();
+  std::vector<Prose> facts;
   std::vector<std::string> flags;
   for (size_t index = first.one.inputs.size(); index < first.outcome.tensors.size(); ++index) {
     std::vector<int64_t> sizes;
-    for (const Pilot& pilot : pilots) {
-      const std::optional<int64_t> size = other_size(executor, pilot, index);
+    for (const Probe& probe : probes) {
+      const std::optional<int64_t> size = other_size(executor, probe, index);
       if (!size) break;
       sizes.push_back(*size);
     }
-    if (sizes.size() < pilots.size()) continue;
+    if (sizes.size() < probes.size()) continue;
     const TensorOutcome& output = first.outcome.tensors[index];
     const bool inferred = output.shape_source == ShapeSource::InferShape;
     facts.push_back(
-        fmt::format("the kernel writes {} of {}, whose shape was taken to be {} from {}",
-                    count_of(sizes[0], "element"), output.name, to_text(output.tensor.shape),
-                    inferred ? "InferShape" : "the first input"));
-    flags.push_back(fmt::format("--shape {}={}", output.name, pattern_for(pilots, sizes, letters)));
+        tr("the kernel writes {0} of {1}, whose shape was taken to be {2} from {3}",
+           "核函数写入了 {1} 的 {0}，而其形状是按{3}取作 {2} 的",
+           count_of(sizes[0], "element", "个元素"), output.name, to_text(output.tensor.shape),
+           inferred ? tr("InferShape", " InferShape ") : tr("the first input", "第一个输入")));
+    flags.push_back(fmt::format("--shape {}={}", output.name, pattern_for(probes, sizes, letters)));
   }
   if (facts.empty()) return;
-  throw NoVerdict(
-      fmt::format("{}. Give the right shape, such as {}", join(facts, "; "), join(flags, " ")));
+  throw NoVerdict(Reason::NeedsShapes,
+                  tr("{}. Give the right shape, such as {}", "{}。请给出正确的形状，例如 {}",
+                     join(facts, tr("; ", "；")), join(flags, " ")));
 }
 
 /// `one` with another length in place of its first input's last dimension, wherever that occurs.
@@ -154,9 +160,8 @@ Case stretched(Case one, int64_t length) {
   return one;
 }
 
-std::vector<Pilot> pilots_of(const Space& space) {
-  const std::vector<Domain>& domains = space.domains();
-  std::vector<Pilot> pilots;
+std::vector<Probe> probes_of(std::span<const Domain> domains, const CaseAt& make) {
+  std::vector<Probe> probes;
   for (size_t i = 0; i < std::size(kFriendlyLengths); ++i) {
     std::vector<int64_t> values;
     for (size_t letter = 0; letter < domains.size(); ++letter) {
@@ -166,23 +171,23 @@ std::vector<Pilot> pilots_of(const Space& space) {
                                                : 1 + static_cast<int64_t>((i + letter) % 3);
       values.push_back(domains[letter].at_most(wish));
     }
-    pilots.push_back({space.make(space.setups().front(), values), values});
+    probes.push_back({make(values), values});
   }
-  return pilots;
+  return probes;
 }
 
-/// A pilot with the same elements, in more dimensions.
-Pilot with_rank(const Pilot& flat, int rank) {
+/// A probe with the same elements, in more dimensions.
+Probe with_rank(const Probe& flat, int rank) {
   Shape shape(rank - 2, 2);
   shape.insert(shape.end(), {flat.values[0] / 128 >> (rank - 2), 128});
-  Pilot pilot{flat.one};
-  for (Argument& input : pilot.one.inputs) input.shape = shape;
-  return pilot;
+  Probe probe{flat.one};
+  for (Argument& input : probe.one.inputs) input.shape = shape;
+  return probe;
 }
 
 /// Whether it failed as an operator does that looks for a dimension that is not there.
 bool fails_as_if_misshapen(const Outcome& outcome) {
-  return outcome.status == Status::Refused || outcome.status == Status::OverBudget ||
+  return outcome.status == Status::Refused || is_unfinished(outcome.status) ||
          std::ranges::any_of(outcome.findings, [](const Finding& finding) {
            return finding.severity == Severity::Error &&
                   (finding.kind == Kind::Crash || finding.kind == Kind::InvalidLaunch ||
@@ -192,41 +197,41 @@ bool fails_as_if_misshapen(const Outcome& outcome) {
 }
 
 /// With no shapes given, every input is a vector. Many operators count on more dimensions.
-void require_rank_fits(Executor& executor, const Space& space, std::vector<Pilot> flat,
-                       std::vector<Prose>& not_reached) {
-  if (space.domains().front().declared || was_left_out(flat.back().outcome)) return;
-  std::vector<Pilot> ranked;
+std::optional<Prose> require_rank_fits(Executor& executor, const CaseAt& make,
+                                       std::vector<Probe> flat) {
+  if (flat.back().outcome.status == Status::NotRun) return std::nullopt;
+  std::vector<Probe> ranked;
   for (int rank = 2; rank <= kHighestRank; ++rank) ranked.push_back(with_rank(flat.front(), rank));
-  fly(executor, ranked);
-  const auto differs = [&](const Pilot& pilot) {
-    return pilot.outcome.tiling && !same_tiling(pilot.outcome, flat.front().outcome);
+  run(executor, ranked);
+  const auto differs = [&](const Probe& probe) {
+    return probe.outcome.tiling && !same_tiling(probe.outcome, flat.front().outcome);
   };
   const auto sensitive = std::ranges::find_if(ranked, differs);
-  if (sensitive == ranked.end()) return;
-  const auto clean = std::ranges::find_if(ranked, is_clean, &Pilot::outcome);
+  if (sensitive == ranked.end()) return std::nullopt;
+  const auto clean = std::ranges::find_if(ranked, is_clean, &Probe::outcome);
   const int rank =
       2 + static_cast<int>((clean == ranked.end() ? sensitive : clean) - ranked.begin());
-  const std::string advice = shape_advice(executor.signature(), rank);
+  Prose advice = shape_advice(executor.signature(), rank);
 
   // One that takes a vector for a single row fails only on long ones.
   for (const int64_t length : {64, 1024}) {
-    flat.push_back({space.make(space.setups().front(), {&length, 1})});
-    fly(executor, {&flat.back(), 1});
+    flat.push_back({make({&length, 1})});
+    run(executor, {&flat.back(), 1});
   }
-  if (std::ranges::all_of(flat, fails_as_if_misshapen, &Pilot::outcome)) {
-    const std::string& reason = flat.front().outcome.reason;
-    const bool refused = flat.front().outcome.status == Status::Refused && !reason.empty();
-    throw NoVerdict(fmt::format(
-        "{} does not work on inputs of one dimension{}, and its tiling looks at more. {}",
-        executor.signature().name, refused ? " (" + reason + ")" : "", advice));
+  if (std::ranges::all_of(flat, fails_as_if_misshapen, &Probe::outcome)) {
+    const Outcome& first = flat.front().outcome;
+    throw NoVerdict(
+        Reason::NeedsShapes,
+        tr("{} does not work on inputs of one dimension{}, and its tiling looks at more. {}",
+           "{} 不能处理一维输入{}，且其 Tiling 函数会读取更多维度。{}", executor.signature().name,
+           in_brackets(first.status == Status::Refused ? first.reason : Prose()), advice));
   }
-  not_reached.push_back("inputs of several dimensions, which the tiling treats differently. " +
-                        advice);
+  return advice;
 }
 
 }  // namespace
 
-std::string shape_advice(const Signature& signature, int rank) {
+Prose shape_advice(const Signature& signature, int rank) {
   const std::string_view letters = "a,b,c,m,n";
   const std::string_view dims = letters.substr(letters.size() + 1 - 2 * rank);
   std::vector<std::string> flags;
@@ -234,51 +239,52 @@ std::string shape_advice(const Signature& signature, int rank) {
     if (input.presence == Presence::Optional) continue;
     flags.push_back(fmt::format("--shape {}={}", input.name, dims));
   }
-  return fmt::format(
+  return tr(
       "Give each input's shape in letters or numbers, and limit a letter if need "
       "be, in the form {} --dim n=8..4096:8 (or the same in tilewright.toml)",
+      "请用字母或数字给出每个输入的形状，必要时限定字母的范围，形如 {} --dim n=8..4096:8（也可写在 "
+      "tilewright.toml 中）",
       join(flags, " "));
 }
 
 void require_output_shapes(Executor& executor, const Case& one, const Outcome& outcome) {
   if (!has_error(outcome) || !was_launched(outcome) || one.inputs.empty()) return;
-  std::vector<Pilot> pilots = {{one, {}, outcome}};
+  std::vector<Probe> probes = {{one, {}, outcome}};
   bool suspect = false;
   for (size_t index = one.inputs.size(); index < outcome.tensors.size(); ++index) {
-    suspect = suspect || other_size(executor, pilots.front(), index).has_value();
+    suspect = suspect || other_size(executor, probes.front(), index).has_value();
   }
   if (!suspect) return;
   const Shape shape = one.inputs.front().shape.value_or(Shape{});
   if (!shape.empty()) {
     for (const int64_t length : kFriendlyLengths) {
-      pilots.push_back({stretched(one, shape.size() == 1 ? length : length / 16)});
+      probes.push_back({stretched(one, shape.size() == 1 ? length : length / 16)});
     }
-    fly(executor, std::span(pilots).subspan(1));
+    run(executor, std::span(probes).subspan(1));
     // A shape that the operator is not made for shows nothing.
-    pilots.erase(
-        std::remove_if(pilots.begin() + 1, pilots.end(),
-                       [](const Pilot& pilot) { return !reads_its_inputs(pilot.outcome); }),
-        pilots.end());
+    probes.erase(
+        std::remove_if(probes.begin() + 1, probes.end(),
+                       [](const Probe& probe) { return !reads_its_inputs(probe.outcome); }),
+        probes.end());
   }
-  require_outputs_fit(executor, std::move(pilots), {});
+  require_outputs_fit(executor, std::move(probes), {});
 }
 
-void require_fitting_shapes(Executor& executor, const Space& space,
-                            std::vector<Prose>& not_reached) {
-  const CaseMaker& maker = space.maker();
-  std::vector<Pilot> pilots = pilots_of(space);
-  if (maker.letters().empty()) pilots.resize(1);
-  fly(executor, pilots);
+std::optional<Prose> require_fitting_shapes(Executor& executor, const CaseMaker& maker,
+                                            std::span<const Domain> domains, const CaseAt& make) {
+  std::vector<Probe> probes = probes_of(domains, make);
+  if (maker.letters().empty()) probes.resize(1);
+  run(executor, probes);
   // A narrow --dim may allow no friendly shape, so other shapes have their say as well.
-  const bool narrow = largest_tensor(pilots.back().one) < kFriendlyLengths[0];
+  const bool narrow = largest_tensor(probes.back().one) < kFriendlyLengths[0];
   if (maker.letters().empty() || narrow) {
-    require_output_shapes(executor, pilots.back().one, pilots.back().outcome);
+    require_output_shapes(executor, probes.back().one, probes.back().outcome);
   } else {
-    require_outputs_fit(executor, pilots, maker.letters());
+    require_outputs_fit(executor, probes, maker.letters());
   }
-  if (!maker.has_shapes() && !maker.letters().empty()) {
-    require_rank_fits(executor, space, std::move(pilots), not_reached);
-  }
+  if (maker.has_shapes() || maker.letters().empty() || domains.front().declared)
+    return std::nullopt;
+  return require_rank_fits(executor, make, std::move(probes));
 }
 
 bool is_about_size(const Finding& finding) {
@@ -294,18 +300,9 @@ void note_assumed_shape(const CaseMaker& maker, const Outcome& outcome, Finding&
   const bool assumed = tensor->output ? tensor->shape_source == ShapeSource::FirstInput
                                       : !maker.has_shapes() && tensor != outcome.tensors.begin();
   if (!assumed) return;
-  finding.details.push_back(fmt::format(
-      "{0} was taken to have the first input's shape; if it has another, give --shape {0}=DIMS",
-      tensor->name));
-}
-
-}  // namespace tilewright::sweep
-
-namespace tilewright {
-
-void doubt_output_shapes(Runner& runner, const Case& one, const Outcome& outcome) {
-  sweep::Executor executor(runner);
-  sweep::require_output_shapes(executor, one, outcome);
+  finding.details.push_back(
+      tr("{0} was taken to have the first input's shape; if it has another, give --shape {0}=DIMS",
+         "{0} 的形状被假定为与第一个输入相同；若不是，请指定 --shape {0}=DIMS", tensor->name));
 }
 
 }  // namespace tilewright

@@ -1,59 +1,58 @@
-// Examines points of the space, and enters what comes of them in the ledger.
+// Runs points of the space, and records what comes of them.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
+#include "oracle/across_platforms.h"
 #include "sweep/check.h"
-#include "sweep/executor.h"
-#include "sweep/ledger.h"
+#include "sweep/metered_executor.h"
 #include "sweep/results.h"
 #include "sweep/space.h"
+#include "sweep/tuning.h"
 
 namespace tilewright::sweep {
 
 enum class Purpose : uint8_t {
   Plan,    ///< Only its shard runs it. It is a case, or else it is reported as not reached.
-  Probe,   ///< Every shard runs it, as later choices depend on it. It is a case in one of them.
+  Survey,  ///< Every shard runs it, as later choices depend on it. It is a case in one of them.
   Shrink,  ///< It can only improve a finding.
 };
 
-class Examiner {
+class TrialRunner {
  public:
-  Examiner(Executor& executor, Space& space, const CheckOptions& options)
+  TrialRunner(MeteredExecutor& executor, Space& space, const CheckOptions& options)
       : executor_(executor), aside_(executor.aside()), space_(space), options_(options) {}
 
-  [[nodiscard]] Executor& executor() { return executor_; }
+  [[nodiscard]] MeteredExecutor& executor() { return executor_; }
   [[nodiscard]] Space& space() { return space_; }
-  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const Results& results() const { return results_; }
   [[nodiscard]] const CheckOptions& options() const { return options_; }
   [[nodiscard]] const ComparisonTally& comparisons() const { return comparisons_; }
 
   /// In steps.
-  [[nodiscard]] int64_t budget() const { return options_.budget * 1'000'000; }
+  [[nodiscard]] int64_t budget() const { return options_.budget * kStepsInBudgetUnit; }
   [[nodiscard]] bool fits_in_memory(Point point) const;
 
   /// The smallest case that was given up although its limit was generous, with no fault to show.
   [[nodiscard]] std::optional<Point> runaway() const { return runaway_; }
   [[nodiscard]] int64_t runaways() const { return runaways_; }
-  /// The first of each, or empty.
-  [[nodiscard]] const std::string& refusal() const { return refusal_; }
-  [[nodiscard]] const std::string& not_modelled() const { return not_modelled_; }
+  /// The first of each.
+  [[nodiscard]] const std::optional<Prose>& refusal() const { return refusal_; }
+  [[nodiscard]] const std::optional<Prose>& not_modelled() const { return not_modelled_; }
 
-  void begin(std::string_view stage);
+  void begin(Prose stage);
 
   /// Long trials should come first. Gives a record of each trial that this shard runs.
-  std::vector<Record> examine(std::vector<Trial> trials, Purpose purpose);
+  std::vector<Record> run(std::vector<Trial> trials, Purpose purpose);
 
   /// Enters a fault that the tiling function alone has shown.
   void adopt(Point point, Outcome outcome);
 
   /// Reports a planned point as not reached.
-  void skip(Point point, std::string_view reason);
+  void skip(Point point, not_reached::Cause cause);
 
   /// Runs a trial again, with a trace, and enters nothing.
   Outcome retrace(const Trial& trial);
@@ -67,24 +66,21 @@ class Examiner {
   void fall_back_on_data(std::span<const Trial> trials, std::span<Case> cases,
                          std::span<Outcome> outcomes);
   Record enter(const Trial& trial, const Case& one, Outcome& outcome, Purpose purpose);
-  std::string why_unfinished(const Trial& trial, const Case& one, const Outcome& outcome);
+  not_reached::Cause why_unfinished(const Trial& trial, const Case& one, const Outcome& outcome);
   void report_progress() const;
 
-  Executor& executor_;
-  Executor aside_;  ///< For invented platforms.
+  MeteredExecutor& executor_;
+  MeteredExecutor aside_;  ///< For invented platforms.
   Space& space_;
   const CheckOptions& options_;
-  Ledger ledger_;
+  Results results_;
   ComparisonTally comparisons_;
-  std::string_view stage_;
+  Prose stage_;
   std::optional<Point> runaway_;
   int64_t runaway_size_ = INT64_MAX;
   int64_t runaways_ = 0;
-  std::string refusal_;
-  std::string not_modelled_;
+  std::optional<Prose> refusal_;
+  std::optional<Prose> not_modelled_;
 };
-
-constexpr std::string_view kOverBudget = "beyond the work budget; raise --budget";
-constexpr std::string_view kEndless = "given up, as the kernel seems never to end";
 
 }  // namespace tilewright::sweep

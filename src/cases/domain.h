@@ -4,10 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace tilewright::sweep {
+namespace tilewright {
 
-/// Every length up to this one is run.
-constexpr int64_t kDenseEnd = 4096;
 /// The most elements in any tensor that the sweep chooses.
 constexpr int64_t kLargestSize = int64_t{1} << 33;
 
@@ -32,11 +30,4 @@ struct Domain {
   }
 };
 
-/// A fixed scrambling of bits, for choices that should follow no pattern and never change.
-constexpr uint64_t scramble(uint64_t bits) {
-  bits = (bits ^ (bits >> 31)) * 0x9E3779B97F4A7C15;
-  bits = (bits ^ (bits >> 29)) * 0xD6E8FEB86659FD93;
-  return bits ^ (bits >> 32);
-}
-
-}  // namespace tilewright::sweep
+}  // namespace tilewright

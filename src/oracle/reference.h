@@ -1,0 +1,22 @@
+// Judges a case's outputs by the user's reference function.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "base/case.h"
+#include "base/outcome.h"
+#include "io/settings.h"
+
+namespace tilewright {
+
+/// Maps a case and its input tensors, in the order of Case::inputs, to the expected outputs, in the
+/// order of Case::outputs. They may have any type. One of DType::None is not compared.
+using Reference = std::function<std::vector<Tensor>(const Case&, std::span<const Tensor> inputs)>;
+
+/// Adds a finding to a clean outcome, which kept its inputs and outputs, if it differs.
+void compare_with_reference(const Reference& reference, const Settings& settings, const Case& one,
+                            Outcome& outcome);
+
+}  // namespace tilewright

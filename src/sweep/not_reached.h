@@ -1,0 +1,73 @@
+// What a check left out, and why.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/dtype.h"
+#include "base/prose.h"
+
+namespace tilewright::not_reached {
+
+/// Why a case that was planned has no verdict.
+enum class Cause : uint8_t {
+  OverBudget,
+  NotCompared,  ///< Over the budget for comparisons.
+  Endless,
+  AfterHang,
+  SilencedStop,
+  NeedsData,
+  TooLarge,
+  NotModelled,
+};
+
+struct Cases {
+  Cause cause = Cause::OverBudget;
+  Prose detail;  ///< The worker's own words, for TooLarge and NotModelled.
+  int64_t count = 0;
+  int64_t smallest = INT64_MAX;  ///< In elements.
+  int64_t largest = 0;
+};
+
+struct Chips {
+  std::string family;
+};
+
+struct Types {
+  enum class Why : uint8_t { NoBFloat16, DoesNotBuild };
+
+  DType dtype = DType::None;
+  std::string soc;
+  Why why = Why::NoBFloat16;
+};
+
+struct OptionalInput {
+  std::string name;
+};
+
+struct OtherShapes {
+  enum class Why : uint8_t { TilingReadsDimensions, NoVectorPassed };
+
+  Why why = Why::TilingReadsDimensions;
+  Prose advice;
+};
+
+struct TilingKeys {
+  std::vector<uint64_t> keys;
+};
+
+enum class Comparison : uint8_t { NoCleanCase, TilingNeverChanged, NoCleanRun };
+
+}  // namespace tilewright::not_reached
+
+namespace tilewright {
+
+using NotReached = std::variant<not_reached::Cases, not_reached::Chips, not_reached::Types,
+                                not_reached::OptionalInput, not_reached::OtherShapes,
+                                not_reached::TilingKeys, not_reached::Comparison>;
+
+Prose text_of(const NotReached& what);
+
+}  // namespace tilewright
