@@ -3,7 +3,6 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
@@ -12,7 +11,7 @@
 #include <utility>
 
 #include "base/installation.h"
-#include "base/text.h"
+#include "io/options.h"
 #include "oracle/python_reference.h"
 #include "session.h"
 
@@ -25,13 +24,15 @@ using Bytes = nb::ndarray<const uint8_t, nb::ndim<1>, nb::c_contig, nb::device::
 using OwnedBytes = nb::ndarray<nb::numpy, uint8_t, nb::ndim<1>>;
 /// A type, a shape and the data.
 using Given = std::tuple<std::string, Shape, Bytes>;
+using Inputs = std::vector<std::tuple<std::string, Given>>;
 
 Tensor to_tensor(const Given& given) {
   const auto& [dtype, shape, bytes] = given;
   const auto* start = reinterpret_cast<const std::byte*>(bytes.data());
   Tensor tensor{parse_dtype(dtype), shape, {start, start + bytes.size()}};
   if (std::ssize(tensor.data) != byte_count(tensor.dtype, shape)) {
-    throw BadInput("a tensor's data does not have the size of its shape");
+    throw BadInput(
+        tr("a tensor's data does not have the size of its shape", "张量的数据大小与其形状不符"));
   }
   return tensor;
 }
@@ -44,22 +45,13 @@ OwnedBytes to_array(std::vector<std::byte> data) {
   return {held->data(), {held->size()}, owner};
 }
 
-nb::tuple run(Session& session, const Flags& flags,
-              const std::vector<std::tuple<std::string, Given>>& inputs) {
-  std::vector<Named<Tensor>> tensors;
-  tensors.reserve(inputs.size());
-  for (const auto& [name, given] : inputs) tensors.push_back({name, to_tensor(given)});
-  RunResult result;
-  {
-    const nb::gil_scoped_release unlocked;
-    result = session.run(flags, std::move(tensors));
-  }
+nb::list take_outputs(const Reply& reply) {
   nb::list outputs;
-  for (auto& [name, tensor] : result.outputs) {
+  for (auto& [name, tensor] : std::exchange(reply.of_operator().outputs, {})) {
     outputs.append(nb::make_tuple(name, std::string(name_of(tensor.dtype)), tensor.shape,
                                   to_array(std::move(tensor.data))));
   }
-  return nb::make_tuple(outputs, result.report);
+  return outputs;
 }
 
 Reference to_reference(const nb::object& function, const Signature& signature) {
@@ -76,26 +68,50 @@ Reference to_reference(const nb::object& function, const Signature& signature) {
   };
 }
 
-std::shared_ptr<Report> check(Session& session, const Flags& flags, const nb::object& reference,
-                              std::optional<int64_t> budget) {
-  CheckOptions options;
-  options.budget = budget.value_or(options.budget);
-  options.reference = to_reference(reference, session.signature());
-  options.progress = [](const Progress& /*progress*/) {
+Reply execute(Session& session, const std::string& command, const Flags& flags,
+              const std::optional<Inputs>& inputs, const nb::object& reference) {
+  commands::Request request{flags};
+  if (inputs) {
+    request.keep_outputs = true;
+    request.tensors = [&inputs] {
+      std::vector<Named<Tensor>> tensors;
+      for (const auto& [name, given] : *inputs) tensors.push_back({name, to_tensor(given)});
+      return tensors;
+    };
+  }
+  request.reference = to_reference(reference, session.signature());
+  request.on_progress = [](const Progress& /*progress*/) {
     const nb::gil_scoped_acquire locked;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   };
   const nb::gil_scoped_release unlocked;
-  return session.check(flags, options);
+  return session.execute(command, request);
+}
+
+/// Each keyword that the command takes, with its flag and whether that is a switch.
+nb::dict keywords(const std::string& command) {
+  nb::dict found;
+  for (const Option* option : options_of(command)) {
+    if (option->key.empty()) continue;
+    found[std::string(option->key).c_str()] =
+        nb::make_tuple(std::string(option->flag), option->value.empty());
+  }
+  return found;
+}
+
+void set_error(const Raised& failure) {
+  const nb::object error =
+      nb::module_::import_("tilewright._errors").attr("error_of")(failure.message, failure.json);
+  PyErr_SetObject(error.type().ptr(), error.ptr());
 }
 
 void raise_error(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
+  } catch (const Raised& failure) {
+    set_error(failure);
   } catch (const Error& error) {
-    const char* name = error.exit() == Exit::BadInput ? "BadInput" : "NoVerdict";
-    const nb::object type = nb::module_::import_("tilewright._errors").attr(name);
-    PyErr_SetString(type.ptr(), to_utf8(error.what()).c_str());
+    set_error(raised(error.failure(), {}));
   }
 }
 
@@ -111,23 +127,23 @@ NB_MODULE(_core, module) {
   module.attr("version") = TILEWRIGHT_VERSION;
   module.def("set_root", [](const std::string& root) { set_installation_root(root); });
 
-  nb::class_<PlanView>(module, "Plan")
-      .def(nb::init<const Flags&>())
-      .def("json", &PlanView::json)
-      .def("text", &PlanView::text)
-      .def("svg", &PlanView::svg, nb::arg("language").none());
+  module.def("keywords", &keywords);
+  module.def("locale_is_chinese", [] { return language_for({}) == Language::Chinese; });
 
-  nb::class_<Report>(module, "Report")
-      .def("json", &Report::json)
-      .def("text", &Report::text)
-      .def("finding_text", &Report::finding_text)
-      .def("no_verdict", &Report::no_verdict);
+  nb::class_<Reply>(module, "Reply")
+      .def("json", &Reply::json)
+      .def("text", &Reply::text)
+      .def("svg", &Reply::svg, nb::arg("language").none())
+      .def("finding_text", &Reply::finding_text)
+      .def("take_outputs", &take_outputs);
+  module.def("execute", [](const std::string& command, const Flags& flags) {
+    return Reply(command, {flags});
+  });
 
   nb::class_<Session>(module, "Session")
-      .def(nb::init<const std::string&, const Flags&>(), unlocked)
+      .def(nb::init<const Flags&>(), unlocked)
       .def("signature", &Session::signature_json)
-      .def("run", &run)
-      .def("check", &python::check, nb::arg("flags"), nb::arg("reference").none(),
-           nb::arg("budget").none())
-      .def("html", &Session::html, nb::arg("report"), nb::arg("finding").none(), unlocked);
+      .def("execute", &execute, nb::arg("command"), nb::arg("flags"), nb::arg("inputs").none(),
+           nb::arg("reference").none())
+      .def("html", &Session::html, nb::arg("reply"), nb::arg("finding").none(), unlocked);
 }

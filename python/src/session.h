@@ -1,63 +1,55 @@
-// What the Python package does, in plain C++: plans, and an operator that stays loaded.
+// Commands as the Python package calls them: on an operator that stays loaded.
 #pragma once
 
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "io/settings.h"
-#include "plan/plan.h"
-#include "pool/runner.h"
-#include "sweep/check.h"
+#include "commands/command.h"
 
 namespace tilewright::python {
 
-class PlanView {
+/// A failure, worded for the caller. It becomes a Python exception.
+struct Raised {
+  std::string message;
+  std::string json;
+};
+
+Raised raised(const Failure& failure, const commands::Request& request);
+
+/// A command's result, with the options that choose its language.
+class Reply {
  public:
-  explicit PlanView(const Flags& flags);
+  /// Runs the command. Throws Raised.
+  Reply(const std::string& command, const commands::Request& request);
 
   [[nodiscard]] std::string json() const;
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::string svg(const std::optional<std::string>& language) const;
+  [[nodiscard]] std::string finding_text(size_t finding) const;
+  [[nodiscard]] Language language() const { return asked_.language(); }
+  [[nodiscard]] commands::OperatorResult& of_operator() const;
 
  private:
-  PlanDetails plan_;
-};
-
-/// The findings of a check or of one call.
-struct Report {
-  CheckResult result;
-
-  [[nodiscard]] std::string json() const;
-  [[nodiscard]] std::string text() const;
-  [[nodiscard]] std::string finding_text(size_t finding) const;
-  [[nodiscard]] std::string no_verdict() const;
-};
-
-struct RunResult {
-  std::vector<Named<Tensor>> outputs;  ///< None if there is an error among the findings.
-  std::shared_ptr<Report> report;
+  commands::Request asked_;  ///< Only its flags.
+  std::shared_ptr<commands::Result> result_;
 };
 
 /// Threads take turns.
 class Session {
  public:
-  Session(const std::string& dir, const Flags& flags);
+  /// `flags` has DIR. Throws Raised.
+  explicit Session(const Flags& flags);
 
-  [[nodiscard]] const Signature& signature() const { return runner_.signature(); }
+  [[nodiscard]] const Signature& signature() const;
   [[nodiscard]] std::string signature_json() const;
 
-  RunResult run(const Flags& flags, std::vector<Named<Tensor>> inputs);
-  std::shared_ptr<Report> check(const Flags& flags, const CheckOptions& options);
-
-  /// One finding or all of them, with pictures, for which their cases run again.
-  std::string html(const Report& report, std::optional<size_t> finding);
+  Reply execute(const std::string& command, commands::Request request);
+  std::string html(const Reply& reply, std::optional<size_t> finding);
 
  private:
-  std::string dir_;
-  Runner runner_;
+  std::shared_ptr<Runner> runner_;
   /// Recursive, because a reference may call the operator.
   std::recursive_mutex turn_;
 };

@@ -7,6 +7,7 @@ from ._errors import BadInput, Error, NoVerdict
 from ._findings import CheckResult, Fault, Finding, FindingWarning
 from ._operator import Operator, load
 from ._plan import Core, Plan, plan
+from ._results import Explanation, Profile
 
 __version__: str = _core.version
 __all__ = [
@@ -14,12 +15,14 @@ __all__ = [
     "CheckResult",
     "Core",
     "Error",
+    "Explanation",
     "Fault",
     "Finding",
     "FindingWarning",
     "NoVerdict",
     "Operator",
     "Plan",
+    "Profile",
     "load",
     "plan",
 ]

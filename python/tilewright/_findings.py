@@ -6,9 +6,10 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import partial
+from typing import Any
 
 from . import _core
-from ._errors import Error
+from ._errors import Error, tr
 
 # pytest cuts the middle out of a longer repr.
 _LONGEST_REPR = 236
@@ -32,6 +33,8 @@ class Finding:
     hint: str | None
     _text: str
     _draw: Callable[[], str] = field(compare=False)
+    rule: str = ""
+    related: list[dict[str, Any]] = field(default_factory=list)
 
     def __str__(self) -> str:
         return self._text
@@ -48,22 +51,27 @@ class Finding:
         return self._draw()
 
 
+def findings_of(session: _core.Session, reply: _core.Reply) -> list[Finding]:
+    findings = []
+    for index, values in enumerate(json.loads(reply.json()).get("findings", [])):
+        values["_text"] = reply.finding_text(index).rstrip()
+        values["_draw"] = partial(session.html, reply, index)
+        findings.append(Finding(*(values[f.name] for f in fields(Finding))))
+    return findings
+
+
 class CheckResult:
     """True if there is no finding of severity "error", so a test can assert it."""
 
-    def __init__(self, session: _core.Session, report: _core.Report) -> None:
-        values = json.loads(report.json())
+    def __init__(self, session: _core.Session, reply: _core.Reply) -> None:
+        values = json.loads(reply.json())
         self._session = session
-        self._report = report
+        self._reply = reply
         self.operator: str = values["operator"]
         self.cases: int = values["cases"]
         self.refused: int = values["refused"]
         self.not_reached: list[str] = values["not_reached"]
-        self.findings: list[Finding] = []
-        for index, finding in enumerate(values["findings"]):
-            finding["_text"] = report.finding_text(index).rstrip()
-            finding["_draw"] = partial(session.html, report, index)
-            self.findings.append(Finding(*(finding[f.name] for f in fields(Finding))))
+        self.findings = findings_of(session, reply)
 
     @property
     def errors(self) -> list[Finding]:
@@ -73,17 +81,25 @@ class CheckResult:
         return not self.errors
 
     def __str__(self) -> str:
-        return self._report.text().rstrip()
+        return self._reply.text().rstrip()
 
     def __repr__(self) -> str:
         if not self.errors:
-            return f"<{self.operator}: no error in {self.cases} cases>"
-        more = f", the first of {len(self.errors)} errors" if len(self.errors) > 1 else ""
-        text = f"{self.operator} fails{more}: {self.errors[0]._summary()}"
+            return tr(
+                f"<{self.operator}: no error in {self.cases} cases>",
+                f"<{self.operator}：{self.cases} 个用例中没有错误>",
+            )
+        count, first = len(self.errors), self.errors[0]._summary()
+        more = (
+            tr(f", the first of {count} errors", f"，共 {count} 个错误，第一个为")
+            if count > 1
+            else ""
+        )
+        text = tr(f"{self.operator} fails{more}: {first}", f"{self.operator} 未通过{more}：{first}")
         return f"<{text if len(text) <= _LONGEST_REPR else text[: _LONGEST_REPR - 3] + '...'}>"
 
     def _repr_html_(self) -> str:
-        return self._session.html(self._report, None)
+        return self._session.html(self._reply, None)
 
 
 class Fault(Error):

@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-Flags = dict[str, list[str]]
+from . import _core
+from ._errors import tr
 
-_SETTINGS = (
-    "soc cores ub_bytes dtype shape dim attr range fill rtol atol silence op include".split()
-)
+Flags = dict[str, list[str]]
 
 
 def text_of(value: Any) -> str:
@@ -48,14 +47,22 @@ def _values(setting: str, value: Any) -> list[str]:
     return [text_of(item) for item in (value if several else [value])]
 
 
-def flags_of(settings: Mapping[str, Any]) -> Flags:
+def flags_of(command: str, settings: Mapping[str, Any]) -> Flags:
+    """Raises TypeError for a keyword that the table of options does not give the command."""
+    keywords = _core.keywords(command)
     flags = {}
     for setting, value in settings.items():
-        if setting not in _SETTINGS:
-            raise TypeError(f"unknown setting '{setting}'; the settings are {', '.join(_SETTINGS)}")
-        if value is not None:
-            flag = "-I" if setting == "include" else "--" + setting.replace("_", "-")
-            flags[flag] = _values(setting, value)
+        if setting not in keywords:
+            known = ", ".join(keywords)
+            raise TypeError(
+                tr(
+                    f"unknown setting '{setting}'; the settings are {known}",
+                    f"未知的设置项“{setting}”；可选的有 {known}",
+                )
+            )
+        flag, is_switch = keywords[setting]
+        if value is not None and (value or not is_switch):
+            flags[flag] = [] if is_switch else _values(setting, value)
     return flags
 
 

@@ -9,11 +9,15 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _core
-from ._errors import BadInput, NoVerdict
-from ._findings import CheckResult, Fault, FindingWarning
+from ._errors import BadInput, tr
+from ._findings import CheckResult, Fault, FindingWarning, findings_of
 from ._flags import flags_of, merged
 from ._reference import BadReference, Caller
+from ._results import Explanation, Profile
 from ._tensors import Given, encode, is_torch, to_numpy, to_torch
+
+# Its keywords are those that every command on an operator takes.
+_ANY_COMMAND = "build"
 
 
 class Operator:
@@ -34,9 +38,8 @@ class Operator:
 
     def using(self, **settings: Any) -> Operator:
         """The same operator under further settings, such as another chip or an output's shape."""
-        if "op" in settings or "include" in settings:
-            raise TypeError("'op' and 'include' choose what is built, so only load() takes them")
-        flags_of(settings)
+        _refuse_build_settings(settings)
+        flags_of(_ANY_COMMAND, settings)
         return Operator(self._session, merged(self._settings, settings))
 
     def __call__(self, /, *inputs: Any, **named: Any) -> Any:
@@ -47,16 +50,15 @@ class Operator:
         """
         tensors = self._bind(inputs, named)
         attributes = {name: value for name, value in named.items() if name not in self.inputs}
-        flags = flags_of(merged(self._settings, {"attr": attributes}))
-        given = [(name, encode(name, tensor)) for name, tensor in tensors]
-        outputs, report = self._session.run(flags, given)
-        result = CheckResult(self._session, report)
-        if not result:
-            raise Fault(result.findings)
-        for finding in result.findings:
+        reply = self._execute("run", {"attr": attributes}, tensors)
+        findings = findings_of(self._session, reply)
+        if any(finding.severity == "error" for finding in findings):
+            raise Fault(findings)
+        for finding in findings:
             if finding.severity == "warning":
                 warnings.warn(str(finding), FindingWarning, stacklevel=2)
 
+        outputs = reply.take_outputs()
         convert = to_torch if any(is_torch(tensor) for _, tensor in tensors) else to_numpy
         values = []
         for output in self._signature["outputs"]:
@@ -64,12 +66,32 @@ class Operator:
             values.append(group if output["list"] else group[0])
         return values[0] if len(values) == 1 else tuple(values)
 
+    def _execute(
+        self,
+        command: str,
+        settings: dict[str, Any],
+        tensors: list[tuple[str, Any]] | None = None,
+        reference: Callable[..., Any] | None = None,
+    ) -> _core.Reply:
+        _refuse_build_settings(settings)
+        flags = flags_of(command, merged(self._settings, settings))
+        given = None if tensors is None else [(name, encode(name, one)) for name, one in tensors]
+        bridge = None if reference is None else _bridge(reference)
+        return self._session.execute(command, flags, given, bridge)
+
     def _bind(self, inputs: tuple[Any, ...], named: dict[str, Any]) -> list[tuple[str, Any]]:
         if len(inputs) > len(self.inputs):
-            raise TypeError(f"{self!r} takes {len(self.inputs)} inputs, but got {len(inputs)}")
+            raise TypeError(
+                tr(
+                    f"{self!r} takes {len(self.inputs)} inputs, but got {len(inputs)}",
+                    f"{self!r} 接受 {len(self.inputs)} 个输入，却得到 {len(inputs)} 个",
+                )
+            )
         given = dict(zip(self.inputs, inputs))
         for name in given.keys() & named.keys():
-            raise TypeError(f"{self!r} got input '{name}' twice")
+            raise TypeError(
+                tr(f"{self!r} got input '{name}' twice", f"{self!r} 的输入“{name}”给出了两次")
+            )
         tensors = []
         for parameter in self._signature["inputs"]:
             name = parameter["name"]
@@ -77,7 +99,9 @@ class Operator:
             is_list = parameter["list"] and isinstance(value, (list, tuple))
             group = list(value) if is_list else [] if value is None else [value]
             if not group and not parameter["optional"]:
-                raise TypeError(f"{self!r} needs its input '{name}'")
+                raise TypeError(
+                    tr(f"{self!r} needs its input '{name}'", f"{self!r} 缺少输入“{name}”")
+                )
             tensors += [(name, tensor) for tensor in group]
         return tensors
 
@@ -94,15 +118,51 @@ class Operator:
         takes. It returns the expected output, or a tuple of them.
         """
         if reference is not None and not callable(reference):
-            raise TypeError(f"reference must be a function, not {type(reference).__name__}")
-        if budget is not None and not 1 <= budget <= 1_000_000:
-            raise BadInput(f"budget takes a whole number from 1 to 1000000, not {budget}")
-        flags = flags_of(self.using(**settings)._settings)
-        report = self._session.check(flags, _bridge(reference) if reference else None, budget)
-        result = CheckResult(self._session, report)
-        if result and report.no_verdict():
-            raise NoVerdict(report.no_verdict())
-        return result
+            kind = type(reference).__name__
+            raise TypeError(
+                tr(
+                    f"reference must be a function, not {kind}",
+                    f"reference 须是函数，而不是 {kind}",
+                )
+            )
+        reply = self._execute("check", {**settings, "budget": budget}, reference=reference)
+        return CheckResult(self._session, reply)
+
+    def profile(self, /, *inputs: Any, **settings: Any) -> Profile:
+        """Predicts the time of one call, as `tilewright profile` does.
+
+        The call is given by its inputs, or by the settings `shape` and `dtype`. Raises Fault if a
+        fault stops the kernel.
+        """
+        profile = Profile(self._session, self._one_case("profile", inputs, settings))
+        if profile.findings:
+            raise Fault(profile.findings)
+        return profile
+
+    def explain(self, /, *inputs: Any, **settings: Any) -> Explanation:
+        """Draws what one call copies, as `tilewright explain` does. It is given as to `profile`."""
+        return Explanation(self._session, self._one_case("explain", inputs, settings))
+
+    def _one_case(
+        self, command: str, inputs: tuple[Any, ...], named: dict[str, Any]
+    ) -> _core.Reply:
+        """A keyword is a setting if one has that name, and else an input or an attribute."""
+        own = {*self.inputs, *self.attributes} - _core.keywords(_ANY_COMMAND).keys()
+        settings = {name: value for name, value in named.items() if name not in own}
+        call = {name: value for name, value in named.items() if name in own}
+        attributes = {name: value for name, value in call.items() if name not in self.inputs}
+        tensors = self._bind(inputs, call) if inputs or len(call) > len(attributes) else None
+        return self._execute(command, merged({"attr": attributes}, settings), tensors)
+
+
+def _refuse_build_settings(settings: dict[str, Any]) -> None:
+    if "op" in settings or "include" in settings:
+        raise TypeError(
+            tr(
+                "'op' and 'include' choose what is built, so only load() takes them",
+                "“op”和“include”决定编译的内容，因此只能传给 load()",
+            )
+        )
 
 
 def _bridge(reference: Callable[..., Any]) -> Callable[[str, list[Any]], list[Given | None]]:
@@ -112,7 +172,7 @@ def _bridge(reference: Callable[..., Any]) -> Callable[[str, list[Any]], list[Gi
         try:
             outputs = caller(json.loads(description), buffers)
         except BadReference as error:
-            raise BadInput(str(error)) from None
+            raise BadInput(tr(*error.args)) from None
         return [None if output is None else encode("reference", output) for output in outputs]
 
     return call
@@ -120,4 +180,5 @@ def _bridge(reference: Callable[..., Any]) -> Callable[[str, list[Any]], list[Gi
 
 def load(dir: str | os.PathLike[str], /, **settings: Any) -> Operator:
     """Builds the operator in `dir`. The settings are keys of tilewright.toml, and override it."""
-    return Operator(_core.Session(os.path.abspath(dir), flags_of(settings)), settings)
+    flags = {**flags_of(_ANY_COMMAND, settings), "DIR": [os.path.abspath(dir)]}
+    return Operator(_core.Session(flags), settings)

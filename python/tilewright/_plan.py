@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from . import _core
-from ._flags import text_of
+from ._flags import flags_of, text_of
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Plan:
     cores: list[Core] = field(repr=False)
     warnings: list[str]
     fields: dict[str, int] | None = field(repr=False)
-    _native: _core.Plan = field(repr=False, compare=False)
+    _native: _core.Reply = field(repr=False, compare=False)
 
     def __str__(self) -> str:
         return self._native.text().rstrip()
@@ -63,11 +63,12 @@ def plan(
     temps: int | None = None,
     buffers: int | None = None,
     align: int | None = None,
+    lang: str | None = None,
 ) -> Plan:
     """Splits a tensor. The arguments and their defaults are those of `tilewright plan`."""
     given = {name: value for name, value in locals().items() if value is not None}
     given["shape"] = shape
-    native = _core.Plan({"--" + n.replace("_", "-"): [text_of(v)] for n, v in given.items()})
+    native = _core.execute("plan", flags_of("plan", {n: text_of(v) for n, v in given.items()}))
     values = json.loads(native.json())
     values["cores"] = [Core(*(core[f.name] for f in fields(Core))) for core in values["cores"]]
     values["_native"] = native

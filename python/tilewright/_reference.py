@@ -9,7 +9,6 @@ from __future__ import annotations
 import inspect
 import json
 import math
-import os
 import runpy
 import signal
 import sys
@@ -24,13 +23,13 @@ if TYPE_CHECKING:
     Array = NDArray[Any]
 
 CHANNEL = 3
-MASKED_BITS = 0x7FF8_0000_4D41_534B  # As kMaskedBits in src/app/compare.h.
+MASKED_BITS = 0x7FF8_0000_4D41_534B  # As kMaskedBits in src/oracle/compare.h.
 BAD_INPUT = 2
 NO_VERDICT = 3
 
 
 class BadReference(Exception):
-    """The function does not fit the operator."""
+    """The function does not fit the operator. Its arguments say so in English and in Chinese."""
 
 
 def decode(dtype: str, shape: Sequence[int], data: Any) -> Array:
@@ -62,11 +61,15 @@ def expected_array(value: Any) -> Array:
         array = array.astype(np.float64)
     if array.dtype.kind not in "biufc":
         raise BadReference(
-            f"the reference returned {type(value).__name__}, not an array of numbers"
+            f"the reference returned {type(value).__name__}, not an array of numbers",
+            f"参考实现返回了 {type(value).__name__}，而不是数值数组",
         )
     if np.ma.is_masked(value):
         if array.dtype.kind == "c":
-            raise BadReference("the reference returned a masked array of complex numbers")
+            raise BadReference(
+                "the reference returned a masked array of complex numbers",
+                "参考实现返回了复数的掩码数组",
+            )
         array = array.astype(np.float64)
         array.view(np.uint64)[np.ma.getmaskarray(value)] = MASKED_BITS
     return array.astype(array.dtype.newbyteorder("="), order="C", copy=False)
@@ -120,26 +123,34 @@ class Caller:
                 self.signature.bind(*inputs, **named)
         except TypeError as error:
             names = [parameter["name"] for parameter in call["inputs"]] + list(call["attributes"])
-            raise BadReference(f"the reference must take ({', '.join(names)}): {error}") from None
+            listed = ", ".join(names)
+            raise BadReference(
+                f"the reference must take ({listed}): {error}",
+                f"参考实现的参数须是 ({listed})：{error}",
+            ) from None
 
     @staticmethod
     def _outputs(parameters: list[dict[str, Any]], result: Any) -> list[Array | None]:
         if result is None:
-            raise BadReference("the reference returned nothing")
+            raise BadReference("the reference returned nothing", "参考实现没有返回值")
         several = isinstance(result, (tuple, list))
         only = len(parameters) == 1 and (parameters[0]["list"] or not isinstance(result, tuple))
         values = list(result) if several and not only else [result]
         if len(values) != len(parameters):
             names = ", ".join(parameter["name"] for parameter in parameters)
             raise BadReference(
-                f"the reference must return ({names}), but gave {len(values)} values"
+                f"the reference must return ({names}), but gave {len(values)} values",
+                f"参考实现须返回 ({names})，却给出了 {len(values)} 个值",
             )
         outputs: list[Array | None] = []
         for parameter, value in zip(parameters, values):
             is_list = parameter["list"] and isinstance(value, (tuple, list))
             group = list(value) if is_list else [value] * parameter["count"]
             if len(group) != parameter["count"]:
-                raise BadReference(f"{parameter['name']} is a list of {parameter['count']} tensors")
+                name, count = parameter["name"], parameter["count"]
+                raise BadReference(
+                    f"{name} is a list of {count} tensors", f"{name} 是含 {count} 个张量的列表"
+                )
             outputs += [None if item is None else expected_array(item) for item in group]
         return outputs
 
@@ -162,21 +173,31 @@ def load(path: str) -> Caller:
     sys.dont_write_bytecode = True  # Nothing is ever written into an operator's folder.
     function = runpy.run_path(path, run_name="reference").get("reference")
     if not callable(function):
-        raise BadReference("it defines no function named 'reference'")
+        raise BadReference(
+            "it defines no function named 'reference'", "其中没有定义名为“reference”的函数"
+        )
     return Caller(function)
 
 
-def explain(path: str, error: BaseException, call: dict[str, Any] | None) -> str:
+def wordings(english: str, chinese: str) -> dict[str, str]:
+    both = {"error": english, "error_zh": chinese}
+    return {key: text.encode(errors="replace").decode() for key, text in both.items()}
+
+
+def explain(path: str, error: BaseException, call: dict[str, Any] | None) -> dict[str, str]:
     """The error as its author needs it: the case, and the traceback from their own code on."""
     if isinstance(error, BadReference):
-        return f"{path}: {error}"
+        return wordings(f"{path}: {error.args[0]}", f"{path}：{error.args[1]}")
     trace = error.__traceback__
     while trace and trace.tb_frame.f_code.co_filename != path:
         trace = trace.tb_next
-    shapes = [f"{t['dtype']}{t['shape']}" for t in call["tensors"]] if call else []
-    lines = "".join(traceback.format_exception(type(error), error, trace))
-    text = f"{path} failed{' on ' if shapes else ''}{', '.join(shapes)}:\n{lines.rstrip()}"
-    return text.encode(errors="replace").decode()
+    shapes = ", ".join(f"{t['dtype']}{t['shape']}" for t in call["tensors"]) if call else ""
+    lines = "".join(traceback.format_exception(type(error), error, trace)).rstrip()
+    if not shapes:
+        return wordings(f"{path} failed:\n{lines}", f"{path} 运行失败：\n{lines}")
+    return wordings(
+        f"{path} failed on {shapes}:\n{lines}", f"{path} 在 {shapes} 上运行失败：\n{lines}"
+    )
 
 
 def serve(path: str, reader: BinaryIO, writer: BinaryIO) -> None:
@@ -193,7 +214,7 @@ def serve(path: str, reader: BinaryIO, writer: BinaryIO) -> None:
             ]
             send(writer, {"tensors": described}, [o.tobytes() for o in outputs if o is not None])
     except (Exception, SystemExit) as error:
-        send(writer, {"error": explain(path, error, call), "exit": BAD_INPUT})
+        send(writer, {**explain(path, error, call), "exit": BAD_INPUT})
 
 
 def main() -> None:
@@ -203,14 +224,13 @@ def main() -> None:
     try:
         import numpy  # noqa: F401
     except ImportError:
-        # In a checkout, ./dev has made an environment that has it.
-        environment = Path(__file__).resolve().parents[2] / ".venv"
-        python = str(environment / "bin/python")
-        if "TILEWRIGHT_PYTHON" not in os.environ and os.path.exists(python):
-            os.execve(python, [python, *sys.argv], {**os.environ, "TILEWRIGHT_PYTHON": python})
-        remedy = "install it, or name another Python in $TILEWRIGHT_PYTHON"
-        error = f"--reference needs NumPy, which {sys.executable} lacks; {remedy}"
-        send(writer, {"error": error, "exit": NO_VERDICT})
+        error = wordings(
+            f"--reference needs NumPy, which {sys.executable} lacks; "
+            "install it, or name another Python in $TILEWRIGHT_PYTHON",
+            f"--reference 需要 NumPy，但 {sys.executable} 中没有；"
+            "请安装它，或用 $TILEWRIGHT_PYTHON 指定另一个 Python",
+        )
+        send(writer, {**error, "exit": NO_VERDICT})
         return
     serve(sys.argv[1], reader, writer)
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import BadInput
+from ._errors import BadInput, tr
 from ._reference import decode
 
 Given = tuple[str, Sequence[int], NDArray[np.uint8]]
@@ -25,16 +25,31 @@ def encode(name: str, value: Any) -> Given:
     if is_torch(value):
         torch = sys.modules["torch"]
         if value.device.type != "cpu" or value.layout != torch.strided:
-            raise BadInput(f"input '{name}' must be a dense tensor on the CPU")
+            raise BadInput(
+                tr(
+                    f"input '{name}' must be a dense tensor on the CPU",
+                    f"输入“{name}”须是 CPU 上的稠密张量",
+                )
+            )
         dense = torch.empty(value.numel(), dtype=value.dtype, device="cpu")
         dense.view(value.shape).copy_(value.detach())
         return str(value.dtype), tuple(value.shape), dense.view(torch.uint8).numpy()
     if not isinstance(value, (np.ndarray, np.generic)):
         kind = type(value).__name__
-        raise TypeError(f"input '{name}' must be a NumPy array or a PyTorch tensor, not {kind}")
+        raise TypeError(
+            tr(
+                f"input '{name}' must be a NumPy array or a PyTorch tensor, not {kind}",
+                f"输入“{name}”须是 NumPy 数组或 PyTorch 张量，而不是 {kind}",
+            )
+        )
     array = np.asarray(value)
     if array.dtype.kind not in "biufc" and array.dtype.name != "bfloat16":
-        raise BadInput(f"input '{name}' has the type {array.dtype}, which no operator takes")
+        raise BadInput(
+            tr(
+                f"input '{name}' has the type {array.dtype}, which no operator takes",
+                f"输入“{name}”的类型为 {array.dtype}，不是算子可用的数据类型",
+            )
+        )
     if not array.dtype.isnative:
         array = array.astype(array.dtype.newbyteorder("="))
     return array.dtype.name, array.shape, array.ravel().view(np.uint8)

@@ -1,14 +1,13 @@
 // The text of --help.
 #pragma once
 
-#include <span>
 #include <string>
 
-#include "cli/command.h"
+#include "commands/command.h"
 
 namespace tilewright::cli {
 
-std::string overview(std::span<const Command> commands);
-std::string usage(const Command& command);
+std::string overview(Language language);
+std::string usage(const commands::Command& command, Language language);
 
 }  // namespace tilewright::cli

@@ -1,7 +1,6 @@
-// The program's own remarks, on standard error.
+// Prints what a command says.
 #include "cli/output.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -13,21 +12,84 @@
 namespace tilewright::cli {
 namespace {
 
-void print_labelled(std::string_view label, int colour, std::string_view message) {
+void print_labelled(const Prose& label, std::string_view style, const Prose& message,
+                    Language language) {
   std::fflush(stdout);
-  const std::string shown = colour_for(STDERR_FILENO) == Colour::On
-                                ? fmt::format("\033[1;{}m{}:\033[0m", colour, label)
-                                : fmt::format("{}:", label);
-  std::fputs(fmt::format("tilewright: {} {}\n", shown, printable_lines(message)).c_str(), stderr);
+  const std::string line =
+      "tilewright: " + styled(label.in(language), style, colour_for(STDERR_FILENO)) +
+      (language == Language::English ? " " : "") + printable_lines(message.in(language)) + "\n";
+  std::fputs(line.c_str(), stderr);
 }
+
+void print_error(const Prose& message, Language language) {
+  print_labelled(tr("error:", "错误："), "1;31", message, language);
+}
+
+/// One line on a terminal, rewritten as the command goes on and wiped at its end.
+class ProgressLine {
+ public:
+  explicit ProgressLine(Language language) : language_(language) {}
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { wipe(); }
+
+  void update(const Progress& progress) {
+    if (!on_terminal_) return;
+    const Prose text = progress.cases == 0 ? tr("{}...", "{}……", progress.stage)
+                                           : tr("{}: {}, {}", "{}：{}，{}", progress.stage,
+                                                count_of(progress.cases, "case", "个用例"),
+                                                count_of(progress.errors, "error", "个错误"));
+    wipe();
+    std::fputs(text.in(language_).c_str(), stderr);
+    shown_ = true;
+  }
+
+  void wipe() {
+    if (shown_) std::fputs("\r\x1b[K", stderr);
+    shown_ = false;
+  }
+
+ private:
+  Language language_;
+  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  bool shown_ = false;
+};
 
 }  // namespace
 
-void print_note(std::string_view message) { print_labelled("note", 36, message); }
+void print_note(const Prose& message, Language language) {
+  print_labelled(tr("note:", "说明："), "1;36", message, language);
+}
 
-void print_error(std::string_view message, bool json) {
-  print_labelled("error", 31, message);
-  if (json) print_json({{"error", message}});
+std::unique_ptr<commands::Result> execute(const commands::Command& command,
+                                          commands::Request request) {
+  const Language language = request.language();
+  ProgressLine line(language);
+  request.on_progress = [&](const Progress& progress) { line.update(progress); };
+  request.on_note = [&](const Prose& note) {
+    line.wipe();
+    print_note(note, language);
+  };
+  return command.execute(request);
+}
+
+Exit print_result(const commands::Result& result, const commands::Request& request) {
+  if (request.has("--json")) {
+    print_json(result.json(request.data_language()));
+  } else {
+    const std::string text = result.text(request.language(), colour_for(STDOUT_FILENO));
+    std::fwrite(text.data(), 1, text.size(), stdout);
+  }
+  if (const auto failure = result.failure()) print_error(failure->message, request.language());
+  return result.exit();
+}
+
+Exit print_failure(const Failure& failure, const commands::Request& request) {
+  print_error(failure.message, request.language());
+  if (request.has("--json")) {
+    print_json(failure_json(failure, request.text("DIR").value_or(""), request.data_language()));
+  }
+  return failure.exit();
 }
 
 }  // namespace tilewright::cli

@@ -1,13 +1,20 @@
-// The program's own remarks, on standard error.
+// Prints what a command says: results on standard output, and remarks on standard error.
 #pragma once
 
-#include <string_view>
+#include <memory>
+
+#include "commands/command.h"
 
 namespace tilewright::cli {
 
-void print_note(std::string_view message);
+void print_note(const Prose& message, Language language);
 
-/// Under --json, it also prints the command's one object, with the key "error".
-void print_error(std::string_view message, bool json);
+/// Runs the command, and prints its notes and its progress as they come.
+std::unique_ptr<commands::Result> execute(const commands::Command& command,
+                                          commands::Request request);
+
+/// Both follow the request's --json and --lang, and return the exit code.
+Exit print_result(const commands::Result& result, const commands::Request& request);
+Exit print_failure(const Failure& failure, const commands::Request& request);
 
 }  // namespace tilewright::cli

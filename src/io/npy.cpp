@@ -49,20 +49,21 @@ class HeaderParser {
     expect("{");
     while (!take("}")) {
       const std::string_view key = quoted();
-      if (std::ranges::count(seen, key) > 0) refuse("a key is repeated");
+      if (std::ranges::count(seen, key) > 0) refuse(tr("a key is repeated", "有重复的键"));
       seen.push_back(key);
       expect(":");
       read_value(key, header);
-      if (!take(",") && !trim(rest_).starts_with('}')) refuse("expected ','");
+      if (!take(",") && !trim(rest_).starts_with('}')) refuse(tr("expected ','", "缺少“,”"));
     }
-    if (seen.size() != 3) refuse("it needs descr, fortran_order and shape");
-    if (!trim(rest_).empty()) refuse("text follows the dictionary");
+    if (seen.size() != 3)
+      refuse(tr("it needs descr, fortran_order and shape", "须有 descr、fortran_order 和 shape"));
+    if (!trim(rest_).empty()) refuse(tr("text follows the dictionary", "字典之后还有多余内容"));
     return header;
   }
 
  private:
-  [[noreturn]] static void refuse(std::string_view cause) {
-    throw BadInput(fmt::format("its .npy header is damaged: {}", cause));
+  [[noreturn]] static void refuse(const Prose& cause) {
+    throw BadInput(tr("its .npy header is damaged: {}", ".npy 文件头已损坏：{}", cause));
   }
 
   bool take(std::string_view token) {
@@ -73,14 +74,14 @@ class HeaderParser {
   }
 
   void expect(std::string_view token) {
-    if (!take(token)) refuse(fmt::format("expected '{}'", token));
+    if (!take(token)) refuse(tr("expected '{}'", "缺少“{}”", token));
   }
 
   std::string_view quoted() {
     const char quote = take("'") ? '\'' : '"';
     if (quote == '"') expect("\"");
     const size_t end = rest_.find(quote);
-    if (end == std::string_view::npos) refuse("a string does not end");
+    if (end == std::string_view::npos) refuse(tr("a string does not end", "字符串没有结束"));
     const std::string_view text = rest_.substr(0, end);
     rest_.remove_prefix(end + 1);
     return text;
@@ -95,20 +96,23 @@ class HeaderParser {
       header.fortran_order = take("True");
       if (!header.fortran_order) expect("False");
     } else {
-      refuse("it has an unknown key");
+      refuse(tr("it has an unknown key", "有未知的键"));
     }
   }
 
   void read_type(Header& header) {
-    if (take("[")) throw BadInput("it holds records, not numbers");
+    if (take("["))
+      throw BadInput(tr("it holds records, not numbers", "其中是结构化记录，而不是数字"));
     const std::string_view text = quoted();
     header.big_endian = text.starts_with('>');
     const std::string_view code = text.substr(text.find_first_of("<>|=") == 0 ? 1 : 0);
     const auto* found = std::ranges::find(kCodes, code, &Code::text);
     if (found == std::end(kCodes)) {
-      throw BadInput(fmt::format("its type '{}' is not one that an operator takes{}",
-                                 text.substr(0, 20),
-                                 code == "O" ? ": it holds pickled Python objects" : ""));
+      throw BadInput(tr("its type '{}' is not one that an operator takes{}",
+                        "其类型“{}”不是算子可用的数据类型{}", text.substr(0, 20),
+                        code == "O" ? tr(": it holds pickled Python objects",
+                                         "：其中是 pickle 序列化的 Python 对象")
+                                    : Prose()));
     }
     header.dtype = found->dtype;
   }
@@ -118,28 +122,34 @@ class HeaderParser {
     while (!take(")")) {
       int64_t dim = 0;
       const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), dim);
-      if (error == std::errc::result_out_of_range) refuse("a dimension overflows 64 bits");
-      if (error != std::errc()) refuse("expected a dimension");
-      if (shape.size() == kMostDimensions) refuse("it has too many dimensions");
+      if (error == std::errc::result_out_of_range)
+        refuse(tr("a dimension overflows 64 bits", "某个维度超出了 64 位"));
+      if (error != std::errc()) refuse(tr("expected a dimension", "缺少维度"));
+      if (shape.size() == kMostDimensions) refuse(tr("it has too many dimensions", "维数过多"));
       shape.push_back(dim);
       rest_.remove_prefix(end - rest_.data());
       take("L");  // Python 2 wrote long integers so.
-      if (!take(",") && !rest_.starts_with(')')) refuse("expected ','");
+      if (!take(",") && !rest_.starts_with(')')) refuse(tr("expected ','", "缺少“,”"));
     }
   }
 
   std::string_view rest_;
 };
 
+[[noreturn]] void refuse_short_header() {
+  throw BadInput(tr("it is cut short inside its .npy header", "文件在 .npy 文件头中间被截断"));
+}
+
 /// The header's text, which the data follows.
 std::string_view header_text(std::string_view file) {
   const auto need = [&](size_t bytes) {
-    if (file.size() < bytes) throw BadInput("it is cut short inside its .npy header");
+    if (file.size() < bytes) refuse_short_header();
   };
   need(kMagic.size() + 2);
   const int major = static_cast<unsigned char>(file[kMagic.size()]);
   if (major < 1 || major > 3) {
-    throw BadInput(fmt::format("it has .npy format version {}, but only 1 to 3 exist", major));
+    throw BadInput(tr("it has .npy format version {}, but only 1 to 3 exist",
+                      "其 .npy 格式版本为 {}，但只存在 1 到 3", major));
   }
   const size_t length_bytes = major == 1 ? 2 : 4;
   const size_t start = kMagic.size() + 2 + length_bytes;
@@ -191,9 +201,10 @@ bool has_npy_magic(const std::vector<std::byte>& file) { return as_text(file).st
 
 Tensor parse_npy(std::vector<std::byte> file) {
   if (!has_npy_magic(file)) {
-    if (file.empty()) throw BadInput("it is empty");
-    if (kMagic.starts_with(as_text(file))) throw BadInput("it is cut short inside its .npy header");
-    throw BadInput("it is not a .npy file, as numpy.save writes");
+    if (file.empty()) throw BadInput(tr("it is empty", "文件为空"));
+    if (kMagic.starts_with(as_text(file))) refuse_short_header();
+    throw BadInput(
+        tr("it is not a .npy file, as numpy.save writes", "它不是 numpy.save 写出的 .npy 文件"));
   }
   const std::string_view text = header_text(as_text(file));
   const Header header = HeaderParser(text).parse();
@@ -201,10 +212,11 @@ Tensor parse_npy(std::vector<std::byte> file) {
   const int64_t held = std::ssize(file) - start;
   const int64_t claimed = byte_count(header.dtype, header.shape);
   if (held != claimed) {
-    throw BadInput(fmt::format("{}: its header claims {} of shape {}, which is {}, but it holds {}",
-                               held < claimed ? "it is cut short" : "it is too long",
-                               name_of(header.dtype), to_text(header.shape),
-                               count_of(claimed, "byte"), held));
+    throw BadInput(
+        tr("{}: its header claims {} of shape {}, which is {}, but it holds {}",
+           "{}：文件头声明的类型为 {}、形状为 {}，合 {}，实际却有 {} 字节",
+           held < claimed ? tr("it is cut short", "文件被截断") : tr("it is too long", "文件过长"),
+           name_of(header.dtype), to_text(header.shape), count_of(claimed, "byte", "字节"), held));
   }
   file.erase(file.begin(), file.begin() + start);
   Tensor tensor{header.dtype, header.shape, std::move(file)};
@@ -216,7 +228,8 @@ Tensor parse_npy(std::vector<std::byte> file) {
 std::string npy_header(DType dtype, const Shape& shape) {
   const auto* code = std::ranges::find(kCodes, dtype, &Code::dtype);
   if (code == std::end(kCodes)) {
-    throw BadInput(fmt::format("a .npy file cannot hold {}; use a .bin file", name_of(dtype)));
+    throw BadInput(tr("a .npy file cannot hold {}; use a .bin file",
+                      ".npy 文件无法保存 {}；请使用 .bin 文件", name_of(dtype)));
   }
   std::string dims;
   for (const int64_t dim : shape) dims += fmt::format("{},", dim);

@@ -1,8 +1,6 @@
 // Numbers as users write them.
 #include "io/number.h"
 
-#include <fmt/core.h>
-
 #include <charconv>
 
 #include "base/error.h"
@@ -26,13 +24,14 @@ int64_t parse_integer(std::string_view what, std::string_view text, int64_t leas
   int64_t value = 0;
   const std::errc error = read_all(text, value);
   if (error == std::errc() && value >= least && value <= most) return value;
-  std::string bounds;
+  Prose bounds;
   if (most != INT64_MAX || error == std::errc::result_out_of_range) {
-    bounds = fmt::format(" from {} to {}", least, most);
+    bounds = tr(" from {} to {}", " {} 到 {} 之间的", least, most);
   } else if (least != INT64_MIN) {
-    bounds = fmt::format(" of at least {}", least);
+    bounds = tr(" of at least {}", "不小于 {} 的", least);
   }
-  throw BadInput(fmt::format("{} takes a whole number{}, not '{}'", what, bounds, text));
+  throw BadInput(
+      tr("{} takes a whole number{}, not '{}'", "{} 须是{}整数，而不是“{}”", what, bounds, text));
 }
 
 double parse_real(std::string_view what, std::string_view text) {
@@ -40,8 +39,8 @@ double parse_real(std::string_view what, std::string_view text) {
   const std::errc error = read_all(text, value);
   if (error == std::errc()) return value;
   const bool too_far = error == std::errc::result_out_of_range;
-  throw BadInput(fmt::format("{} takes a number{}, not '{}'", what,
-                             too_far ? " that fits 64 bits" : "", text));
+  throw BadInput(tr("{} takes a number{}, not '{}'", "{} 须是{}数字，而不是“{}”", what,
+                    too_far ? tr(" that fits 64 bits", " 64 位能表示的") : Prose(), text));
 }
 
 }  // namespace tilewright

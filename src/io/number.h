@@ -1,4 +1,5 @@
-// Numbers as users write them. Each function throws BadInput, which names `what`.
+// Numbers as users write them. Each function throws BadInput, which names `what`:
+// a flag or a name, which reads the same in every language.
 #pragma once
 
 #include <cstdint>

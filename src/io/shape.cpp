@@ -1,8 +1,6 @@
 // Shapes as users write them.
 #include "io/shape.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 
@@ -34,33 +32,37 @@ std::string normalised(std::string_view text) {
 }
 
 /// Multiplies `dimension` by one number or letter. Returns what is wrong with it, if anything.
-std::string multiply(Dimension& dimension, std::string_view term) {
-  if (term.empty()) return "a dimension is missing (x separates dimensions, and is not a letter)";
+Prose multiply(Dimension& dimension, std::string_view term) {
+  if (term.empty()) {
+    return tr("a dimension is missing (x separates dimensions, and is not a letter)",
+              "缺少一个维度（x 用于分隔维度，不能用作字母）");
+  }
   if (term.size() == 1 && is_letter(term[0])) {
     dimension.letters += term;
     return {};
   }
   if (term.size() > 1 && term[0] == '-' && is_digit(term[1])) {
-    return fmt::format("the dimension {} is negative", term);
+    return tr("the dimension {} is negative", "维度 {} 是负数", term);
   }
   if (!std::ranges::all_of(term, is_digit)) {
-    return fmt::format("'{}' is not a whole number or a single letter", term);
+    return tr("'{}' is not a whole number or a single letter", "“{}”既不是整数，也不是单个字母",
+              term);
   }
   if (term.size() > 1 && term[0] == '0') {
-    return fmt::format("'{}' starts with a zero (a comma separates dimensions, not thousands)",
-                       term);
+    return tr("'{}' starts with a zero (a comma separates dimensions, not thousands)",
+              "“{}”以 0 开头（逗号用于分隔维度，不是千位分隔符）", term);
   }
   int64_t number = 0;
   if (std::from_chars(term.data(), term.data() + term.size(), number).ec != std::errc() ||
       __builtin_mul_overflow(dimension.factor, number, &dimension.factor)) {
-    return "a dimension overflows 64 bits";
+    return tr("a dimension overflows 64 bits", "某个维度超出了 64 位");
   }
   return {};
 }
 
-[[noreturn]] void refuse(std::string_view text, std::string_view cause) {
-  throw BadInput(
-      fmt::format("bad shape '{}': {}; write it as 8,2048 or, with letters, m,2*n", text, cause));
+[[noreturn]] void refuse(std::string_view text, const Prose& cause) {
+  throw BadInput(tr("bad shape '{}': {}; write it as 8,2048 or, with letters, m,2*n",
+                    "形状“{}”有误：{}；请写成 8,2048，或用字母写成 m,2*n", text, cause));
 }
 
 }  // namespace
@@ -70,19 +72,20 @@ bool is_letter(char c) {
 }
 
 ShapePattern parse_shape_pattern(std::string_view text) {
-  if (trim(text).empty()) refuse(text, "it is empty ([] is a scalar)");
+  if (trim(text).empty())
+    refuse(text, tr("it is empty ([] is a scalar)", "内容为空（标量写作 []）"));
   const std::string list = normalised(trim(text));
   ShapePattern pattern;
   if (list.empty()) return pattern;
   for (const std::string_view product : split(list, ',')) {
     Dimension& dimension = pattern.emplace_back();
     for (const std::string_view term : split(product, '*')) {
-      const std::string cause = multiply(dimension, trim(term));
+      const Prose cause = multiply(dimension, trim(term));
       if (!cause.empty()) refuse(text, cause);
     }
   }
   if (pattern.size() > kMostDimensions) {
-    refuse(text, fmt::format("it has more than {} dimensions", kMostDimensions));
+    refuse(text, tr("it has more than {} dimensions", "维数超过了 {}", kMostDimensions));
   }
   if (const auto shape = fixed_shape(pattern)) element_count(*shape);
   return pattern;
@@ -90,7 +93,8 @@ ShapePattern parse_shape_pattern(std::string_view text) {
 
 Shape parse_shape(std::string_view text) {
   if (auto shape = fixed_shape(parse_shape_pattern(text))) return *shape;
-  throw BadInput(fmt::format("bad shape '{}': it needs numbers here, as in 8,2048", text));
+  throw BadInput(tr("bad shape '{}': it needs numbers here, as in 8,2048",
+                    "形状“{}”有误：这里只能用数字，例如 8,2048", text));
 }
 
 ShapePattern pattern_of(const Shape& shape) {
@@ -123,7 +127,7 @@ DimRange parse_dim_range(std::string_view text) {
   DimRange range;
   std::string_view ends = text;
   if (const size_t colon = text.find(':'); colon != std::string_view::npos) {
-    range.step = parse_integer("the step of --dim", text.substr(colon + 1), 1);
+    range.step = parse_integer("--dim STEP", text.substr(colon + 1), 1);
     ends = text.substr(0, colon);
   }
   const size_t dots = ends.find("..");
@@ -132,7 +136,8 @@ DimRange parse_dim_range(std::string_view text) {
                    ? range.first
                    : parse_integer("--dim n=LO..HI[:STEP]", ends.substr(dots + 2), 0);
   if (range.last < range.first) {
-    throw BadInput(fmt::format("--dim range '{}' ends before it starts", text));
+    throw BadInput(
+        tr("--dim range '{}' ends before it starts", "--dim 的范围“{}”终点小于起点", text));
   }
   range.last -= (range.last - range.first) % range.step;
   return range;

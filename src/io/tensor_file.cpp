@@ -1,11 +1,10 @@
 // Tensors in files: .npy, or raw bytes.
 #include "io/tensor_file.h"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "base/error.h"
+#include "base/rule_table.h"
 #include "base/text.h"
 #include "io/npy.h"
 
@@ -14,14 +13,23 @@ namespace {
 
 struct Foreign {
   std::string_view extension;
-  std::string_view what;
+  Wording what;
 };
+
+constexpr Wording kPyTorch = {"a PyTorch file", "PyTorch 文件"};
+constexpr Wording kText = {"a text file", "文本文件"};
 
 /// Read as raw bytes, these could pass for numbers.
 constexpr Foreign kForeign[] = {
-    {".npz", "a NumPy archive"}, {".pt", "a PyTorch file"}, {".pth", "a PyTorch file"},
-    {".pkl", "a pickle"},        {".csv", "a text file"},   {".txt", "a text file"},
-    {".json", "a text file"},    {".gz", "compressed"},     {".safetensors", "a safetensors file"},
+    {".npz", {"a NumPy archive", "NumPy 归档文件"}},
+    {".pt", kPyTorch},
+    {".pth", kPyTorch},
+    {".pkl", {"a pickle", "pickle 文件"}},
+    {".csv", kText},
+    {".txt", kText},
+    {".json", kText},
+    {".gz", {"compressed", "gzip 压缩文件"}},
+    {".safetensors", {"a safetensors file", "safetensors 文件"}},
 };
 
 bool is_npy(const std::string& path) { return lower_case(path).ends_with(".npy"); }
@@ -34,11 +42,13 @@ Tensor read_tensor(const std::string& path) {
     if (is_npy(path) || has_npy_magic(file)) return parse_npy(std::move(file));
     for (const auto& [extension, what] : kForeign) {
       if (lower_case(path).ends_with(extension)) {
-        throw BadInput(fmt::format("it is {}; give a .npy file or a raw .bin file", what));
+        throw BadInput(tr("it is {0}; give a .npy file or a raw .bin file",
+                          "不支持这种文件（{1}）；请提供 .npy 文件或 .bin 裸数据文件", what.english,
+                          what.chinese));
       }
     }
   } catch (const BadInput& error) {
-    throw BadInput(fmt::format("cannot read '{}': {}", path, error.what()));
+    throw BadInput(tr("cannot read '{}': {}", "无法读取“{}”：{}", path, error.message()));
   }
   return {DType::None, {}, std::move(file)};
 }
@@ -46,10 +56,13 @@ Tensor read_tensor(const std::string& path) {
 void interpret_raw(Tensor& raw, DType dtype, const Shape& shape, const std::string& path) {
   const int64_t needed = byte_count(dtype, shape);
   if (needed != std::ssize(raw.data)) {
-    throw BadInput(fmt::format(
-        "'{}' holds {}, but {} of shape {} needs {}; the file is cut, or --shape or --dtype is "
-        "wrong",
-        path, count_of(std::ssize(raw.data), "byte"), name_of(dtype), to_text(shape), needed));
+    throw BadInput(
+        tr("'{}' holds {}, but {} of shape {} needs {}; the file is cut, or --shape or --dtype is "
+           "wrong",
+           "“{}”有 {}，但类型为 {}、形状为 {} 的张量需要 {} 字节；可能是文件被截断，或 "
+           "--shape、--dtype 有误",
+           path, count_of(std::ssize(raw.data), "byte", "字节"), name_of(dtype), to_text(shape),
+           needed));
   }
   raw.dtype = dtype;
   raw.shape = shape;

@@ -84,7 +84,9 @@ def test_a_fault_is_raised_with_its_findings(tw, root):
     x = np.ones(97, np.float32)
     with pytest.raises(tw.Fault, match="gm-out-of-bounds") as caught:
         op(x)
-    assert "<svg" in caught.value.findings[0]._repr_html_()
+    finding = caught.value.findings[0]
+    assert "<svg" in finding._repr_html_()
+    assert finding.rule and isinstance(finding.related, list)
     np.testing.assert_array_equal(op(x, fixed=True), 2 * x)
 
 
@@ -107,6 +109,22 @@ def test_an_exception_of_the_reference_comes_through(addcdiv):
     with pytest.raises(ZeroDivisionError):
         addcdiv.check(lambda *inputs: 1 / 0, **QUICK)
     assert addcdiv.check(**QUICK).cases >= 40
+
+
+def test_a_profile_has_the_programs_values(addcdiv, tilewright):
+    flags = ["profile", "operators/addcdiv", "--shape=8,2048", "--dtype=float32"]
+    profile = addcdiv.profile(shape=(8, 2048), dtype=np.float32)
+    assert vars(profile).items() >= tilewright(*flags, "--json").json.items()
+    assert str(profile) == tilewright(*flags).stdout.rstrip()
+    assert addcdiv.profile(*values(8, 2048), value=2).predicted_us == profile.predicted_us > 0
+
+
+def test_an_explanation_has_the_programs_values_and_a_picture(addcdiv, tilewright):
+    flags = ["explain", "operators/addcdiv", "--shape=999", "--dtype=float32", "--json"]
+    explanation = addcdiv.explain(shape=999, dtype=np.float32)
+    assert vars(explanation).items() >= tilewright(*flags).json.items()
+    assert "核" in explanation.svg("zh") and "核" not in explanation.svg()
+    assert "核" in addcdiv.explain(*values(999), lang="zh").svg()
 
 
 def test_the_manuals_example_runs(tw, root, monkeypatch):

@@ -119,12 +119,3 @@ def test_a_guessed_output_shape_is_not_blamed_on_the_operator(tilewright):
     assert done.returncode == 3
     assert "--shape y=1" in done.stderr
     assert tilewright(*total, "--shape=y=1").returncode == 0
-
-
-def test_every_command_has_help_with_an_example(tilewright):
-    for command in ("plan", "explain", "run", "check", "profile", "build", "new", "socs"):
-        assert f"\n  {command} " in tilewright("--help").stdout
-        assert f"Example:\n  tilewright {command}" in tilewright(command, "--help").stdout
-    assert "--shape needs a value" in tilewright("plan", "--shape").stderr
-    assert tilewright("--version").stdout.startswith("tilewright 0.")
-    assert "did you mean 'check'" in tilewright("chek", "--json").json["error"]

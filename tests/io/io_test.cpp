@@ -1,9 +1,13 @@
 // Shapes, the settings file, and files that are replaced.
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/file.h"
+#include "base/rules.h"
+#include "base/text.h"
+#include "io/options.h"
 #include "io/settings.h"
 #include "refusal.h"
 
@@ -89,13 +93,36 @@ TEST(Settings, AreRefusedAtTheirLine) {
        {Row{"\nshpae = 8", "op/tilewright.toml:2: unknown setting 'shpae'; did you mean 'shape'?"},
         {"\n\ncores = 0", ":3: --cores takes a whole number from 1"},
         {"cores = [1, 2]", "one value"},
-        {"soc = 昇腾", ":1: a string needs plain quotes"},
+        {"soc = 昇腾", "A string needs plain quotes"},
         {"shape ＝ 8", "full-width"},
-        {"[", ":1: "},
+        {"\n\nsoc = 「a」", "3 | soc"},
+        {"[", "is not valid TOML"},
+        {"shape = " + std::string(5000, '['), "nested too deeply"},
+        {"lang = 'zh'", "unknown setting 'lang'"},
         {"silence = [\"pipe-rase\"]", "did you mean 'pipe-race'"},
         {"[range]\nx = \"2..1\"", "the lower one first"},
         {"\xFF\xFEs", "UTF-16"}}) {
     EXPECT_TRUE(refuses([&] { parse_settings("op", row.first, {}); }, row.second));
+  }
+}
+
+TEST(Settings, SilenceAKindOrOneOfItsRules) {
+  const Silenced silenced =
+      parse_settings("op", kFile, {{"--silence", {"used-after-free, crash"}}}).silenced;
+  EXPECT_TRUE(silenced.has(Kind::GmPaddingAccess));
+  EXPECT_TRUE(silenced.has(Kind::Crash));
+  EXPECT_TRUE(silenced.has(Rule::UsedAfterFree));
+  EXPECT_FALSE(silenced.has(Kind::QueueMisuse));
+}
+
+TEST(Options, HaveHelpInBothLanguagesAndOneMeaningInACommand) {
+  const auto beyond_ascii = [](char c) { return static_cast<unsigned char>(c) >= 0x80; };
+  for (const Option& option : all_options()) {
+    EXPECT_FALSE(option.help.english.empty()) << option.flag;
+    EXPECT_TRUE(std::ranges::any_of(option.help.chinese, beyond_ascii)) << option.flag;
+    for (const std::string_view command : split(option.commands, ' ')) {
+      EXPECT_EQ(find_option(command, option.flag), &option) << command << " " << option.flag;
+    }
   }
 }
 

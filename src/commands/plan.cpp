@@ -1,0 +1,58 @@
+// tilewright plan: splits a tensor between cores and into tiles.
+#include "commands/plan.h"
+
+#include <nlohmann/json.hpp>
+
+#include "commands/command.h"
+#include "io/shape.h"
+#include "report/picture/render.h"
+#include "report/picture/sources.h"
+#include "report/plan_report.h"
+
+namespace tilewright::commands {
+namespace {
+
+struct PlanResult : Result {
+  PlanDetails plan;
+
+  [[nodiscard]] Json json(Language language) const override { return plan_json(plan, language); }
+  [[nodiscard]] std::string text(Language language, Colour /*colour*/) const override {
+    return plan_text(plan, language);
+  }
+  [[nodiscard]] std::string svg(Language language) const override {
+    return picture::to_svg(picture::picture_of(plan, language));
+  }
+};
+
+}  // namespace
+
+PlanDetails plan_of(const Request& request) {
+  const std::vector<std::string> shapes = request.all("--shape");
+  if (shapes.size() != 1) {
+    throw BadInput(tr("a plan needs one --shape, such as --shape 8,2048",
+                      "切分方案需要一个 --shape，例如 --shape 8,2048"));
+  }
+  PlanRequest plan;
+  plan.shape = parse_shape(shapes.front());
+  if (const auto dtype = request.text("--dtype")) plan.dtype = parse_dtype(*dtype);
+  if (const auto policy = request.text("--policy")) plan.policy = parse_policy(*policy);
+  plan.soc = request.text("--soc").value_or(plan.soc);
+  plan.cores = request.number("--cores", 1);
+  plan.ub_bytes = request.number("--ub-bytes", 1);
+  plan.tile_blocks = request.number("--tile-blocks", 1);
+  plan.align = request.number("--align", 1);
+  plan.inputs = request.number("--inputs", 0).value_or(plan.inputs);
+  plan.outputs = request.number("--outputs", 0).value_or(plan.outputs);
+  plan.temps = request.number("--temps", 0).value_or(plan.temps);
+  plan.buffers = request.number("--buffers", 1).value_or(plan.buffers);
+  if (const Prose note = spelling_note(plan.soc); !note.empty()) request.on_note(note);
+  return make_plan(plan);
+}
+
+std::unique_ptr<Result> plan(const Request& request) {
+  auto result = std::make_unique<PlanResult>();
+  result->plan = plan_of(request);
+  return result;
+}
+
+}  // namespace tilewright::commands

@@ -1,0 +1,89 @@
+// Reads the values of those settings that have a syntax of their own.
+#include "io/setting_values.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+#include "base/soc.h"
+#include "base/text.h"
+#include "io/number.h"
+#include "io/settings.h"
+
+namespace tilewright {
+namespace {
+
+Named<std::string> optionally_named(std::string_view form, const std::string& text) {
+  return text.find('=') == std::string::npos ? Named<std::string>{"", text}
+                                             : split_named(form, text);
+}
+
+}  // namespace
+
+void add_shape(Settings& settings, const std::string& text) {
+  const auto [name, dims] = optionally_named("--shape [NAME=]DIMS", text);
+  if (name.empty() && std::ranges::count(settings.shapes, "", &Named<ShapePattern>::name) > 0) {
+    throw BadInput(tr("--shape is given twice without a name; say whose each is, as in --shape x=8",
+                      "不带名称的 --shape 给出了两次；请写明各属于哪个张量，例如 --shape x=8"));
+  }
+  settings.shapes.push_back({name, parse_shape_pattern(dims)});
+}
+
+void add_dtype(Settings& settings, const std::string& text) {
+  const auto [name, type] = optionally_named("--dtype [NAME=]TYPE", text);
+  settings.dtypes.push_back({name, parse_dtype(trim(type))});
+}
+
+void add_dim(Settings& settings, const std::string& text) {
+  const auto [name, range] = split_named("--dim LETTER=LO..HI[:STEP]", text);
+  if (name.size() != 1 || !is_letter(name[0])) {
+    throw BadInput(tr("--dim names a single letter other than x, not '{}'",
+                      "--dim 的名称须是 x 以外的单个字母，而不是“{}”", name));
+  }
+  settings.dims[name[0]] = parse_dim_range(range);
+}
+
+void add_attribute(Settings& settings, const std::string& text) {
+  const auto [name, value] = split_named("--attr NAME=VALUE", text);
+  settings.attributes[name].push_back(value);
+}
+
+void add_range(Settings& settings, const std::string& text) {
+  const auto [name, range] = split_named("--range NAME=LO..HI", text);
+  const size_t dots = range.find("..");
+  if (dots == std::string::npos || range.find("...") != std::string::npos) {
+    throw BadInput(tr("expected --range NAME=LO..HI, but got '{}'",
+                      "应写作 --range NAME=LO..HI，实际为“{}”", text));
+  }
+  const double low = parse_real("--range", range.substr(0, dots));
+  const double high = parse_real("--range", range.substr(dots + 2));
+  if (!std::isfinite(high - low) || low > high) {
+    throw BadInput(tr("--range '{}' needs finite ends, the lower one first",
+                      "--range“{}”的两端须是有限值，且下限在前", text));
+  }
+  settings.ranges[name] = {low, high};
+}
+
+void add_fill(Settings& settings, const std::string& text) {
+  const auto [name, value] = split_named("--fill NAME=VALUE", text);
+  const std::string word = lower_case(value);
+  settings.fills[name] = word == "true" ? 1 : word == "false" ? 0 : parse_real("--fill", value);
+}
+
+double parse_tolerance(std::string_view flag, const std::string& text) {
+  const double value = parse_real(flag, text);
+  if (value >= 0 && std::isfinite(value)) return value;
+  throw BadInput(tr("{} takes a finite number of at least 0, not '{}'",
+                    "{} 须是不小于 0 的有限值，而不是“{}”", flag, text));
+}
+
+void add_silence(Settings& settings, const std::string& text) {
+  for (const std::string_view name : split(text, ',')) settings.silenced.add(trim(name));
+}
+
+void set_soc(Settings& settings, const std::string& text) {
+  find_soc(text);
+  settings.soc = text;
+}
+
+}  // namespace tilewright
