@@ -1,68 +1,50 @@
 // Calls the function `reference` of a Python file, in a Python process of its own.
 #include "oracle/python_reference.h"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <cstring>
+#include <cerrno>
+#include <cstdlib>
 #include <memory>
 #include <nlohmann/json.hpp>
+#include <system_error>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/installation.h"
+#include "base/process.h"
+#include "base/system_error.h"
 #include "cases/attribute.h"
 #include "report/json.h"
 
 namespace tilewright {
 namespace {
 
-/// The child's end of the socket. Its standard output goes to standard error.
-constexpr int kChannel = 3;
+std::string python_program() {
+  const char* chosen = std::getenv("TILEWRIGHT_PYTHON");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "python3";
+}
 
 /// A message is its length in 8 bytes, and then its bytes.
 class PythonProcess {
  public:
-  explicit PythonProcess(const std::string& path) : path_(path) {
-    const char* chosen = std::getenv("TILEWRIGHT_PYTHON");
-    std::string python = chosen != nullptr && *chosen != '\0' ? chosen : "python3";
-    std::string script = reference_script();
-    char* const words[] = {python.data(), script.data(), path_.data(), nullptr};
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-      throw NoVerdict(Reason::Environment,
-                      tr("cannot open a channel to Python: {}", "无法建立与 Python 的通道：{}",
-                         std::strerror(errno)));
-    }
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], kChannel);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    const int error = posix_spawnp(&child_, words[0], &actions, nullptr, words, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    socket_ = ends[0];
-    if (error == 0) return;
-    close(socket_);
+  explicit PythonProcess(const std::string& path) try
+      : path_(path),
+        process_({python_program(), reference_script(), path},
+                 {.channel = true, .keeps_input = true}),
+        socket_(process_.take_channel()) {
+  } catch (const std::system_error& error) {
     throw NoVerdict(
         Reason::Environment,
         tr("--reference needs Python, but '{}' did not start ({}); name one in $TILEWRIGHT_PYTHON",
-           "--reference 需要 Python，但“{}”未能启动（{}）；请在 $TILEWRIGHT_PYTHON 中指定", python,
-           std::strerror(error)));
+           "--reference 需要 Python，但“{}”未能启动（{}）；请在 $TILEWRIGHT_PYTHON 中指定",
+           python_program(), system_error_text(error.code().value())));
   }
   PythonProcess(const PythonProcess&) = delete;
   PythonProcess& operator=(const PythonProcess&) = delete;
 
-  ~PythonProcess() {
-    close(socket_);
-    kill(child_, SIGKILL);
-    waitpid(child_, nullptr, 0);
-  }
+  ~PythonProcess() { close(socket_); }
 
   void send_message(const void* data, uint64_t size) {
     send_all(&size, sizeof size);
@@ -113,8 +95,8 @@ class PythonProcess {
   }
 
   std::string path_;
-  pid_t child_ = 0;
-  int socket_ = -1;
+  Process process_;
+  int socket_;
 };
 
 Json parameters_json(const std::vector<Parameter>& parameters, const std::vector<Argument>& given) {

@@ -33,7 +33,7 @@ class WorkerSlot {
 
   Reply build(const Request& request) {
     if (worker_ == nullptr) open();
-    if (std::optional<Reply> reply = worker_->ask(request)) return std::move(*reply);
+    if (std::optional<Reply> reply = ask(request)) return std::move(*reply);
     throw NoVerdict(Reason::CompileError, tr("the operator does not load: its process {}",
                                              "算子无法加载：其进程{}", text_of(reap())));
   }
@@ -42,7 +42,7 @@ class WorkerSlot {
   Reply run(std::span<const Case> cases) {
     const bool fresh = worker_ == nullptr;
     if (fresh) open();
-    if (std::optional<Reply> reply = worker_->ask({.cases = {cases.begin(), cases.end()}})) {
+    if (std::optional<Reply> reply = ask({.cases = {cases.begin(), cases.end()}})) {
       if (reply->retires) worker_.reset();
       if (reply->hung) reply->outcomes.back().worker = WorkerFate::Hung;
       return std::move(*reply);
@@ -56,11 +56,20 @@ class WorkerSlot {
     return {.outcomes = {std::move(outcome)}, .hung = true};
   }
 
+  [[nodiscard]] const Compilers& compilers() const { return compilers_; }
+
  private:
+  std::optional<Reply> ask(const Request& request) {
+    std::optional<Reply> reply = worker_->ask(request);
+    if (reply && compilers_.note.empty()) compilers_ = reply->compilers;
+    return reply;
+  }
+
   Phrase reap() { return std::exchange(worker_, nullptr)->cause_of_death(); }
 
   const ProjectOptions& options_;
   std::unique_ptr<WorkerProcess> worker_;
+  Compilers compilers_;
 };
 
 /// Hands out a batch's cases in order: small ones many at a time, and large ones singly.
@@ -153,6 +162,13 @@ Runner::~Runner() = default;
 
 const ProjectOptions& Runner::options() const { return state_->options; }
 const Signature& Runner::signature() const { return state_->signature; }
+
+Compilers Runner::compilers() const {
+  for (const WorkerSlot& slot : state_->slots) {
+    if (!slot.compilers().note.empty()) return slot.compilers();
+  }
+  return state_->slots[0].compilers();
+}
 
 std::vector<uint64_t> Runner::prepare(std::span<const Variant> variants) {
   return state_->slots[0].build({.variants = {variants.begin(), variants.end()}}).tiling_keys;

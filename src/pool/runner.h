@@ -26,6 +26,9 @@ class Runner final : public Executor {
   [[nodiscard]] const ProjectOptions& options() const;
   [[nodiscard]] const Signature& signature() const override;
 
+  /// Of all that has been built so far.
+  [[nodiscard]] Compilers compilers() const;
+
   /// Builds them in parallel.
   std::vector<uint64_t> prepare(std::span<const Variant> variants) override;
 

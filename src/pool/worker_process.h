@@ -1,10 +1,9 @@
 // One worker process, seen from the front end.
 #pragma once
 
-#include <sys/types.h>
-
 #include <optional>
 
+#include "base/process.h"
 #include "protocol/channel.h"
 
 namespace tilewright {
@@ -13,9 +12,6 @@ class WorkerProcess {
  public:
   /// Throws NoVerdict if the worker program cannot be started.
   WorkerProcess();
-  WorkerProcess(const WorkerProcess&) = delete;
-  WorkerProcess& operator=(const WorkerProcess&) = delete;
-  ~WorkerProcess();
 
   /// Absent if the worker died. Throws the Error that the worker replies with.
   std::optional<Reply> ask(const Request& request);
@@ -24,10 +20,8 @@ class WorkerProcess {
   Phrase cause_of_death();
 
  private:
-  int reap();
-
-  std::optional<Channel> channel_;
-  pid_t process_ = -1;
+  Process process_;
+  Channel channel_;
 };
 
 }  // namespace tilewright

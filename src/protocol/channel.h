@@ -10,11 +10,12 @@
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/outcome.h"
+#include "base/process.h"
 
 namespace tilewright {
 
 /// The descriptor on which a worker finds its channel.
-constexpr int kWorkerDescriptor = 3;
+constexpr int kWorkerDescriptor = kChannelDescriptor;
 
 /// The first request opens the project. Each later one has variants to prepare, or cases to run.
 struct Request {
@@ -28,12 +29,13 @@ struct Request {
 struct Reply {
   std::optional<Failure> failure;  ///< If so, the rest is empty.
   Signature signature;
+  Compilers compilers;
   std::vector<uint64_t> tiling_keys;
   std::vector<Outcome> outcomes;  ///< Fewer than the cases, if the worker retires.
   bool retires = false;           ///< The last case left the worker unfit for more.
   bool hung = false;              ///< The last case was stopped by the clock.
 
-  TILEWRIGHT_FIELDS(failure, signature, tiling_keys, outcomes, retires, hung)
+  TILEWRIGHT_FIELDS(failure, signature, compilers, tiling_keys, outcomes, retires, hung)
 };
 
 /// One end of a stream socket, which it owns. Calls return false once the other end has gone.
