@@ -93,7 +93,7 @@ std::string Built::text(Language language, Colour /*colour*/) const {
   for (const Attribute& one : signature.attributes) {
     const Prose value =
         one.required ? tr("required", "必选") : tr("default {}", "默认值 {}", to_text(one.value));
-    add(tr("attribute", "属性"), one.name, tr("{}, {}", "{}，{}", type_name(one.value), value));
+    add(tr("attribute", "属性"), one.name, tr("{}, {}", "{}，{}", type_text(one.value), value));
   }
   add(tr("chips", "芯片"), "", verbatim(join(signature.families, ", ")));
   std::vector<std::string> key_texts;

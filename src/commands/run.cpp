@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "cases/assumptions.h"
 #include "cases/columns.h"
 #include "cases/verdict.h"
 #include "commands/command.h"
@@ -9,7 +10,6 @@
 #include "commands/run_result.h"
 #include "oracle/compare.h"
 #include "oracle/output_files.h"
-#include "sweep/doubts.h"
 
 namespace tilewright::commands {
 namespace {
@@ -29,8 +29,8 @@ class Run {
     prepare();
     outcome_ = runner_->run(case_);
     require_verdict(maker_, case_, outcome_);
-    doubt_output_shapes(*runner_, case_, outcome_);
-    doubt_seeded_indices(*runner_, case_, outcome_);
+    require_output_shapes(*runner_, case_, outcome_);
+    demote_errors_of_seeded_indices(*runner_, case_, outcome_.findings);
     findings_ = findings_of(maker_, case_, outcome_);
     if (outcome_.status != Status::Stopped) {
       for (const Expectation& expectation : expectations_) verify(expectation);

@@ -1,7 +1,6 @@
 // Sweeps an operator over shapes, types and chips, and shrinks what fails.
 #pragma once
 
-#include <fmt/format.h>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -56,11 +55,3 @@ CheckResult check(Executor& workers, const Settings& settings, const CheckOption
 std::vector<std::optional<Outcome>> trace_findings(Executor& workers, const CheckResult& result);
 
 }  // namespace tilewright
-
-// TRANSITION: for the command line, until it picks a language.
-template <>
-struct fmt::formatter<tilewright::Prose> : fmt::formatter<std::string> {
-  auto format(const tilewright::Prose& text, fmt::format_context& context) const {
-    return fmt::formatter<std::string>::format(text.in(tilewright::Language::English), context);
-  }
-};
