@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cfloat>
+#include <cmath>
 #include <sstream>
 #include <toml.hpp>
 
@@ -16,13 +18,27 @@ namespace {
 /// The parser recurses once for each bracket, brace or dot, so their number bounds its stack.
 constexpr int kMostNestingMarks = 300;
 
-int line_of(const toml::value& node) {
 #if TOML11_VERSION_MAJOR >= 4
+int line_of(const toml::value& node) {
   return static_cast<int>(node.location().first_line_number());
-#else
-  return static_cast<int>(node.location().line());
-#endif
 }
+
+bool overflowed(const toml::value& /*node*/) { return false; }
+#else
+int line_of(const toml::value& node) { return static_cast<int>(node.location().line()); }
+
+/// This version reads a number that is too large as the largest that there is.
+bool overflowed(const toml::value& node) {
+  if (node.is_floating()) return std::abs(node.as_floating()) == DBL_MAX;
+  if (!node.is_integer() || (node.as_integer() != INT64_MAX && node.as_integer() != INT64_MIN)) {
+    return false;
+  }
+  const toml::source_location place = node.location();
+  std::string written = place.line_str().substr(place.column() - 1, place.region());
+  std::erase_if(written, [](char c) { return c == '_' || c == '+'; });
+  return !written.starts_with('0') && written != std::to_string(node.as_integer());
+}
+#endif
 
 class Reader {
  public:
@@ -71,6 +87,8 @@ class Reader {
   }
 
   [[nodiscard]] std::string text_of(const toml::value& node) const {
+    if (overflowed(node))
+      refuse(node, tr("this number does not fit 64 bits", "该数字超出了 64 位"));
     if (node.is_string()) return toml::get<std::string>(node);
     if (node.is_integer()) return std::to_string(node.as_integer());
     if (node.is_floating()) return fmt::format("{}", node.as_floating());

@@ -86,6 +86,8 @@ TEST(Settings, FlagsReplaceTheFilesValues) {
   EXPECT_EQ(settings.attributes.at("mode"), std::vector<std::string>{"max"});
   EXPECT_TRUE(settings.attributes.contains("axes"));
   EXPECT_TRUE(settings.fills.empty());
+  EXPECT_EQ(parse_settings("op", "attr.end = 9223372036854775807", {}).attributes.at("end").at(0),
+            "9223372036854775807");
 }
 
 TEST(Settings, AreRefusedAtTheirLine) {
@@ -98,6 +100,8 @@ TEST(Settings, AreRefusedAtTheirLine) {
         {"\n\nsoc = 「a」", "3 | soc"},
         {"[", "is not valid TOML"},
         {"shape = " + std::string(5000, '['), "nested too deeply"},
+        {"attr.k = [1, 99999999999999999999]", "tilewright.toml"},
+        {"attr.k = 1e400", "tilewright.toml"},
         {"lang = 'zh'", "unknown setting 'lang'"},
         {"silence = [\"pipe-rase\"]", "did you mean 'pipe-race'"},
         {"[range]\nx = \"2..1\"", "the lower one first"},
