@@ -29,6 +29,9 @@ tilewright_part(sweep tw_oracle)
 tilewright_part(generate tw_io)
 tilewright_part(commands tw_sweep tw_pool tw_generate)
 
+# The TOML parser is slow to optimise, and reads a few lines once.
+set_source_files_properties(io/settings_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
 tilewright_sources(worker_sources ${CMAKE_CURRENT_SOURCE_DIR}/worker)
 add_executable(tilewright-worker ${worker_sources})
 # Operators are shared objects that call back into the worker, so nothing may be dropped from it.
@@ -43,5 +46,6 @@ add_executable(tilewright ${cli_sources})
 target_link_libraries(tilewright PRIVATE tw_commands)
 add_dependencies(tilewright tilewright-worker)
 # CLI11 is slow to optimise, and parses a few words once.
-set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0
+set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(cli/main.cpp PROPERTIES
   COMPILE_DEFINITIONS TILEWRIGHT_VERSION="${PROJECT_VERSION}")

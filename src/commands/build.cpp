@@ -20,6 +20,7 @@ struct Built : Result {
   std::string soc;
   std::vector<int> columns;
   std::vector<uint64_t> keys;
+  Compilers compilers;
 
   [[nodiscard]] Json json(Language language) const override;
   [[nodiscard]] std::string text(Language language, Colour colour) const override;
@@ -59,7 +60,8 @@ Json Built::json(Language /*language*/) const {
           {"outputs", parameters_json(signature.outputs, columns)},
           {"attributes", attributes},
           {"socs", signature.families},
-          {"tiling_keys", keys}};
+          {"tiling_keys", keys},
+          {"compiler", {{"host", compilers.host}, {"kernel", compilers.kernel}}}};
 }
 
 /// The first few, and how many are left.
@@ -100,6 +102,11 @@ std::string Built::text(Language language, Colour /*colour*/) const {
   key_texts.reserve(keys.size());
   for (const uint64_t key : keys) key_texts.push_back(std::to_string(key));
   if (!keys.empty()) add(tr("tiling keys", "tiling key"), "", some_of(key_texts));
+  add(tr("compiler", "编译器"), "",
+      compilers.host == compilers.kernel
+          ? verbatim(compilers.host)
+          : tr("{} for the host, {} for the kernel", "Host 侧为 {}，核函数为 {}", compilers.host,
+               compilers.kernel));
   return tr("{} builds and loads for {}\n", "{} 已针对 {} 编译并加载成功\n", signature.name, soc)
              .in(language) +
          text_table(rows, "<<<");
@@ -128,6 +135,8 @@ std::unique_ptr<Result> build(const Request& request) {
   variants.reserve(result->columns.size());
   for (const int column : result->columns) variants.push_back({result->soc, column});
   result->keys = runner->prepare(variants);
+  result->compilers = runner->compilers();
+  note_compiler(request, *runner);
   return result;
 }
 

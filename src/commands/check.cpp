@@ -77,6 +77,7 @@ std::unique_ptr<Result> check(const Request& request) {
     options.reference_file = *file;
   }
   result->found = tilewright::check(*result->runner, settings, options);
+  note_compiler(request, *result->runner);
   write_reports(request, *result->runner, result->found);
   return result;
 }

@@ -38,6 +38,10 @@ CaseMaker case_maker_of(const Request& request, Settings settings, const Signatu
   return {std::move(settings), signature, std::move(tensors)};
 }
 
+void note_compiler(const Request& request, const Runner& runner) {
+  if (const Prose note = runner.compilers().note; !note.empty()) request.on_note(note);
+}
+
 Outcome run_with_least_data(Runner& runner, Case& one) {
   one.depth = Depth::Addresses;
   Outcome outcome = runner.run(one);

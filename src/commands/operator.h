@@ -22,6 +22,9 @@ std::shared_ptr<Runner> runner_of(const Request& request, const Settings& settin
 /// With the request's tensors as the inputs, if it has any.
 CaseMaker case_maker_of(const Request& request, Settings settings, const Signature& signature);
 
+/// Says so if the kernel needed another compiler than the usual one.
+void note_compiler(const Request& request, const Runner& runner);
+
 /// Runs `one` on addresses alone, or with data if the kernel turns out to read it. `one` becomes
 /// the case that was run.
 Outcome run_with_least_data(Runner& runner, Case& one);

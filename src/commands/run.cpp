@@ -28,6 +28,7 @@ class Run {
   std::unique_ptr<Result> run() {
     prepare();
     outcome_ = runner_->run(case_);
+    note_compiler(request_, *runner_);
     require_verdict(maker_, case_, outcome_);
     require_output_shapes(*runner_, case_, outcome_);
     demote_errors_of_seeded_indices(*runner_, case_, outcome_.findings);

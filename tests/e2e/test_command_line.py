@@ -41,6 +41,24 @@ def test_bad_usage_follows_the_locale_but_json_does_not(tilewright, words, engli
     assert english not in done.stderr and HAN.search(done.stderr.split("：", 1)[1])
 
 
+def test_json_follows_an_explicit_language(tilewright, tmp_path):
+    (tmp_path / "y.bin").write_bytes(bytes(16))
+    wrong = [
+        "run",
+        "operators/addcdiv",
+        "--shape=4",
+        "--dtype=float32",
+        f"--expect=y={tmp_path}/y.bin",
+    ]
+    assert HAN.search(tilewright("plan", "--lang=zh", "--json").json["error"])
+    (plain, *_), (chinese, *_) = (
+        tilewright(*wrong, "--json", *more, env=CHINESE).json["findings"]
+        for more in ([], ["--lang=zh"])
+    )
+    assert not HAN.search(plain["message"]) and HAN.search(chinese["message"])
+    assert (plain["kind"], plain["rule"]) == (chinese["kind"], chinese["rule"])
+
+
 def test_silence_takes_a_rule_that_rules_lists(tilewright):
     def rules(*flags):
         return {
@@ -50,6 +68,14 @@ def test_silence_takes_a_rule_that_rules_lists(tilewright):
     found = rules()
     assert found and found <= {rule["rule"] for rule in tilewright("rules", "--json").json["rules"]}
     assert min(found) not in rules("--silence", min(found))
+
+
+@pytest.mark.parametrize("command", ["run", "check"])
+def test_no_verdict_has_a_reason(tilewright, command):
+    flags = ["--shape=8", "--shape=x2=9", "--dtype=float32", "--soc=910b", "--json"]
+    done = tilewright(command, "operators/addcdiv", *flags)
+    assert (done.returncode, done.json["reason"]) == (3, "refused")
+    assert done.json["error"] in done.stderr
 
 
 def test_version(tilewright):

@@ -127,6 +127,18 @@ def test_an_explanation_has_the_programs_values_and_a_picture(addcdiv, tilewrigh
     assert "核" in addcdiv.explain(*values(999), lang="zh").svg()
 
 
+def test_an_exception_has_its_reason_and_language(tw, addcdiv):
+    a, b, c = values(8)
+    with pytest.raises(tw.NoVerdict, match="拒绝") as caught:
+        addcdiv.using(lang="zh")(a, b, c[:4])
+    assert caught.value.reason == "refused"
+    with pytest.raises(tw.BadInput, match="from 1 to 1000000") as caught:
+        addcdiv.check(budget=0)
+    assert caught.value.reason == "bad-input"
+    with pytest.raises(TypeError, match="unknown setting 'budget'"):
+        addcdiv.profile(budget=1)
+
+
 def test_the_manuals_example_runs(tw, root, monkeypatch):
     monkeypatch.chdir(root)
     example = (root / "docs/python.md").read_text().split("```python\n")[1].split("```")[0]
