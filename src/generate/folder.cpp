@@ -1,5 +1,4 @@
 // Puts a generated project on disk without overwriting anything.
-#include <fmt/core.h>
 
 #include <filesystem>
 
@@ -15,11 +14,12 @@ void write_project(const std::string& dir, const std::vector<File>& files) {
   std::error_code error;
   if (fs::exists(fs::symlink_status(dir, error)) &&
       !(fs::is_directory(dir, error) && fs::is_empty(dir, error))) {
-    throw BadInput(fmt::format("'{}' already exists; choose another folder with -o", dir));
+    throw BadInput(tr("'{}' already exists; choose another folder with -o",
+                      "“{}”已存在；请用 -o 另选一个目录", dir));
   }
   std::vector<fs::path> made;
   if (fs::create_directories(dir, error)) made.emplace_back(dir);
-  if (error) throw BadInput(fmt::format("cannot create '{}': {}", dir, error.message()));
+  if (error) throw BadInput(tr("cannot create '{}': {}", "无法创建“{}”：{}", dir, error.message()));
   try {
     for (const File& file : files) {
       const fs::path path = fs::path(dir) / file.path;
@@ -27,7 +27,8 @@ void write_project(const std::string& dir, const std::vector<File>& files) {
       // Of two commands that race for one folder, only one creates the first file's subfolder.
       if (!is_new && !error && &file == files.data()) {
         made.clear();
-        throw BadInput(fmt::format("'{}' is being written by another command", dir));
+        throw BadInput(
+            tr("'{}' is being written by another command", "另一条命令正在写入“{}”", dir));
       }
       if (is_new) made.push_back(path.parent_path());
       write_file(path, file.text);
