@@ -12,23 +12,21 @@ namespace {
 
 using Text = std::string_view;
 
-void read(const Prose& what, Text text, int64_t& value) {
-  value = parse_integer(what.todo(), text);
-}
-void read(const Prose& what, Text text, double& value) { value = parse_real(what.todo(), text); }
-void read(const Prose& /*what*/, Text text, std::string& value) { value = text; }
+void read(Text what, Text text, int64_t& value) { value = parse_integer(what, text); }
+void read(Text what, Text text, double& value) { value = parse_real(what, text); }
+void read(Text /*what*/, Text text, std::string& value) { value = text; }
 
-void read(const Prose& what, Text text, bool& value) {
+void read(Text what, Text text, bool& value) {
   const std::string word = lower_case(trim(text));
   value = word == "true" || word == "1";
   if (!value && word != "false" && word != "0") {
     throw BadInput(
-        tr("{} takes true or false, not '{}'", "{}应为 true 或 false，而不是“{}”", what, text));
+        tr("{} takes true or false, not '{}'", "{} 应为 true 或 false，而不是“{}”", what, text));
   }
 }
 
 template <class T>
-void read(const Prose& what, Text text, std::vector<T>& values) {
+void read(Text what, Text text, std::vector<T>& values) {
   values.clear();
   for (const Text item : list_items(text)) {
     T value{};
@@ -74,7 +72,7 @@ std::vector<std::string_view> list_items(std::string_view text) {
 }
 
 AttrValue parse_attribute(const Attribute& attribute, std::string_view text) {
-  const Prose what = tr("attribute '{}'", "属性“{}”", attribute.name);
+  const std::string what = "--attr " + attribute.name;
   AttrValue value = attribute.value;
   std::visit([&](auto& held) { read(what, text, held); }, value);
   return value;
