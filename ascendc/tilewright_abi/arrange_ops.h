@@ -1,6 +1,4 @@
 // The operations of Family::Arrange and Family::Compound.
-//
-// In both, operand 4 is the temporary of a high-level call, and scalars[1] its size in bytes.
 #pragma once
 
 #include <cstdint>
@@ -8,43 +6,46 @@
 namespace tilewright::abi {
 
 enum class ArrangeOp : uint16_t {
-  /// Operand 2 holds byte offsets, to which scalars[0] is added.
+  /// Operand 2 holds byte offsets, to which `scalar` is added.
   Gather,
   Scatter,
   Gatherb,
-  /// `mode` is a fixed pattern from 1 to 7, or 0 for the bits in operand 2. Form::Count is the
-  /// counter mode. Returns the number of elements kept.
+  /// Form::Count is the counter mode. Returns the number of elements kept.
   GatherMask,
   /// Returns that number again.
   KeptCount,
   Brcb,
-  /// `repeats` matrices of mask[0] rows and `count` columns. `mode` is 1 for a change of layout
-  /// between NCHW and NHWC, whose temporary holds mask[1] tiles, and 0 for a square of 16-bit
-  /// elements.
+  /// `repeats` matrices of `count` columns.
   Transpose,
-  /// `extra` is a BlockLists, and `mode` holds the kHighHalf flags.
   TransDataTo5HD,
-  /// The result has `repeats` rows of `count` elements, and the source has mask[0] rows of mask[1].
+  /// The result has `repeats` rows of `count` elements.
   Broadcast,
-  /// `repeats` rows of `count` elements. Operand 2 is the mask, with rows of mask[0] elements. A
-  /// lane takes scalars[0] if its mask element's truth equals `mode`.
+  /// `repeats` rows of `count` elements. Operand 2 is the mask.
   SelectWithBytesMask,
 
   // A sorted element is a pair of 8 bytes: its score, and its index in the upper four. These take
   // `repeats` groups of 32 elements.
   /// Operand 2 holds the indices.
   Sort32,
-  /// As Sort32, but if `mode` is 1 it sorts all groups as one.
   Sort,
   /// It moves nothing on the chips whose pairs are modelled.
   Concat,
   /// Operand 0 takes the scores of operand 1, and operand 2 the indices.
   Extract,
-  /// Merges operands 1 to 4, whose lengths are the 16-bit fields of mask[0], `repeats` times. If
-  /// `mode` is 1 it stops when a list runs out. Returns how much of each it took, packed likewise.
+  /// Merges operands 1 to 4, `repeats` times.
   MrgSort,
-  /// Returns those counts again.
+  /// Returns how much of each list the last merge took, in 16 bits each.
   MergedCounts,
+};
+
+struct GatherMaskFields {
+  uint8_t pattern;  ///< A fixed pattern from 1 to 7, unless operand 2 holds the bits.
+};
+
+struct TransposeFields {
+  uint32_t rows;
+  /// What a change of layout between NCHW and NHWC needs. 0 for a square of 16-bit elements.
+  uint32_t temporary_tiles;
 };
 
 /// Where the 16 blocks of each side start in UB.
@@ -53,13 +54,34 @@ struct BlockLists {
   int64_t src[16];
 };
 
-constexpr uint32_t kDstHighHalf = 1;
-constexpr uint32_t kSrcHighHalf = 2;
+struct BlockTransposeFields {
+  const BlockLists* lists;  ///< Valid during the call.
+  bool dst_high_half;
+  bool src_high_half;
+};
 
-/// Operand 1 is a matrix of `repeats` rows that start mask[0] elements apart, of which the first
-/// `count` elements are data.
+struct BroadcastFields {
+  uint32_t source_rows;
+  uint32_t source_columns;
+};
+
+struct ByteSelectFields {
+  uint32_t mask_pitch;  ///< The elements from one row of the mask to the next.
+  bool scalar_if;       ///< A lane takes `scalar` if its mask element's truth equals this.
+};
+
+struct SortFields {
+  bool whole;  ///< All the groups are sorted as one.
+};
+
+struct MergeFields {
+  uint16_t lengths[4];
+  bool stops_early;  ///< When a list runs out.
+};
+
+/// Operand 1 is a matrix of `repeats` rows, of which the first `count` elements are data.
 enum class CompoundOp : uint16_t {
-  // One result for each row, or with kAlongColumns for each column.
+  // One result for each row, or for each column.
   Sum,
   Mean,
   ReduceSum,
@@ -75,26 +97,30 @@ enum class CompoundOp : uint16_t {
   SoftMax,
   LogSoftMax,
   SimpleSoftMax,
-  /// Operand 2 is the gradient. If `mode` is 1, the result is one block of sums for each row.
+  /// Operand 2 is the gradient.
   SoftmaxGrad,
-  // scalars[0] is epsilon, as a float.
-  /// Operand 0 takes each row's mean, and operand 2 its variance, or if `mode` is 1 the reciprocal
-  /// of its standard deviation.
+  // `scalar` is epsilon, as a float.
+  /// Operand 0 takes each row's mean, and operand 2 its variance.
   Moments,
   /// Operands 2 and 3, if present, are gamma and beta.
   LayerNorm,
   RmsNorm,
-  /// The first mask[1] elements of each row in sorted order, and in operand 2 their positions, or
-  /// their entries in operand 3 if that is present.
+  /// The first k elements of each row in sorted order, and in operand 2 their positions, or their
+  /// entries in operand 3 if that is present.
   TopK,
 };
 
-constexpr uint32_t kAlongColumns = 1;
-/// The call may leave junk in its source.
-constexpr uint32_t kReusesSource = 2;
-constexpr uint32_t kSumsInFloat = 4;
-constexpr uint32_t kAscending = 8;
-/// TopK's rows of results are not padded to blocks, and each row has its own indices.
-constexpr uint32_t kPackedRows = 16;
+struct RowFields {
+  uint32_t pitch;  ///< The elements from one row to the next.
+  int32_t k;       ///< Of TopK.
+  bool along_columns;
+  bool reuses_source;  ///< The call may leave junk in its source.
+  bool sums_in_float;
+  bool sums_only;             ///< SoftmaxGrad gives one block of sums for each row.
+  bool reciprocal_deviation;  ///< Moments gives this in place of the variance.
+  bool ascending;
+  /// TopK's rows of results are not padded to blocks, and each row has its own indices.
+  bool packed;
+};
 
 }  // namespace tilewright::abi

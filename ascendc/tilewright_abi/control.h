@@ -35,6 +35,20 @@ struct QueueSpec {
 enum class QueueQuery : uint8_t { Waiting, Vacant, IdleBuffers };
 enum class CoreQuery : uint8_t { BlockIndex, BlockCount, TilingKey, UbBytes, Instructions };
 
+/// Uses of the API that the headers refuse, and that no one call's name describes.
+enum class Feature : uint8_t {
+  CubeKernelType,
+  CubeEvent,
+  CubePosition,
+  CubeSyncAll,
+  EventOfAllPipes,
+  OtherControlBits,
+  DeepSlice,
+  PartialNzBlock,
+  NzSoftMax,
+  SumIntoAccumulator,
+};
+
 }  // namespace tilewright::abi
 
 extern "C" {
@@ -108,10 +122,15 @@ TILEWRIGHT_EXPORT bool tw_printing();
 TILEWRIGHT_EXPORT void tw_print(const char* text);
 /// The present bytes of an operand, unseen by observers. Null if they are out of bounds or unknown.
 TILEWRIGHT_EXPORT const void* tw_peek(const TW_ABI::Operand* operand, int64_t bytes);
-/// Ends the launch with a `crash`: Trap, or an assertion that the device keeps.
-[[noreturn]] TILEWRIGHT_EXPORT void tw_trap(const char* message, TW_SITE site);
-/// Ends the launch with no verdict, naming the call that is not modelled.
+// These end the launch with a `crash`. `detail` is what follows an assertion's condition.
+[[noreturn]] TILEWRIGHT_EXPORT void tw_trap(TW_SITE site);
+[[noreturn]] TILEWRIGHT_EXPORT void tw_assertion_failed(const char* condition, const char* detail,
+                                                        TW_SITE site);
+[[noreturn]] TILEWRIGHT_EXPORT void tw_list_index_too_large(uint32_t index, uint32_t size,
+                                                            TW_SITE site);
+// These end the launch with no verdict. `name` is a call, as it is written in code.
 [[noreturn]] TILEWRIGHT_EXPORT void tw_not_modelled(const char* name, TW_SITE site);
+[[noreturn]] TILEWRIGHT_EXPORT void tw_feature_not_modelled(TW_ABI::Feature feature, TW_SITE site);
 
 #undef TW_ABI
 #undef TW_SITE

@@ -11,16 +11,18 @@ namespace tilewright::abi {
 enum class CopyOp : uint16_t {
   /// DataCopy. `count` is what the caller asked for: the machine rounds it down to whole blocks.
   Blocks,
-  /// DataCopyPad. A row in UB spans whole blocks before its gap. On a load, mask[0] and mask[1] are
-  /// the left and right pads in elements, and scalars[0] is the pad value.
+  /// DataCopyPad. A row in UB spans whole blocks before its gap. `scalar` is the pad value.
   Padded,
-  /// InitGlobalMemory and InitOutput: `count` bytes of operand 0, in GM, become scalars[0].
+  /// InitGlobalMemory and InitOutput: `count` bytes of operand 0, in GM, become `scalar`.
   Fill,
 };
 
-/// Flags in the `mode` of a copy.
-constexpr uint32_t kCopyPadsWithValue = 1;  ///< isPad.
-constexpr uint32_t kCopyBypassesL2 = 2;     ///< SetL2CacheHint has switched the cache off.
+struct CopyFields {
+  uint8_t left_pad;  ///< In elements.
+  uint8_t right_pad;
+  bool pads_with_value;  ///< isPad.
+  bool bypasses_l2;      ///< SetL2CacheHint has switched the cache off.
+};
 
 /// What a store does to the bytes that GM already holds.
 enum class Atomic : uint8_t { None, Add, Max, Min };

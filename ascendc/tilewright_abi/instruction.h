@@ -1,7 +1,10 @@
 // The narrow waist: every kernel API call that moves or computes data becomes one Instruction.
 #pragma once
 
+#include "tilewright_abi/arrange_ops.h"
+#include "tilewright_abi/copy_ops.h"
 #include "tilewright_abi/types.h"
+#include "tilewright_abi/vector_ops.h"
 
 namespace tilewright::abi {
 
@@ -18,8 +21,8 @@ struct Operand {
   Space space;
   DType type;
   uint16_t block_stride;  ///< Vector calls: blocks from one block's start to the next one's.
-  int64_t
-      stride;  ///< Vector calls: blocks from repeat to repeat. Copies: bytes of gap between rows.
+  /// Vector calls: blocks from repeat to repeat. Copies: bytes of gap between rows.
+  int64_t stride;
 };
 
 /// Each family has its own table of operations, and its own decoder in the machine.
@@ -36,24 +39,43 @@ enum class Family : uint8_t {
 enum class Form : uint8_t {
   Count,     ///< The first `count` lanes.
   Prefix,    ///< `repeats` repeats, and the first `count` lanes of each.
-  Bits,      ///< `repeats` repeats, and the lanes whose bit in `mask` is set.
+  Bits,      ///< `repeats` repeats, and the lanes whose bit in `lane_mask` is set.
   Register,  ///< `repeats` repeats under the mask register.
 };
 
 constexpr int kMaxOperands = 5;
+/// The operand that is a call's temporary space.
+constexpr int kTemporary = 4;
 
-/// Operand 0 is the destination, and the sources follow. The family defines the rest.
+/// Operand 0 is the destination, and the sources follow.
 struct Instruction {
   Site site;
   Family family;
   Form form;
   uint16_t op;
-  uint32_t mode;  ///< A rounding, comparison or selection mode, or flags.
+  uint32_t temporary_bytes;
+  const char* name;  ///< As the user wrote it. If it is null, the machine's table has the name.
   int64_t count;
-  int64_t repeats;
-  uint64_t mask[2];
-  uint64_t scalars[2];  ///< The bits of scalar arguments, in the low bytes.
-  const void* extra;    ///< Parameters that fit nowhere else. Valid during the call.
+  int64_t repeats;  ///< As the caller passed it, before the device narrows it.
+  uint64_t lane_mask[2];
+  uint64_t scalar;  ///< The bits of the call's scalar operand, in the low bytes.
+
+  /// What only one family has, or only one of the operations that rearrange.
+  union {
+    LaneFields lanewise;
+    CopyFields copy;
+    ReduceFields reduce;
+    RegisterFields setting;
+    GatherMaskFields gather_mask;
+    TransposeFields transpose;
+    BlockTransposeFields block_transpose;
+    BroadcastFields broadcast;
+    ByteSelectFields byte_select;
+    SortFields sort;
+    MergeFields merge;
+    RowFields rows;
+  };
+
   Operand operands[kMaxOperands];
 };
 

@@ -11,18 +11,16 @@ namespace tilewright::abi {
 /// The least that a call with a temporary works in: one repeat.
 constexpr uint32_t kLeastTemporaryBytes = 256;
 
-constexpr bool needs_no_temporary(LaneOp op, uint32_t type_size) {
-  return op < LaneOp::Acos || op == LaneOp::Log || op == LaneOp::Log10 || op == LaneOp::Silu ||
-         op == LaneOp::Swish ||
-         (type_size == 4 && (op == LaneOp::Ceil || op == LaneOp::Floor || op == LaneOp::Round ||
-                             op == LaneOp::Trunc || op == LaneOp::Frac || op == LaneOp::Log2 ||
-                             op == LaneOp::GeGlu || op == LaneOp::ReGlu || op == LaneOp::SwiGlu));
-}
+inline constexpr uint8_t kTemporaryCopies[][2] = {
+#define TW_BASIC_CALL(...) {0, 0},
+#define TW_HIGH_LEVEL_CALL(op, name, declaration, sources, traits, narrow, wide, ...) \
+  {narrow, wide},
+#include "tilewright_abi/lane_calls.def"
+};
 
-/// How many times the size of its source a call can use. The vendor documents no figure, so this
-/// is an estimate: three live values, each a float.
+/// How many times the size of its source a call can use.
 constexpr uint32_t temporary_copies(LaneOp op, uint32_t type_size) {
-  return needs_no_temporary(op, type_size) ? 0 : type_size == 2 && op != LaneOp::Xor ? 6 : 3;
+  return kTemporaryCopies[static_cast<int>(op)][type_size == 2 ? 0 : 1];
 }
 
 }  // namespace tilewright::abi

@@ -39,7 +39,10 @@ constexpr int bits_of(DType type) { return kDTypeBits[static_cast<int>(type)]; }
 /// Bytes in one element, rounded up.
 constexpr int size_of(DType type) { return (bits_of(type) + 7) / 8; }
 
-constexpr bool is_floating(DType type) { return type >= DType::Float16 && type <= DType::Float64; }
+constexpr bool is_floating(DType type) {
+  return type == DType::Float16 || type == DType::BFloat16 || type == DType::Float32 ||
+         type == DType::Float64;
+}
 
 /// The position of an API call. As a defaulted last parameter, `Site site = Site::here()`, it names
 /// the caller's line without debug information.

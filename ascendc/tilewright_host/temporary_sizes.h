@@ -80,7 +80,11 @@ using TilewrightPlatform = const platform_ascendc::PlatformAscendC&;
                                              uint32_t& extra) {                                    \
     Get##Name##TmpBufferFactorSize(size, copies, extra);                                           \
   }
-#define TILEWRIGHT_LANEWISE(Name) TILEWRIGHT_LANEWISE_AS(Name, Name)
+#define TILEWRIGHT_SIZES_OF_OWN(Name, Op)
+#define TILEWRIGHT_SIZES_OF_MATH TILEWRIGHT_LANEWISE_AS
+#define TILEWRIGHT_SIZES_OF_BINARY_MATH TILEWRIGHT_LANEWISE_AS
+#define TW_HIGH_LEVEL_CALL(op, name, declaration, ...) TILEWRIGHT_SIZES_OF_##declaration(name, op)
+#include "tilewright_abi/lane_calls.def"
 
 /// A function of a shape, then the given parameters, then the two results, then optional flags.
 #define TILEWRIGHT_ONE_COPY(Name, ...)                                                     \
@@ -103,16 +107,8 @@ using TilewrightPlatform = const platform_ascendc::PlatformAscendC&;
   TILEWRIGHT_ONE_COPY(Reduce##Name, ge::DataType, ReducePattern, bool, bool)
 
 // clang-format off
-TILEWRIGHT_LANEWISE(Acos) TILEWRIGHT_LANEWISE(Acosh) TILEWRIGHT_LANEWISE(Asin) TILEWRIGHT_LANEWISE(Asinh)
-TILEWRIGHT_LANEWISE(Atan) TILEWRIGHT_LANEWISE(Atanh) TILEWRIGHT_LANEWISE(Cos) TILEWRIGHT_LANEWISE(Cosh)
-TILEWRIGHT_LANEWISE(Sin) TILEWRIGHT_LANEWISE(Sinh) TILEWRIGHT_LANEWISE(Tan) TILEWRIGHT_LANEWISE(Tanh)
-TILEWRIGHT_LANEWISE(Erf) TILEWRIGHT_LANEWISE(Erfc) TILEWRIGHT_LANEWISE(Lgamma) TILEWRIGHT_LANEWISE(Digamma)
-TILEWRIGHT_LANEWISE(Log) TILEWRIGHT_LANEWISE(Log2) TILEWRIGHT_LANEWISE(Log10) TILEWRIGHT_LANEWISE(Fmod)
-TILEWRIGHT_LANEWISE(Ceil) TILEWRIGHT_LANEWISE(Floor) TILEWRIGHT_LANEWISE(Round) TILEWRIGHT_LANEWISE(Trunc)
-TILEWRIGHT_LANEWISE(Frac) TILEWRIGHT_LANEWISE(Sign) TILEWRIGHT_LANEWISE(Xor) TILEWRIGHT_LANEWISE(Sigmoid)
-TILEWRIGHT_LANEWISE(Gelu) TILEWRIGHT_LANEWISE(ReGlu) TILEWRIGHT_LANEWISE(Power)
 TILEWRIGHT_LANEWISE_AS(Exp, TaylorExp) TILEWRIGHT_LANEWISE_AS(Axpy, SplitAxpy) TILEWRIGHT_LANEWISE_AS(Clamp, ClampMax)
-TILEWRIGHT_LANEWISE_AS(GeGLU, GeGlu) TILEWRIGHT_LANEWISE_AS(SwiGLU, SwiGlu) TILEWRIGHT_LANEWISE_AS(Hypot, Power)
+ TILEWRIGHT_LANEWISE_AS(SwiGLU, SwiGlu) TILEWRIGHT_LANEWISE_AS(Hypot, Power)
 
 TILEWRIGHT_REDUCE(Sum) TILEWRIGHT_REDUCE(Mean) TILEWRIGHT_REDUCE(Max) TILEWRIGHT_REDUCE(Min)
 TILEWRIGHT_REDUCE(Prod) TILEWRIGHT_REDUCE(Any) TILEWRIGHT_REDUCE(All)
@@ -149,7 +145,9 @@ TILEWRIGHT_ONE_COPY(AscendAntiQuant, TilewrightShape, bool, ge::DataType, ge::Da
 #undef TILEWRIGHT_REDUCE
 #undef TILEWRIGHT_PAIR
 #undef TILEWRIGHT_ONE_COPY
-#undef TILEWRIGHT_LANEWISE
+#undef TILEWRIGHT_SIZES_OF_OWN
+#undef TILEWRIGHT_SIZES_OF_MATH
+#undef TILEWRIGHT_SIZES_OF_BINARY_MATH
 #undef TILEWRIGHT_LANEWISE_AS
 
     // The rest each have a list of parameters of their own.

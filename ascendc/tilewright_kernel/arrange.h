@@ -10,37 +10,37 @@ namespace tilewright::abi {
 /// An instruction of Family::Arrange or Family::Compound, under construction.
 struct Call : Instruction {
   template <class... Operands>
-  Call(ArrangeOp what, Site at, int64_t rows, int64_t length, Operands... all)
-      : Instruction{at, Family::Arrange, Form::Count, static_cast<uint16_t>(what),
-                    0,  length,          rows,        {},
-                    {}, nullptr,         {all...}} {}
+  Call(ArrangeOp what, Site at, int64_t times, int64_t length, Operands... all)
+      : Instruction{at,          Family::Arrange,
+                    Form::Count, static_cast<uint16_t>(what),
+                    0,           nullptr,
+                    length,      times,
+                    {},          0,
+                    {},          {all...}} {}
 
   template <class... Operands>
-  Call(CompoundOp what, Site at, int64_t rows, int64_t length, Operands... all)
-      : Call(static_cast<ArrangeOp>(what), at, rows, length, all...) {
+  Call(CompoundOp what, Site at, int64_t times, int64_t length, Operands... all)
+      : Call(static_cast<ArrangeOp>(what), at, times, length, all...) {
     family = Family::Compound;
   }
 
-  Call& in_mode(uint32_t value) {
-    mode = value;
-    return *this;
-  }
+  /// Sets the fields that only this operation has.
+  Call& with(GatherMaskFields fields) { return gather_mask = fields, *this; }
+  Call& with(TransposeFields fields) { return transpose = fields, *this; }
+  Call& with(BlockTransposeFields fields) { return block_transpose = fields, *this; }
+  Call& with(BroadcastFields fields) { return broadcast = fields, *this; }
+  Call& with(ByteSelectFields fields) { return byte_select = fields, *this; }
+  Call& with(SortFields fields) { return sort = fields, *this; }
+  Call& with(MergeFields fields) { return merge = fields, *this; }
+  Call& with(RowFields fields) { return rows = fields, *this; }
+  Call& with(bool RowFields::*flag, bool on) { return rows.*flag = on, *this; }
 
-  Call& with_scalar(uint64_t bits) {
-    scalars[0] = bits;
-    return *this;
-  }
-
-  Call& with_sizes(uint64_t first, uint64_t second = 0) {
-    mask[0] = first;
-    mask[1] = second;
-    return *this;
-  }
+  Call& with_scalar(uint64_t bits) { return scalar = bits, *this; }
 
   template <class T>
   Call& with_temporary(const AscendC::LocalTensor<T>& temporary) {
-    operands[4] = operand_of(temporary);
-    scalars[1] = temporary.GetLength();
+    operands[kTemporary] = operand_of(temporary);
+    temporary_bytes = temporary.GetLength();
     return *this;
   }
 
@@ -52,7 +52,9 @@ struct Call : Instruction {
 
   Call& masked(const uint64_t* bits) {
     form = Form::Bits;
-    return with_sizes(bits[0], bits_of(operands[0].type) > 16 ? 0 : bits[1]);
+    lane_mask[0] = bits[0];
+    lane_mask[1] = bits_of(operands[0].type) > 16 ? 0 : bits[1];
+    return *this;
   }
 
   uint64_t issue() const { return tw_issue(this); }
@@ -184,7 +186,7 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pa
   using namespace tilewright::abi;
   Call call(ArrangeOp::GatherMask, site, params.repeatTimes, count, operand_of(dst),
             operand_of(src, params.src0BlockStride, params.src0RepeatStride));
-  call.in_mode(pattern);
+  call.with(GatherMaskFields{pattern});
   kept = (counter_mode ? call : call.masked(count_of<T>(ONE_REPEAT_BYTE_SIZE))).issue();
 }
 
@@ -200,7 +202,7 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
   using namespace tilewright::abi;
   Call(ArrangeOp::Broadcast, site, kRank == 2 ? dst_shape[0] : 1, dst_shape[kRank - 1],
        operand_of(dst), operand_of(src))
-      .with_sizes(kRank == 2 ? src_shape[0] : 1, src_shape[kRank - 1])
+      .with(BroadcastFields{kRank == 2 ? src_shape[0] : 1, src_shape[kRank - 1]})
       .with_temporary(temporary)
       .issue();
 }
@@ -243,9 +245,8 @@ void select_by_bytes(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTen
                      const AscendC::SelectWithBytesMaskShapeInfo& shape, Site site) {
   Call(ArrangeOp::SelectWithBytesMask, site, shape.firstAxis, shape.srcLastAxis, operand_of(dst),
        operand_of(src), operand_of(mask))
-      .in_mode(scalar_if)
       .with_scalar(bits_of_value(scalar))
-      .with_sizes(shape.maskLastAxis)
+      .with(ByteSelectFields{shape.maskLastAxis, scalar_if})
       .with_temporary(temporary)
       .issue();
 }

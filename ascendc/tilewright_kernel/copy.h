@@ -69,28 +69,24 @@ struct Rows {
 };
 
 template <class T>
-uint32_t cache_flags(const AscendC::LocalTensor<T>& /*tensor*/) {
-  return 0;
+bool bypasses_l2(const AscendC::LocalTensor<T>& /*tensor*/) {
+  return false;
 }
 
 template <class T>
-uint32_t cache_flags(const AscendC::GlobalTensor<T>& tensor) {
-  return tensor.bypasses_l2() ? kCopyBypassesL2 : 0;
+bool bypasses_l2(const AscendC::GlobalTensor<T>& tensor) {
+  return tensor.bypasses_l2();
 }
 
 template <class Dst, class Src>
 Instruction copy_of(CopyOp op, const Dst& dst, const Src& src, const Rows& rows, Site site) {
-  return {site,
-          Family::Copy,
-          Form::Count,
-          static_cast<uint16_t>(op),
-          cache_flags(dst) | cache_flags(src),
-          rows.bytes,
-          rows.count,
-          {},
-          {},
-          nullptr,
-          {operand_of(dst, 1, rows.dst_gap), operand_of(src, 1, rows.src_gap)}};
+  Instruction copy{site, Family::Copy, Form::Count, static_cast<uint16_t>(op)};
+  copy.count = rows.bytes;
+  copy.repeats = rows.count;
+  copy.copy = {0, 0, false, bypasses_l2(dst) || bypasses_l2(src)};
+  copy.operands[0] = operand_of(dst, 1, rows.dst_gap);
+  copy.operands[1] = operand_of(src, 1, rows.src_gap);
+  return copy;
 }
 
 template <class Dst, class Src>
@@ -111,12 +107,10 @@ void load_padded(const AscendC::LocalTensor<T>& dst, const AscendC::GlobalTensor
                  const Params& params, const Pad& pad, Site site) {
   const Rows rows{params.blockCount, params.blockLen, params.srcStride,
                   params.dstStride * int64_t{32}};
-  Instruction copy = copy_of(CopyOp::Padded, dst, src, rows, site);
-  copy.mode |= pad.isPad ? kCopyPadsWithValue : 0;
-  copy.mask[0] = pad.leftPadding;
-  copy.mask[1] = pad.rightPadding;
-  copy.scalars[0] = bits_of_value(pad.paddingValue);
-  tw_issue(&copy);
+  Instruction load = copy_of(CopyOp::Padded, dst, src, rows, site);
+  load.copy = {pad.leftPadding, pad.rightPadding, pad.isPad, load.copy.bypasses_l2};
+  load.scalar = bits_of_value(pad.paddingValue);
+  tw_issue(&load);
 }
 
 template <class T, class Params>
@@ -183,7 +177,7 @@ void Fill(const GlobalTensor<T>& dst, uint64_t count, tilewright::abi::Converted
   const abi::Rows row{1, static_cast<int64_t>(count * sizeof(T)), 0, 0};
   abi::Instruction fill = abi::copy_of(abi::CopyOp::Fill, dst, dst, row, site);
   fill.operands[1] = {};
-  fill.scalars[0] = abi::bits_of_value(value);
+  fill.scalar = abi::bits_of_value(value);
   tw_issue(&fill);
 }
 

@@ -70,7 +70,7 @@ template <class Dst, class Src>
 void copy_slices(const Dst& dst, const Src& src, const AscendC::SliceInfo* to,
                  const AscendC::SliceInfo* from, uint32_t rank, Site site) {
   using T = typename Dst::PrimType;
-  if (rank > AscendC::K_MAX_DIM) tw_not_modelled("a slice of more than 8 dimensions", site);
+  if (rank > AscendC::K_MAX_DIM) tw_feature_not_modelled(Feature::DeepSlice, site);
   const int64_t bytes = from[0].burstLen * int64_t{32};
   const Rows pieces{pieces_of(from[0], count_of<T>(bytes)), bytes, bytes_of<T>(from[0].stride),
                     bytes_of<T>(to[0].stride)};
@@ -104,7 +104,8 @@ template <class T, class Params, std::enable_if_t<std::is_same_v<Params, Nd2NzPa
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& p, TW_HERE) {
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kLanes = 32 / kSize;
-  if (p.dValue % kLanes != 0) tw_not_modelled("DataCopy from ND to NZ of a partial block", site);
+  if (p.dValue % kLanes != 0)
+    tw_feature_not_modelled(tilewright::abi::Feature::PartialNzBlock, site);
   const tilewright::abi::Rows column{p.nValue, 32, p.srcDValue * kSize - 32,
                                      (p.dstNzNStride - 1) * int64_t{32}};
   for (int64_t m = 0; m < p.ndNum; ++m) {

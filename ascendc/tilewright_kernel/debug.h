@@ -92,9 +92,8 @@ template <class... Args>
 [[noreturn]] void fail_assertion(Site site, const char* condition, const char* format = "",
                                  const Args&... args) {
   const Message detail(format, args...);
-  tw_trap(Message("assertion `%s` failed%s%s", condition, *format != 0 ? ": " : "", detail.text())
-              .text(),
-          site);
+  tw_assertion_failed(condition, Message("%s%s", *format != 0 ? ": " : "", detail.text()).text(),
+                      site);
 }
 
 inline int64_t row_length(const AscendC::ShapeInfo& shape) {
@@ -153,7 +152,7 @@ void DumpAccChkPoint(const Tensor& tensor, uint32_t label, uint32_t start, uint3
   DumpTensor(tensor[start], label, count);
 }
 
-[[noreturn]] inline void Trap(TW_HERE) { tw_trap("the kernel called Trap", site); }
+[[noreturn]] inline void Trap(TW_HERE) { tw_trap(site); }
 
 }  // namespace AscendC
 

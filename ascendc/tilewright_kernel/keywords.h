@@ -54,7 +54,6 @@ enum KernelMetaType : uint8_t {
   KERNEL_TYPE_VECTORCORE,
   KERNEL_TYPE_MIX_AICORE,
   KERNEL_TYPE_MIX_VECTOR_CORE,
-  // These start Cube cores.
   KERNEL_TYPE_AIC_ONLY,
   KERNEL_TYPE_MIX_AIC_1_0,
   KERNEL_TYPE_MIX_AIC_1_1,
@@ -64,9 +63,9 @@ enum KernelMetaType : uint8_t {
 namespace tilewright::abi {
 
 inline void require_vector_kernel(KernelMetaType type, bool applies, Site site = Site::here()) {
-  if (applies && type >= KERNEL_TYPE_AIC_ONLY) {
-    tw_not_modelled("a kernel type with Cube cores", site);
-  }
+  const bool has_cube_cores = type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0 ||
+                              type == KERNEL_TYPE_MIX_AIC_1_1 || type == KERNEL_TYPE_MIX_AIC_1_2;
+  if (applies && has_cube_cores) tw_feature_not_modelled(Feature::CubeKernelType, site);
 }
 
 /// A built-in variable. It is no macro, because operators give the same names to their own.

@@ -51,7 +51,7 @@ namespace tilewright::abi {
 /// The shape that was passed, or else the one that the source carries.
 inline Matrix softmax_matrix(const AscendC::SoftMaxShapeInfo& shape, const Shaped& src, bool nz,
                              Site site) {
-  if (nz) tw_not_modelled("SoftMax in the NZ format", site);
+  if (nz) tw_feature_not_modelled(Feature::NzSoftMax, site);
   if (shape.srcM != 0 && shape.srcK != 0) {
     return {shape.srcM, shape.oriSrcK != 0 ? shape.oriSrcK : shape.srcK, shape.srcK};
   }
@@ -72,7 +72,7 @@ inline void layer_norm(const Matrix& matrix, const Operand (&results)[3],
                        const Operand (&sources)[3], bool reciprocal, float epsilon,
                        const AscendC::LocalTensor<uint8_t>& temporary, Site site) {
   matrix_call(CompoundOp::Moments, matrix, temporary, site, results[1], sources[0], results[2])
-      .in_mode(reciprocal)
+      .with(&RowFields::reciprocal_deviation, reciprocal)
       .with_scalar(bits_of_value(epsilon))
       .issue();
   matrix_call(CompoundOp::LayerNorm, matrix, temporary, site, results[0], sources[0], sources[1],
@@ -145,7 +145,7 @@ void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& gradient,
   using namespace tilewright::abi;
   matrix_call(CompoundOp::SoftmaxGrad, softmax_matrix(shape, src, kNz, site), temporary, site,
               operand_of(dst), operand_of(src), operand_of(gradient))
-      .in_mode(sums_only)
+      .with(&RowFields::sums_only, sums_only)
       .issue();
 }
 

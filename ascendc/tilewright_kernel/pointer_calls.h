@@ -67,7 +67,7 @@ template <class T>
 void vcadd(T* dst, const T* src, uint8_t repeats, uint16_t dst_stride, uint16_t block_stride,
            uint16_t repeat_stride, bool into_register = false, TW_HERE) {
   using namespace tilewright::abi;
-  if (into_register) tw_not_modelled("vcadd into the accumulator", site);
+  if (into_register) tw_feature_not_modelled(Feature::SumIntoAccumulator, site);
   AscendC::WholeReduceSum<T, false>(tensor_at<T>(dst), tensor_at<T>(src), AscendC::MASK_PLACEHOLDER,
                                     repeats, dst_stride, block_stride, repeat_stride,
                                     AscendC::ReduceOrder::ORDER_ONLY_VALUE, site);

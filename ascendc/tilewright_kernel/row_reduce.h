@@ -22,12 +22,12 @@ namespace Pattern::Reduce {
 
 /// Reduces each row.
 struct AR {
-  static constexpr uint32_t kMode = 0;
+  static constexpr bool kAlongColumns = false;
 };
 
 /// Reduces each column.
 struct RA {
-  static constexpr uint32_t kMode = tilewright::abi::kAlongColumns;
+  static constexpr bool kAlongColumns = true;
 };
 
 }  // namespace Pattern::Reduce
@@ -62,7 +62,7 @@ template <class... Operands>
 Call matrix_call(CompoundOp op, const Matrix& matrix,
                  const AscendC::LocalTensor<uint8_t>& temporary, Site site, Operands... operands) {
   return Call(op, site, matrix.rows, matrix.columns, operands...)
-      .with_sizes(matrix.pitch)
+      .with(RowFields{matrix.pitch})
       .with_temporary(temporary);
 }
 
@@ -98,7 +98,7 @@ void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   using namespace tilewright::abi;
   matrix_call(CompoundOp::Mean, {params.outter, params.n, params.inner}, temporary, site,
               operand_of(dst), operand_of(src))
-      .in_mode(std::is_same_v<Accumulator, float> ? kSumsInFloat : 0)
+      .with(&RowFields::sums_in_float, std::is_same_v<Accumulator, float>)
       .issue();
 }
 
@@ -116,7 +116,8 @@ void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const MeanParams
     using namespace tilewright::abi;                                                          \
     matrix_call(CompoundOp::Name, padded_matrix<T>(shape[0], shape[1]), temporary, site,      \
                 operand_of(dst), operand_of(src))                                             \
-        .in_mode(Axes::kMode | (kReuseSource ? kReusesSource : 0))                            \
+        .with(&RowFields::along_columns, Axes::kAlongColumns)                                 \
+        .with(&RowFields::reuses_source, kReuseSource)                                        \
         .issue();                                                                             \
   }                                                                                           \
   template <class T, class Axes, bool kReuseSource = false>                                   \
@@ -142,7 +143,7 @@ void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last, const LocalTe
   matrix_call(CompoundOp::CumSum, {info.outter, info.inner, info.inner}, temporary, site,
               operand_of(dst), operand_of(src),
               kConfig.outputLastRow ? operand_of(last) : Operand{})
-      .in_mode(kConfig.isLastAxis ? 0 : kAlongColumns)
+      .with(&RowFields::along_columns, !kConfig.isLastAxis)
       .issue();
 }
 

@@ -49,6 +49,7 @@ void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
   using namespace tilewright::abi;
   Call(ArrangeOp::Sort32, site, static_cast<uint8_t>(repeats), 0, operand_of(dst),
        operand_of(scores), operand_of(indices))
+      .with(SortFields{false})
       .issue();
 }
 
@@ -58,7 +59,7 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
           TW_HERE) {
   using namespace tilewright::abi;
   Call(ArrangeOp::Sort, site, repeats, 0, operand_of(dst), operand_of(scores), operand_of(indices))
-      .in_mode(kWhole)
+      .with(SortFields{kWhole})
       .with_temporary(temporary)
       .issue();
 }
@@ -86,12 +87,13 @@ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lists, const Mr
   using namespace tilewright::abi;
   Call call(ArrangeOp::MrgSort, site, info.repeatTimes, 0, operand_of(dst));
   const LocalTensor<T>* sources[] = {&lists.src1, &lists.src2, &lists.src3, &lists.src4};
+  MergeFields fields{{}, info.ifExhaustedSuspension};
   for (int i = 0; i < 4; ++i) {
     if ((info.validBit >> i & 1) == 0) continue;
     call.operands[1 + i] = operand_of(*sources[i]);
-    call.mask[0] |= uint64_t{info.elementLengths[i]} << (16 * i);
+    fields.lengths[i] = info.elementLengths[i];
   }
-  call.in_mode(info.ifExhaustedSuspension).issue();
+  call.with(fields).issue();
 }
 
 inline void GetMrgSortResult(uint16_t& first, uint16_t& second, uint16_t& third, uint16_t& fourth,
@@ -133,8 +135,9 @@ void TopK(const LocalTensor<T>& values, const LocalTensor<int32_t>& indices,
   using namespace tilewright::abi;
   Call(CompoundOp::TopK, site, info.outter, info.n, operand_of(values), operand_of(src),
        operand_of(indices), kHasIndices ? operand_of(src_indices) : Operand{})
-      .with_sizes(info.inner, k)
-      .in_mode((largest ? 0 : kAscending) | (kMode == TopKMode::TOPK_NSMALL ? kPackedRows : 0))
+      .with(RowFields{static_cast<uint32_t>(info.inner), k})
+      .with(&RowFields::ascending, !largest)
+      .with(&RowFields::packed, kMode == TopKMode::TOPK_NSMALL)
       .with_temporary(temporary)
       .issue();
   for (int32_t row = 0; kHasFinished && row < info.outter; ++row) {

@@ -39,8 +39,8 @@ constexpr Pipe pipe_of(pipe_t pipe) {
 }
 
 inline Route route_of(pipe_t from, pipe_t to, Site site) {
-  if (is_cube_pipe(from) || is_cube_pipe(to)) tw_not_modelled("an event of the Cube unit", site);
-  if (from == PIPE_ALL || to == PIPE_ALL) tw_not_modelled("an event of PIPE_ALL", site);
+  if (is_cube_pipe(from) || is_cube_pipe(to)) tw_feature_not_modelled(Feature::CubeEvent, site);
+  if (from == PIPE_ALL || to == PIPE_ALL) tw_feature_not_modelled(Feature::EventOfAllPipes, site);
   return {pipe_of(from), pipe_of(to)};
 }
 
@@ -139,14 +139,14 @@ void DataSyncBarrier(TW_HERE) {
 
 template <bool kVectorOnly = true>
 void SyncAll(TW_HERE) {
-  if constexpr (!kVectorOnly) tw_not_modelled("SyncAll with Cube cores", site);
+  if constexpr (!kVectorOnly) tw_feature_not_modelled(tilewright::abi::Feature::CubeSyncAll, site);
   tw_sync_all(false, 0, site);
 }
 
 template <bool kVectorOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& /*gm_flags*/, const LocalTensor<int32_t>& /*ub_flags*/,
              int32_t cores = 0, TW_HERE) {
-  if constexpr (!kVectorOnly) tw_not_modelled("SyncAll with Cube cores", site);
+  if constexpr (!kVectorOnly) tw_feature_not_modelled(tilewright::abi::Feature::CubeSyncAll, site);
   tw_sync_all(true, cores, site);
 }
 

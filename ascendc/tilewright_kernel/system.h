@@ -124,7 +124,7 @@ class ListTensorDesc {
 
  private:
   const tilewright::abi::ListedTensor& at(uint32_t index, tilewright::Site site) const {
-    if (index >= GetSize()) tw_trap("the index is past the end of the list of tensors", site);
+    if (index >= GetSize()) tw_list_index_too_large(index, GetSize(), site);
     return list_->tensors[index];
   }
 

@@ -45,8 +45,10 @@ namespace tilewright::abi {
 
 /// Ends the launch if `position` is in one of the Cube unit's memories.
 inline void require_ub(AscendC::TPosition position, Site site) {
-  if (position < AscendC::TPosition::VECIN || position > AscendC::TPosition::VECCALC) {
-    tw_not_modelled("a TPosition of the Cube unit", site);
+  using AscendC::TPosition;
+  if (position != TPosition::VECIN && position != TPosition::VECOUT &&
+      position != TPosition::VECCALC) {
+    tw_feature_not_modelled(Feature::CubePosition, site);
   }
 }
 

@@ -67,9 +67,7 @@ void transpose_blocks(DstAt dst_at, SrcAt src_at, const AscendC::TransDataTo5HDP
   Call call(ArrangeOp::TransDataTo5HD, site, params.repeatTimes, 0,
             list_blocks(lists.dst, params.dstRepStride, dst_at),
             list_blocks(lists.src, params.srcRepStride, src_at));
-  call.extra = &lists;
-  call.in_mode((params.dstHighHalf ? kDstHighHalf : 0) | (params.srcHighHalf ? kSrcHighHalf : 0))
-      .issue();
+  call.with(BlockTransposeFields{&lists, params.dstHighHalf, params.srcHighHalf}).issue();
 }
 
 template <class T>
@@ -84,7 +82,9 @@ namespace AscendC {
 template <class T>
 void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, TW_HERE) {
   using namespace tilewright::abi;
-  Call(ArrangeOp::Transpose, site, 1, 16, operand_of(dst), operand_of(src)).with_sizes(16).issue();
+  Call(ArrangeOp::Transpose, site, 1, 16, operand_of(dst), operand_of(src))
+      .with(TransposeFields{16, 0})
+      .issue();
 }
 
 template <class T>
@@ -98,9 +98,8 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   const uint32_t plane = uint32_t{params.hSize} * params.wSize;
   Call(ArrangeOp::Transpose, site, params.nSize, channels_first ? plane : channels, operand_of(dst),
        operand_of(src))
-      .with_sizes(channels_first ? channels : plane,
-                  channels_first ? channels + 2 : channels * 2 + 1)
-      .in_mode(1)
+      .with(channels_first ? TransposeFields{channels, channels + 2}
+                           : TransposeFields{plane, channels * 2 + 1})
       .with_temporary(temporary)
       .issue();
 }

@@ -1,75 +1,17 @@
-// The basic elementwise calls, each in its count form and its repeat form.
+// The basic elementwise calls that have overloads of their own.
 #pragma once
 
+#include "tilewright_kernel/lane_calls.h"
 #include "tilewright_kernel/round_mode.h"
-#include "tilewright_kernel/vector_call.h"
 
 namespace AscendC {
 
-#define TW_UNARY_CALL(name)                                                                  \
-  template <class T>                                                                         \
-  void name(TW_TENSOR(T) dst, TW_TENSOR(T) src, int32_t count, TW_HERE) {                    \
-    TW_CALL(LaneOp::name, name).first(count).unary(dst, src).issue();                        \
-  }                                                                                          \
-  template <class T, bool isSetMask = true>                                                  \
-  void name(TW_TENSOR(T) dst, TW_TENSOR(T) src, TW_REPEATS, const UnaryRepeatParams& params, \
-            TW_HERE) {                                                                       \
-    TW_CALL(LaneOp::name, name).TW_REPEAT(T).unary(dst, src, params).issue();                \
-  }
+TW_DECLARE_BINARY(FusedMulAddRelu, MulAddRelu)
+TW_SCALAR_FORMS(Axpy, Axpy, U, class T, class U)
 
-/// The sources have the type `U`, which is T or the last of the template's type parameters.
-#define TW_BINARY_CALL(name, op, U, ...)                                                      \
-  template <__VA_ARGS__>                                                                      \
-  void name(TW_TENSOR(T) dst, TW_TENSOR(U) src0, TW_TENSOR(U) src1, int32_t count, TW_HERE) { \
-    TW_CALL(LaneOp::op, name).first(count).unary(dst, src0).tensor(2, src1).issue();          \
-  }                                                                                           \
-  template <__VA_ARGS__, bool isSetMask = true>                                               \
-  void name(TW_TENSOR(T) dst, TW_TENSOR(U) src0, TW_TENSOR(U) src1, TW_REPEATS,               \
-            const BinaryRepeatParams& params, TW_HERE) {                                      \
-    TW_CALL(LaneOp::op, name)                                                                 \
-        .TW_REPEAT(T, U)                                                                      \
-        .into(dst, params)                                                                    \
-        .sources(1, src0, src1, params)                                                       \
-        .issue();                                                                             \
-  }
-#define TW_SAME_TYPE_CALL(name) TW_BINARY_CALL(name, name, T, class T)
-#define TW_MIXED_TYPE_CALL(name) TW_BINARY_CALL(name, name, U, class T, class U)
-
-#define TW_SCALAR_FORMS(name, U, ...)                                                           \
-  template <__VA_ARGS__, bool isSetMask = true>                                                 \
-  void name(TW_TENSOR(T) dst, TW_TENSOR(U) src, TW_SCALAR(U) scalar, int32_t count, TW_HERE) {  \
-    TW_CALL(LaneOp::name, name).first(count, isSetMask).unary(dst, src).scalar(scalar).issue(); \
-  }                                                                                             \
-  template <__VA_ARGS__, bool isSetMask = true>                                                 \
-  void name(TW_TENSOR(T) dst, TW_TENSOR(U) src, TW_SCALAR(U) scalar, TW_REPEATS,                \
-            const UnaryRepeatParams& params, TW_HERE) {                                         \
-    TW_CALL(LaneOp::name, name).TW_REPEAT(T, U).unary(dst, src, params).scalar(scalar).issue(); \
-  }
-/// The second pair is for callers that spell out the scalar's type as well.
-#define TW_SCALAR_CALL(name) \
-  TW_SCALAR_FORMS(name, T, class T) TW_SCALAR_FORMS(name, T, class T, class)
-
-// clang-format off
-TW_UNARY_CALL(Abs) TW_UNARY_CALL(Exp) TW_UNARY_CALL(Ln) TW_UNARY_CALL(Not)
-TW_UNARY_CALL(Reciprocal) TW_UNARY_CALL(Relu) TW_UNARY_CALL(Rsqrt) TW_UNARY_CALL(Sqrt)
-
-TW_SAME_TYPE_CALL(Add) TW_SAME_TYPE_CALL(Sub) TW_SAME_TYPE_CALL(Mul) TW_SAME_TYPE_CALL(Div)
-TW_SAME_TYPE_CALL(Max) TW_SAME_TYPE_CALL(Min) TW_SAME_TYPE_CALL(And) TW_SAME_TYPE_CALL(Or)
-TW_SAME_TYPE_CALL(AddRelu) TW_SAME_TYPE_CALL(SubRelu)
-TW_SAME_TYPE_CALL(FusedMulAdd) TW_SAME_TYPE_CALL(MulAddRelu)
-TW_BINARY_CALL(FusedMulAddRelu, MulAddRelu, T, class T)
-
-TW_MIXED_TYPE_CALL(MulAddDst) TW_MIXED_TYPE_CALL(MulCast) TW_MIXED_TYPE_CALL(AddDeqRelu)
-TW_MIXED_TYPE_CALL(AddReluCast) TW_MIXED_TYPE_CALL(SubReluCast)
-
-TW_SCALAR_CALL(Adds) TW_SCALAR_CALL(Muls) TW_SCALAR_CALL(Maxs) TW_SCALAR_CALL(Mins)
-TW_SCALAR_CALL(LeakyRelu) TW_SCALAR_CALL(ShiftLeft) TW_SCALAR_CALL(ShiftRight)
-TW_SCALAR_FORMS(Axpy, U, class T, class U)
-    // clang-format on
-
-    template <class T, bool isSetMask = true>
-    void ShiftRight(TW_TENSOR(T) dst, TW_TENSOR(T) src, TW_SCALAR(T) scalar, TW_REPEATS,
-                    const UnaryRepeatParams& params, bool roundEn, TW_HERE) {
+template <class T, bool isSetMask = true>
+void ShiftRight(TW_TENSOR(T) dst, TW_TENSOR(T) src, TW_SCALAR(T) scalar, TW_REPEATS,
+                const UnaryRepeatParams& params, bool roundEn, TW_HERE) {
   TW_CALL(LaneOp::ShiftRight, ShiftRight)
       .TW_REPEAT(T)
       .unary(dst, src, params)
@@ -95,12 +37,14 @@ void Cast(TW_TENSOR(T) dst, TW_TENSOR(U) src, RoundMode mode, TW_REPEATS,
   TW_CALL(LaneOp::Cast, Cast).TW_REPEAT(T, U).unary(dst, src, params).mode(mode).issue();
 }
 
-#define TW_DEQUANT_MODE \
-  mode(isVecDeq* tilewright::abi::kDequantByTable + halfBlock * tilewright::abi::kDequantHighHalf)
 #define TW_DEQUANT_CALL(name)                                                                     \
   template <class T, class U, bool isVecDeq = true, bool halfBlock = true>                        \
   void name(TW_TENSOR(T) dst, TW_TENSOR(U) src, uint32_t count, TW_HERE) {                        \
-    TW_CALL(LaneOp::CastDequant, name).first(count).unary(dst, src).TW_DEQUANT_MODE.issue();      \
+    TW_CALL(LaneOp::CastDequant, name)                                                            \
+        .first(count)                                                                             \
+        .unary(dst, src)                                                                          \
+        .dequantizing(isVecDeq, halfBlock)                                                        \
+        .issue();                                                                                 \
   }                                                                                               \
   template <class T, class U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true> \
   void name(TW_TENSOR(T) dst, TW_TENSOR(U) src, TW_REPEATS, const UnaryRepeatParams& params,      \
@@ -108,7 +52,8 @@ void Cast(TW_TENSOR(T) dst, TW_TENSOR(U) src, RoundMode mode, TW_REPEATS,
     TW_CALL(LaneOp::CastDequant, name)                                                            \
         .TW_REPEAT(U)                                                                             \
         .unary(dst, src, params)                                                                  \
-        .TW_DEQUANT_MODE.issue();                                                                 \
+        .dequantizing(isVecDeq, halfBlock)                                                        \
+        .issue();                                                                                 \
   }
 TW_DEQUANT_CALL(CastDequant)
 TW_DEQUANT_CALL(CastDeq)
@@ -143,7 +88,7 @@ void CreateVecIndex(TW_TENSOR(T) dst, TW_SCALAR(T) first, uint32_t count, TW_HER
       .first(count)
       .tensor(0, dst)
       .scalar(first)
-      .scalar(static_cast<T>(1), 1)
+      .difference(static_cast<T>(1))
       .issue();
 }
 
@@ -154,7 +99,7 @@ void CreateVecIndex(TW_TENSOR(T) dst, TW_SCALAR(T) first, TW_REPEATS, uint16_t b
       .TW_REPEAT(T)
       .tensor(0, dst, blockStride, repeatStride)
       .scalar(first)
-      .scalar(static_cast<T>(1), 1)
+      .difference(static_cast<T>(1))
       .issue();
 }
 
@@ -192,7 +137,7 @@ void BilinearInterpolation(TW_TENSOR(T) dst, TW_TENSOR(T) src, TW_TENSOR(uint32_
         .first(count)                                                                     \
         .tensor(0, dst)                                                                   \
         .scalar(first)                                                                    \
-        .scalar(difference, 1)                                                            \
+        .difference(difference)                                                           \
         .issue();                                                                         \
   }
 TW_PROGRESSION_CALL(Arange)

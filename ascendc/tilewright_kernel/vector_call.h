@@ -98,20 +98,54 @@ class VectorCall {
   }
 
   VectorCall& bits(uint64_t low, uint64_t high) {
-    instruction_.mask[0] = low;
-    instruction_.mask[1] = high;
+    instruction_.lane_mask[0] = low;
+    instruction_.lane_mask[1] = high;
     return *this;
   }
 
   template <class Mode>
   VectorCall& mode(Mode mode) {
-    instruction_.mode = static_cast<uint32_t>(mode);
+    instruction_.lanewise.mode = static_cast<uint8_t>(mode);
+    return *this;
+  }
+
+  VectorCall& from_register() {
+    instruction_.lanewise.from_register = true;
+    return *this;
+  }
+
+  VectorCall& dequantizing(bool by_table, bool high_half) {
+    instruction_.lanewise.scales_by_table = by_table;
+    instruction_.lanewise.fills_high_half = high_half;
     return *this;
   }
 
   template <class T>
-  VectorCall& scalar(T value, int index = 0) {
-    instruction_.scalars[index] = bits_of_value(value);
+  VectorCall& difference(T value) {
+    instruction_.lanewise.difference = bits_of_value(value);
+    return *this;
+  }
+
+  template <class Type, class Order>
+  VectorCall& reducing(Type type, Order order) {
+    instruction_.reduce = {static_cast<Fold>(type), static_cast<Report>(order)};
+    return *this;
+  }
+
+  VectorCall& turning(bool on) {
+    instruction_.setting = {on};
+    return *this;
+  }
+
+  template <class T>
+  VectorCall& temporary(const AscendC::LocalTensor<T>& space) {
+    instruction_.temporary_bytes = space.GetLength();
+    return tensor(kTemporary, space);
+  }
+
+  template <class T>
+  VectorCall& scalar(T value) {
+    instruction_.scalar = bits_of_value(value);
     return *this;
   }
 
@@ -164,13 +198,15 @@ class VectorCall {
     instruction_.family = family;
     instruction_.op = op;
     instruction_.repeats = 1;
-    instruction_.extra = name;
-    first(0).mode(0).bits(0, 0).scalar(0).scalar(0, 1);
+    instruction_.name = name;
+    instruction_.temporary_bytes = 0;
+    instruction_.lanewise = {};
+    first(0).bits(0, 0).scalar(0);
     for (Operand& operand : instruction_.operands) operand = {};
   }
 
   uint8_t narrow_stride(uint32_t stride) {
-    if (stride > UINT8_MAX) instruction_.scalars[1] = stride;
+    if (stride > UINT8_MAX) instruction_.lanewise.wide_stride = stride;
     return static_cast<uint8_t>(stride);
   }
 

@@ -13,16 +13,13 @@ enum class ReduceOrder : uint8_t {
   ORDER_ONLY_INDEX
 };
 
-#define TW_REDUCE_MODE(type, order)                                           \
-  mode(tilewright::abi::reduce_mode(static_cast<tilewright::abi::Fold>(type), \
-                                    static_cast<tilewright::abi::Report>(order)))
 #define TW_REDUCE_STRIDES uint16_t dstRepStride, uint16_t srcBlkStride, uint16_t srcRepStride
 #define TW_REDUCE_PARTS(op, name, type, order)    \
   TW_CALL(ReduceOp::op, name)                     \
       .TW_REPEAT(U)                               \
       .tensor(0, dst, 1, dstRepStride)            \
       .tensor(1, src, srcBlkStride, srcRepStride) \
-      .TW_REDUCE_MODE(type, order)                \
+      .reducing(type, order)                      \
       .issue()
 
 template <ReduceType type, class T, class U, bool isSetMask = true>
@@ -71,12 +68,12 @@ void RepeatReduceSum(TW_TENSOR(U) dst, TW_TENSOR(U) src, int64_t repeats,
   TW_REDUCE_PARTS(Repeat, RepeatReduceSum, ReduceType::SUM, ReduceOrder::ORDER_ONLY_VALUE);
 }
 
-#define TW_REDUCE_TENSOR(type, index, srcRepStride)                                             \
-  tensor(0, dst)                                                                                \
-      .tensor(1, src, 1, srcRepStride)                                                          \
-      .tensor(tilewright::abi::kTemporary, tmp)                                                 \
-      .TW_REDUCE_MODE(ReduceType::type,                                                         \
-                      (index) ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE) \
+#define TW_REDUCE_TENSOR(type, index, srcRepStride)                                       \
+  tensor(0, dst)                                                                          \
+      .tensor(1, src, 1, srcRepStride)                                                    \
+      .temporary(tmp)                                                                     \
+      .reducing(ReduceType::type,                                                         \
+                (index) ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE) \
       .issue()
 
 template <class T, bool isSetMask = true>

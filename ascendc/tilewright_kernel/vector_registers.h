@@ -12,9 +12,11 @@ enum class MaskMode : uint8_t { NORMAL, COUNTER };
 enum class SaturationMode : uint8_t { FLOAT, CAST };
 
 inline void SetMaskCount(TW_HERE) {
-  TW_CALL(RegisterOp::SetCounterMode, SetMaskCount).mode(1).issue();
+  TW_CALL(RegisterOp::SetCounterMode, SetMaskCount).turning(true).issue();
 }
-inline void SetMaskNorm(TW_HERE) { TW_CALL(RegisterOp::SetCounterMode, SetMaskNorm).issue(); }
+inline void SetMaskNorm(TW_HERE) {
+  TW_CALL(RegisterOp::SetCounterMode, SetMaskNorm).turning(false).issue();
+}
 inline void ResetMask(TW_HERE) {
   TW_CALL(RegisterOp::SetMask, ResetMask).bits(FULL_MASK, FULL_MASK).issue();
 }
@@ -88,7 +90,7 @@ void SetDeqScale(TW_TENSOR(T) table, const VdeqInfo& info, TW_HERE) {
 template <SaturationMode mode>
 void SetSaturationFlag(bool saturate, TW_HERE) {
   if constexpr (mode == SaturationMode::FLOAT) {
-    TW_CALL(RegisterOp::SetSaturation, SetSaturationFlag).mode(saturate).issue();
+    TW_CALL(RegisterOp::SetSaturation, SetSaturationFlag).turning(saturate).issue();
   } else if (!saturate) {
     tw_not_modelled("SetSaturationFlag<SaturationMode::CAST>(false)", site);
   }
@@ -103,13 +105,15 @@ bool GetSaturationFlag(TW_HERE) {
 /// Bit 48 of the control register is clear while float16 saturates. A2 documents no other.
 template <int8_t startBit, int8_t endBit>
 void SetCtrlSpr(int64_t value, TW_HERE) {
-  if (startBit != 48 || endBit != 48) tw_not_modelled("SetCtrlSpr of any bit but 48", site);
+  if (startBit != 48 || endBit != 48)
+    tw_feature_not_modelled(tilewright::abi::Feature::OtherControlBits, site);
   SetSaturationFlag<SaturationMode::FLOAT>(value == 0, site);
 }
 
 template <int8_t startBit, int8_t endBit>
 int64_t GetCtrlSpr(TW_HERE) {
-  if (startBit != 48 || endBit != 48) tw_not_modelled("GetCtrlSpr of any bit but 48", site);
+  if (startBit != 48 || endBit != 48)
+    tw_feature_not_modelled(tilewright::abi::Feature::OtherControlBits, site);
   return GetSaturationFlag<SaturationMode::FLOAT>(site) ? 0 : 1;
 }
 

@@ -120,7 +120,7 @@ void Select(TW_TENSOR(T) dst, TW_TENSOR(U) bits, TW_TENSOR(T) src0, int64_t repe
       .into(dst, params)
       .tensor(1, bits)
       .strided(2, src0, params.src0BlkStride, params.src0RepStride)
-      .mode(tilewright::abi::kSelectFromRegister)
+      .from_register()
       .issue();
 }
 
@@ -133,7 +133,8 @@ void Select(TW_TENSOR(T) dst, TW_TENSOR(T) src0, TW_TENSOR(T) src1, int64_t repe
       .into(dst, params)
       .tensor(1, LocalTensor<uint8_t>())
       .sources(2, src0, src1, params)
-      .mode(static_cast<uint32_t>(mode) + tilewright::abi::kSelectFromRegister)
+      .mode(mode)
+      .from_register()
       .issue();
 }
 

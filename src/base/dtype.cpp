@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -12,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "tilewright_abi/narrow_float.h"
 
 namespace tilewright {
 namespace {
@@ -52,28 +52,8 @@ void store(T value, std::byte* at) {
   std::memcpy(at, &value, sizeof value);
 }
 
-double widen_half(uint16_t bits) {
-  const uint32_t magnitude = bits & 0x7fffU;
-  const uint32_t special = magnitude >= 0x7c00 ? 0x7f800000 : 0;
-  // The product moves the exponent from one bias to the other, subnormal numbers included.
-  const double value = double{std::bit_cast<float>(magnitude << 13 | special)} * 0x1p112;
-  return (bits & 0x8000) != 0 ? -value : value;
-}
-
-/// Rounds once, to a 16-bit format with `fraction` bits after the point.
-uint16_t narrow(double value, int fraction) {
-  const int sign = std::signbit(value) ? 0x8000 : 0;
-  const int infinity = 0x7fff >> fraction << fraction;
-  if (std::isnan(value)) return static_cast<uint16_t>(sign | infinity | 1 << (fraction - 1));
-  const int bias = infinity >> (fraction + 1);
-  const auto bits = std::bit_cast<uint64_t>(std::fabs(value));
-  const int exponent = std::max(static_cast<int>(bits >> 52) - 1023, 1 - bias);
-  if (exponent > bias) return static_cast<uint16_t>(sign | infinity);
-  const auto scale = std::bit_cast<double>(static_cast<uint64_t>(1023 + fraction - exponent) << 52);
-  const auto steps = static_cast<int>(std::lrint(std::fabs(value) * scale));
-  // A carry out of the fraction raises the exponent, up to infinity.
-  return static_cast<uint16_t>(sign | (((exponent + bias - 1) << fraction) + steps));
-}
+using Half = abi::NarrowFloat<5>;
+using BFloat16 = abi::NarrowFloat<8>;
 
 template <class T>
 T saturate(double value) {
@@ -101,16 +81,16 @@ DType parse_dtype(std::string_view name) {
     if (!wanted.empty() && std::ranges::count(names, wanted) > 0) return static_cast<DType>(type);
     known.emplace_back(names[0]);
   }
-  throw BadInput(unknown_name("type", name, known));
+  throw BadInput(unknown_name(tr("type", "数据类型"), name, known));
 }
 
 double load_element(DType type, const std::byte* at) {
   switch (type) {
     case DType::Float16:
     case DType::Complex32:
-      return widen_half(load<uint16_t>(at));
+      return load<Half>(at);
     case DType::BFloat16:
-      return std::bit_cast<float>(uint32_t{load<uint16_t>(at)} << 16);
+      return load<BFloat16>(at);
     case DType::Float32:
     case DType::Complex64:
       return load<float>(at);
@@ -146,9 +126,9 @@ double load_element(DType type, const std::byte* at) {
 void store_element(DType type, double value, std::byte* at) {
   switch (type) {
     case DType::Float16:
-      return store(narrow(value, 10), at);
+      return store(Half::narrow(value), at);
     case DType::BFloat16:
-      return store(narrow(value, 7), at);
+      return store(BFloat16::narrow(value), at);
     case DType::Float32:
       return store(static_cast<float>(value), at);
     case DType::Float64:
@@ -175,7 +155,7 @@ void store_element(DType type, double value, std::byte* at) {
     case DType::Bit:
       return store(static_cast<uint8_t>(value != 0), at);
     case DType::Complex32:
-      return store(std::array<uint16_t, 2>{narrow(value, 10), 0}, at);
+      return store(std::array<uint16_t, 2>{Half::narrow(value), 0}, at);
     case DType::Complex64:
       return store(std::array<float, 2>{static_cast<float>(value), 0}, at);
     case DType::Complex128:

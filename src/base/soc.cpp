@@ -5,12 +5,11 @@
 // (cannmirror/asc-devkit). None was measured here.
 #include "base/soc.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <vector>
 
+#include "base/chip_traits.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -108,7 +107,7 @@ constexpr std::array kFamilies{k910B, kA3, k310B, k310P, k910, k950};
 /// The first-generation part whose name differs from the family `ascend910b` only in case.
 constexpr std::string_view kFirstGeneration910B = "Ascend910B";
 
-constexpr Soc chip(std::string_view name, Soc family, int cores, int cube_cores, int extra_cores,
+constexpr Soc part(std::string_view name, Soc family, int cores, int cube_cores, int extra_cores,
                    int64_t l2_mib, int clock_mhz) {
   family.name = name;
   family.cores = cores;
@@ -120,67 +119,67 @@ constexpr Soc chip(std::string_view name, Soc family, int cores, int cube_cores,
 }
 
 constexpr std::array kSocs{
-    chip("Ascend310B1", k310B, 1, 1, 0, 4, 1224),
-    chip("Ascend310B2", k310B, 1, 1, 0, 4, 1224),
-    chip("Ascend310B3", k310B, 1, 1, 0, 4, 1224),
-    chip("Ascend310B4", k310B, 1, 1, 0, 4, 500),
-    chip("Ascend310P1", k310P, 10, 10, 8, 16, 1060),
-    chip("Ascend310P3", k310P, 8, 8, 7, 16, 1060),
-    chip("Ascend310P5", k310P, 8, 8, 7, 16, 800),
-    chip("Ascend310P7", k310P, 8, 8, 7, 16, 550),
-    chip("Ascend910A", k910, 32, 32, 0, 32, 1000),
-    chip("Ascend910B", k910, 30, 30, 0, 32, 900),
-    chip("Ascend910PremiumA", k910, 32, 32, 0, 32, 1220),
-    chip("Ascend910ProA", k910, 32, 32, 0, 32, 1100),
-    chip("Ascend910ProB", k910, 30, 30, 0, 32, 1150),
-    chip("Ascend910B1", k910B, 48, 24, 0, 192, 1850),
-    chip("Ascend910B2", k910B, 48, 24, 0, 192, 1800),
-    chip("Ascend910B2C", k910B, 48, 24, 0, 192, 1800),
-    chip("Ascend910B3", k910B, 40, 20, 0, 192, 1800),
-    chip("Ascend910B4", k910B, 40, 20, 0, 96, 1500),
-    chip("Ascend910B4-1", k910B, 40, 20, 0, 168, 1500),
-    chip("Ascend910_9362", kA3, 40, 20, 0, 168, 1500),
-    chip("Ascend910_9363", kA3, 40, 20, 0, 168, 1500),
-    chip("Ascend910_9372", kA3, 40, 20, 0, 192, 1800),
-    chip("Ascend910_9381", kA3, 48, 24, 0, 192, 1800),
-    chip("Ascend910_9382", kA3, 48, 24, 0, 192, 1800),
-    chip("Ascend910_9391", kA3, 48, 24, 0, 192, 1850),
-    chip("Ascend910_9392", kA3, 48, 24, 0, 192, 1850),
-    chip("Ascend950DT_950x", k950, 16, 8, 0, 32, 1650),
-    chip("Ascend950DT_950y", k950, 16, 8, 0, 32, 1650),
-    chip("Ascend950DT_9571", k950, 56, 28, 0, 128, 1650),
-    chip("Ascend950DT_9572", k950, 56, 28, 0, 128, 1650),
-    chip("Ascend950DT_9573", k950, 56, 28, 0, 112, 1650),
-    chip("Ascend950DT_9574", k950, 56, 28, 0, 112, 1650),
-    chip("Ascend950DT_9575", k950, 56, 28, 0, 128, 1650),
-    chip("Ascend950DT_9576", k950, 56, 28, 0, 128, 1650),
-    chip("Ascend950DT_9577", k950, 56, 28, 0, 112, 1650),
-    chip("Ascend950DT_9578", k950, 56, 28, 0, 112, 1650),
-    chip("Ascend950DT_9581", k950, 64, 32, 0, 128, 1650),
-    chip("Ascend950DT_9581x", k950, 64, 32, 0, 128, 1650),
-    chip("Ascend950DT_9582", k950, 64, 32, 0, 128, 1650),
-    chip("Ascend950DT_9582x", k950, 64, 32, 0, 128, 1650),
-    chip("Ascend950DT_9583", k950, 64, 32, 0, 112, 1650),
-    chip("Ascend950DT_9584", k950, 64, 32, 0, 112, 1650),
-    chip("Ascend950DT_9585", k950, 64, 32, 0, 128, 1650),
-    chip("Ascend950DT_9586", k950, 64, 32, 0, 128, 1650),
-    chip("Ascend950DT_9587", k950, 64, 32, 0, 112, 1650),
-    chip("Ascend950DT_9588", k950, 64, 32, 0, 112, 1650),
-    chip("Ascend950DT_9591", k950, 72, 36, 0, 128, 1800),
-    chip("Ascend950DT_9592", k950, 72, 36, 0, 128, 1800),
-    chip("Ascend950DT_9595", k950, 72, 36, 0, 128, 1800),
-    chip("Ascend950DT_9596", k950, 72, 36, 0, 128, 1800),
-    chip("Ascend950DT_95A1", k950, 72, 36, 0, 128, 1800),
-    chip("Ascend950DT_95A2", k950, 72, 36, 0, 128, 1800),
-    chip("Ascend950PR_950z", k950, 8, 4, 0, 16, 1650),
-    chip("Ascend950PR_9579", k950, 56, 28, 0, 128, 1650),
-    chip("Ascend950PR_957b", k950, 56, 28, 0, 112, 1650),
-    chip("Ascend950PR_957bx", k950, 56, 28, 0, 112, 1650),
-    chip("Ascend950PR_957c", k950, 56, 28, 0, 112, 1650),
-    chip("Ascend950PR_957d", k950, 56, 28, 0, 96, 1650),
-    chip("Ascend950PR_9589", k950, 64, 32, 0, 128, 1650),
-    chip("Ascend950PR_958b", k950, 64, 32, 0, 112, 1650),
-    chip("Ascend950PR_9599", k950, 72, 36, 0, 128, 1800),
+    part("Ascend310B1", k310B, 1, 1, 0, 4, 1224),
+    part("Ascend310B2", k310B, 1, 1, 0, 4, 1224),
+    part("Ascend310B3", k310B, 1, 1, 0, 4, 1224),
+    part("Ascend310B4", k310B, 1, 1, 0, 4, 500),
+    part("Ascend310P1", k310P, 10, 10, 8, 16, 1060),
+    part("Ascend310P3", k310P, 8, 8, 7, 16, 1060),
+    part("Ascend310P5", k310P, 8, 8, 7, 16, 800),
+    part("Ascend310P7", k310P, 8, 8, 7, 16, 550),
+    part("Ascend910A", k910, 32, 32, 0, 32, 1000),
+    part("Ascend910B", k910, 30, 30, 0, 32, 900),
+    part("Ascend910PremiumA", k910, 32, 32, 0, 32, 1220),
+    part("Ascend910ProA", k910, 32, 32, 0, 32, 1100),
+    part("Ascend910ProB", k910, 30, 30, 0, 32, 1150),
+    part("Ascend910B1", k910B, 48, 24, 0, 192, 1850),
+    part("Ascend910B2", k910B, 48, 24, 0, 192, 1800),
+    part("Ascend910B2C", k910B, 48, 24, 0, 192, 1800),
+    part("Ascend910B3", k910B, 40, 20, 0, 192, 1800),
+    part("Ascend910B4", k910B, 40, 20, 0, 96, 1500),
+    part("Ascend910B4-1", k910B, 40, 20, 0, 168, 1500),
+    part("Ascend910_9362", kA3, 40, 20, 0, 168, 1500),
+    part("Ascend910_9363", kA3, 40, 20, 0, 168, 1500),
+    part("Ascend910_9372", kA3, 40, 20, 0, 192, 1800),
+    part("Ascend910_9381", kA3, 48, 24, 0, 192, 1800),
+    part("Ascend910_9382", kA3, 48, 24, 0, 192, 1800),
+    part("Ascend910_9391", kA3, 48, 24, 0, 192, 1850),
+    part("Ascend910_9392", kA3, 48, 24, 0, 192, 1850),
+    part("Ascend950DT_950x", k950, 16, 8, 0, 32, 1650),
+    part("Ascend950DT_950y", k950, 16, 8, 0, 32, 1650),
+    part("Ascend950DT_9571", k950, 56, 28, 0, 128, 1650),
+    part("Ascend950DT_9572", k950, 56, 28, 0, 128, 1650),
+    part("Ascend950DT_9573", k950, 56, 28, 0, 112, 1650),
+    part("Ascend950DT_9574", k950, 56, 28, 0, 112, 1650),
+    part("Ascend950DT_9575", k950, 56, 28, 0, 128, 1650),
+    part("Ascend950DT_9576", k950, 56, 28, 0, 128, 1650),
+    part("Ascend950DT_9577", k950, 56, 28, 0, 112, 1650),
+    part("Ascend950DT_9578", k950, 56, 28, 0, 112, 1650),
+    part("Ascend950DT_9581", k950, 64, 32, 0, 128, 1650),
+    part("Ascend950DT_9581x", k950, 64, 32, 0, 128, 1650),
+    part("Ascend950DT_9582", k950, 64, 32, 0, 128, 1650),
+    part("Ascend950DT_9582x", k950, 64, 32, 0, 128, 1650),
+    part("Ascend950DT_9583", k950, 64, 32, 0, 112, 1650),
+    part("Ascend950DT_9584", k950, 64, 32, 0, 112, 1650),
+    part("Ascend950DT_9585", k950, 64, 32, 0, 128, 1650),
+    part("Ascend950DT_9586", k950, 64, 32, 0, 128, 1650),
+    part("Ascend950DT_9587", k950, 64, 32, 0, 112, 1650),
+    part("Ascend950DT_9588", k950, 64, 32, 0, 112, 1650),
+    part("Ascend950DT_9591", k950, 72, 36, 0, 128, 1800),
+    part("Ascend950DT_9592", k950, 72, 36, 0, 128, 1800),
+    part("Ascend950DT_9595", k950, 72, 36, 0, 128, 1800),
+    part("Ascend950DT_9596", k950, 72, 36, 0, 128, 1800),
+    part("Ascend950DT_95A1", k950, 72, 36, 0, 128, 1800),
+    part("Ascend950DT_95A2", k950, 72, 36, 0, 128, 1800),
+    part("Ascend950PR_950z", k950, 8, 4, 0, 16, 1650),
+    part("Ascend950PR_9579", k950, 56, 28, 0, 128, 1650),
+    part("Ascend950PR_957b", k950, 56, 28, 0, 112, 1650),
+    part("Ascend950PR_957bx", k950, 56, 28, 0, 112, 1650),
+    part("Ascend950PR_957c", k950, 56, 28, 0, 112, 1650),
+    part("Ascend950PR_957d", k950, 56, 28, 0, 96, 1650),
+    part("Ascend950PR_9589", k950, 64, 32, 0, 128, 1650),
+    part("Ascend950PR_958b", k950, 64, 32, 0, 112, 1650),
+    part("Ascend950PR_9599", k950, 72, 36, 0, 128, 1800),
 };
 
 /// "Ascend910B1" and "910b1" both give "910b1".
@@ -215,6 +214,10 @@ const Soc* lookup(std::string_view name) {
 
 }  // namespace
 
+bool Soc::runs() const { return chip::kRuns[arch]; }
+
+bool Soc::calibrated() const { return chip::kCalibrated[arch]; }
+
 std::span<const Soc> all_socs() { return kSocs; }
 
 const Soc& find_soc(std::string_view name) {
@@ -227,14 +230,17 @@ const Soc& find_soc(std::string_view name) {
   if (!has_prefix) {
     for (std::string& full : known) full.erase(0, std::string_view("Ascend").size());
   }
-  throw BadInput(unknown_name("chip", name, known) + " (`tilewright socs` lists the chips)");
+  throw BadInput(
+      unknown_name(tr("chip", "芯片"), name, known) +
+      tr(" (`tilewright socs` lists the chips)", "（`tilewright socs` 可列出所有芯片）"));
 }
 
-std::string spelling_note(std::string_view name) {
+Prose spelling_note(std::string_view name) {
   if (name != kFirstGeneration910B) return {};
-  return fmt::format(
+  return tr(
       "{} is a first-generation part; for the family that AddConfig calls {}, give {} or 910b",
-      kFirstGeneration910B, k910B.family, k910B.name);
+      "{} 是第一代芯片；如果指的是 AddConfig 中的 {} 系列，请使用 {} 或 910b", kFirstGeneration910B,
+      k910B.family, k910B.name);
 }
 
 std::vector<const Soc*> socs_of(std::span<const std::string> families) {

@@ -8,13 +8,14 @@
 #include <vector>
 
 #include "base/fields.h"
+#include "base/prose.h"
 
 namespace tilewright {
 
 constexpr int64_t kBlockBytes = 32;
 constexpr int64_t kRepeatBytes = 256;
 
-/// `A2` is the 910B and 910_93 families. The 950 is for planning only.
+/// `A2` is the 910B and 910_93 families. chip_traits.h says how they differ.
 enum class Arch : uint8_t { A910, A310P, A310B, A2, A950 };
 
 struct Soc {
@@ -40,9 +41,9 @@ struct Soc {
   int malloc_pad_bytes;      ///< The allocator's spare bytes after a tensor's last block.
 
   /// Whether kernels can be run on it here. The others are for planning only.
-  [[nodiscard]] bool runs() const { return arch != Arch::A950; }
+  [[nodiscard]] bool runs() const;
   /// Whether there are published timings for the time model to rest on.
-  [[nodiscard]] bool calibrated() const { return arch == Arch::A2; }
+  [[nodiscard]] bool calibrated() const;
 };
 
 std::span<const Soc> all_socs();
@@ -51,7 +52,7 @@ std::span<const Soc> all_socs();
 const Soc& find_soc(std::string_view name);
 
 /// What to tell a user who gave this name, if it may not mean the chip they think. Else empty.
-std::string spelling_note(std::string_view name);
+Prose spelling_note(std::string_view name);
 
 /// The chips of these AddConfig names, family by family, each family's usual chip first. Unknown
 /// names are left out.

@@ -1,33 +1,47 @@
 // The functions that operators call, each on the core that this thread is running.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
 
+#include "base/chip_traits.h"
 #include "machine/core.h"
+#include "machine/report.h"
 #include "tilewright_abi/control.h"
 
 using tilewright::DType;
-using tilewright::Kind;
+using tilewright::PhraseId;
+using tilewright::Rule;
 using tilewright::Severity;
 using tilewright::Site;
 using tilewright::Status;
 using tilewright::machine::Core;
 using tilewright::machine::kUb;
 using tilewright::machine::Region;
+using tilewright::machine::report;
 using tilewright::machine::Role;
 using tilewright::machine::Sync;
 namespace abi = tilewright::abi;
 
 namespace {
 
-/// The calling core, which counts the call as an instruction.
-Core& caller(Site site) {
-  Core& core = Core::current();
-  core.tick(site);
-  return core;
-}
+/// The calling core, for as long as the machine's own code runs on it. A signal in that time is
+/// not the operator's fault, so nothing here may follow a pointer that the operator made up.
+class Caller {
+ public:
+  Caller() { core_.in_machine = true; }
+  /// Counts the call as an instruction.
+  explicit Caller(Site site) : Caller() { core_.tick(site); }
+  Caller(const Caller&) = delete;
+  Caller& operator=(const Caller&) = delete;
+  ~Caller() { core_.in_machine = false; }
+
+  Core* operator->() const { return &core_; }
+  Core& operator*() const { return core_; }
+
+ private:
+  Core& core_ = Core::current();
+};
 
 const Region* region_with(Role role) {
   const auto& regions = Core::current().launch->regions;
@@ -46,11 +60,53 @@ GmPlace place_of(Core& core, const void* pointer, Site site) {
   return {region, address - reinterpret_cast<int64_t>(core.launch->regions[region].base)};
 }
 
+/// How many of the `wanted` bytes at `tiling` the host stored.
+int64_t stored_tiling_bytes(const void* tiling, int64_t wanted, Site site) {
+  const Caller core(site);
+  const auto [index, offset] = place_of(*core, tiling, site);
+  const Region& region = core->launch->regions[index];
+  if (region.role != Role::TilingData) {
+    report<Rule::TilingFromOtherArgument>(*core, Severity::Error, site, region.name);
+    core->halt(Status::Stopped);
+  }
+  const int64_t held = offset < 0 ? 0 : std::clamp<int64_t>(region.bytes - offset, 0, wanted);
+  // Structs are padded to 8 bytes on one side or the other.
+  if (wanted - held >= 8) {
+    report<Rule::TilingReadPastEnd>(*core, Severity::Warning, site, offset + wanted, region.bytes);
+  }
+  return held;
+}
+
+PhraseId phrase_of(abi::Feature feature) {
+  using enum abi::Feature;
+  switch (feature) {
+    case CubeKernelType:
+      return PhraseId::CubeKernelType;
+    case CubeEvent:
+      return PhraseId::CubeEvent;
+    case CubePosition:
+      return PhraseId::CubePosition;
+    case CubeSyncAll:
+      return PhraseId::CubeSyncAll;
+    case EventOfAllPipes:
+      return PhraseId::EventOfAllPipes;
+    case OtherControlBits:
+      return PhraseId::OtherControlBits;
+    case DeepSlice:
+      return PhraseId::DeepSlice;
+    case PartialNzBlock:
+      return PhraseId::PartialNzBlock;
+    case NzSoftMax:
+      return PhraseId::NzSoftMax;
+    case SumIntoAccumulator:
+      break;
+  }
+  return PhraseId::SumIntoAccumulator;
+}
+
 }  // namespace
 
-uint64_t tw_issue(const abi::Instruction* instruction) {
-  return Core::current().issue(*instruction);
-}
+uint64_t tw_issue(const abi::Instruction* instruction) { return Caller()->issue(*instruction); }
 
 int64_t tw_query(abi::CoreQuery what) {
   const Core& core = Core::current();
@@ -64,7 +120,7 @@ int64_t tw_query(abi::CoreQuery what) {
     case abi::CoreQuery::UbBytes:
       return core.launch->soc.ub_limit;
     case abi::CoreQuery::Instructions:
-      return core.tally.instructions;
+      return core.counters.instructions;
   }
   return 0;
 }
@@ -72,36 +128,15 @@ int64_t tw_query(abi::CoreQuery what) {
 bool tw_tiling_key_is(uint64_t key, Site site) {
   Core& core = Core::current();
   const bool matches = key == core.launch->tiling_key;
-  core.tally.key_matched = core.tally.key_matched || matches;
-  if (core.tally.key_asked.file == nullptr) core.tally.key_asked = site;
+  core.counters.key_matched = core.counters.key_matched || matches;
+  if (core.counters.key_asked.file == nullptr) core.counters.key_asked = site;
   return matches;
 }
 
 void tw_read_tiling(void* into, const void* tiling, uint64_t bytes, Site site) {
-  Core& core = caller(site);
-  const auto [index, offset] = place_of(core, tiling, site);
-  const Region& region = core.launch->regions[index];
-  if (region.role != Role::TilingData) {
-    core.report({Kind::InvalidLaunch, Severity::Error,
-                 fmt::format("the kernel reads its tiling data from {}", region.name),
-                 "a kernel's arguments are the inputs, the outputs, the workspace and the tiling "
-                 "data, in that order"},
-                site);
-    core.halt(Status::Stopped);
-  }
-  const auto wanted = static_cast<int64_t>(bytes);
-  const int64_t held = offset < 0 ? 0 : std::clamp<int64_t>(region.bytes - offset, 0, wanted);
+  const int64_t held = stored_tiling_bytes(tiling, static_cast<int64_t>(bytes), site);
   std::memcpy(into, tiling, held);
-  if (held == wanted) return;
-  std::memset(static_cast<std::byte*>(into) + held, 0, wanted - held);
-  // Structs are padded to 8 bytes on one side or the other.
-  if (wanted - held < 8 || !core.wants(Kind::InvalidLaunch, Severity::Warning, site)) return;
-  core.report(
-      {Kind::InvalidLaunch, Severity::Warning,
-       fmt::format("the kernel reads {} bytes of tiling data, but the host stored {}",
-                   offset + wanted, region.bytes),
-       "the rest is arbitrary on the device and 0 here; check SaveToBuffer and SetDataSize"},
-      site);
+  std::memset(static_cast<std::byte*>(into) + held, 0, bytes - held);
 }
 
 uint8_t* tw_workspace(bool user_part) {
@@ -112,52 +147,52 @@ uint8_t* tw_workspace(bool user_part) {
 }
 
 void tw_pipe_open(void* pipe, Site site) {
-  Core& core = caller(site);
-  if (core.pipe != nullptr) core.reset_pool(0, site);
-  core.pipe = pipe;
+  const Caller core(site);
+  if (core->pipe != nullptr) core->reset_pool(0, site);
+  core->pipe = pipe;
 }
 
 void* tw_pipe() { return Core::current().pipe; }
 
-void tw_pool_reset(abi::PoolId pool, Site site) { Core::current().reset_pool(pool, site); }
+void tw_pool_reset(abi::PoolId pool, Site site) { Caller()->reset_pool(pool, site); }
 
 abi::PoolId tw_init_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared, Site site) {
-  return caller(site).allocator.make_pool(parent, bytes, shared, site);
+  return Caller(site)->allocator.make_pool(parent, bytes, shared, site);
 }
 
 abi::View tw_init_buffer(abi::PoolId pool, uint32_t bytes, Site site) {
-  auto& allocator = caller(site).allocator;
-  return allocator.view_of(allocator.allocate(pool, 1, bytes, site));
+  const Caller core(site);
+  return core->allocator.view_of(core->allocator.allocate(pool, 1, bytes, site));
 }
 
 abi::QueueId tw_init_queue(abi::PoolId pool, abi::QueueSpec spec, Site site) {
-  return caller(site).queues.make(pool, spec, site);
+  return Caller(site)->queues.make(pool, spec, site);
 }
 
-abi::View tw_stack_buffer(Site site) { return caller(site).allocator.stack_buffer(site); }
+abi::View tw_stack_buffer(Site site) { return Caller(site)->allocator.stack_buffer(site); }
 
 abi::View tw_alloc(abi::QueueId queue, Site site) {
-  Core& core = caller(site);
-  return core.allocator.view_of(core.queues.alloc(queue, site));
+  const Caller core(site);
+  return core->allocator.view_of(core->queues.alloc(queue, site));
 }
 
 void tw_free(abi::QueueId queue, abi::BufferId buffer, Site site) {
-  Core& core = caller(site);
-  core.queues.free(queue, core.valid(buffer), site);
+  const Caller core(site);
+  core->queues.free(queue, core->valid(buffer), site);
 }
 
 void tw_enqueue(abi::QueueId queue, abi::BufferId buffer, abi::Route route, Site site) {
-  Core& core = caller(site);
-  core.queues.enqueue(queue, core.valid(buffer), route, site);
+  const Caller core(site);
+  core->queues.enqueue(queue, core->valid(buffer), route, site);
 }
 
 abi::View tw_dequeue(abi::QueueId queue, abi::BufferId buffer, Site site) {
-  Core& core = caller(site);
-  return core.allocator.view_of(core.queues.dequeue(queue, buffer, site));
+  const Caller core(site);
+  return core->allocator.view_of(core->queues.dequeue(queue, buffer, site));
 }
 
 void tw_free_all_events(abi::QueueId queue, Site site) {
-  caller(site).queues.free_all_events(queue);
+  Caller(site)->queues.free_all_events(queue);
 }
 
 int32_t tw_queue_query(abi::QueueId queue, abi::QueueQuery what) {
@@ -165,61 +200,59 @@ int32_t tw_queue_query(abi::QueueId queue, abi::QueueQuery what) {
 }
 
 int32_t tw_event_id(abi::Route route, bool reserve, Site site) {
-  auto& events = caller(site).events;
-  return std::max(0, reserve ? events.take_id(route, site) : events.free_id(route));
+  const Caller core(site);
+  return std::max(0, reserve ? core->events.take_id(route, site) : core->events.free_id(route));
 }
 
 void tw_release_event_id(abi::Route route, int32_t id, Site site) {
-  caller(site).events.release_id(route, id);
+  Caller(site)->events.release_id(route, id);
 }
 
 void tw_set_flag(abi::Route route, int32_t id, Site site) {
-  caller(site).events.set(route, id, site);
+  Caller(site)->events.set(route, id, site);
 }
 
 void tw_wait_flag(abi::Route route, int32_t id, Site site) {
-  caller(site).events.wait(route, id, site);
+  Caller(site)->events.wait(route, id, site);
 }
 
 void tw_barrier(abi::Pipe pipe, Site site) {
-  caller(site).sync({Sync::Kind::Barrier, pipe, pipe, 0});
+  Caller(site)->sync({Sync::Kind::Barrier, pipe, pipe, 0});
 }
 
 void tw_sync_all(bool software, int32_t cores, Site site) {
-  Core::current().sync_all(software, cores, site);
+  Caller()->sync_all(software, cores, site);
 }
 
 uint64_t tw_ub_get(int64_t offset, abi::BufferId buffer, DType type, Site site) {
-  return Core::current().get(kUb, offset, buffer, type, site);
+  return Caller()->get(kUb, offset, buffer, type, site);
 }
 
 void tw_ub_set(int64_t offset, abi::BufferId buffer, DType type, uint64_t value, Site site) {
-  Core::current().set(kUb, offset, buffer, type, value, site);
+  Caller()->set(kUb, offset, buffer, type, value, site);
 }
 
 uint64_t tw_gm_get(const void* address, DType type, Site site) {
-  Core& core = Core::current();
-  const auto [region, offset] = place_of(core, address, site);
-  return core.get(region, offset, 0, type, site);
+  const Caller core;
+  const auto [region, offset] = place_of(*core, address, site);
+  return core->get(region, offset, 0, type, site);
 }
 
 void tw_gm_set(void* address, DType type, uint64_t value, Site site) {
-  Core& core = Core::current();
-  const auto [region, offset] = place_of(core, address, site);
-  core.set(region, offset, 0, type, value, site);
+  const Caller core;
+  const auto [region, offset] = place_of(*core, address, site);
+  core->set(region, offset, 0, type, value, site);
 }
 
 // The scalar cache is modelled only as the lines that cores share, which no flush makes safe.
 void tw_flush_cache(const void* /*address*/, Site site) {
-  Core& core = caller(site);
-  const tilewright::Soc& soc = core.launch->soc;
-  if (soc.arch != tilewright::Arch::A910) return;
-  core.report({Kind::UnsupportedOnSoc, Severity::Error,
-               fmt::format("{} has no DataCacheCleanAndInvalid", soc.name)},
-              site);
+  const Caller core(site);
+  const tilewright::Soc& soc = core->launch->soc;
+  if (tilewright::chip::kHasCacheFlush[soc.arch]) return;
+  report<Rule::CacheFlushNotOnChip>(*core, Severity::Error, site, soc.name);
 }
 
-uint8_t* tw_ub_pointer(abi::View view, Site site) { return caller(site).expose(view); }
+uint8_t* tw_ub_pointer(abi::View view, Site site) { return Caller(site)->expose(view); }
 
 abi::View tw_ub_view(const void* pointer) {
   const Core& core = Core::current();
@@ -228,17 +261,17 @@ abi::View tw_ub_view(const void* pointer) {
 }
 
 void tw_set_atomic(abi::Atomic mode, DType type, Site site) {
-  auto& registers = caller(site).copy_registers;
-  registers.atomic = mode;
-  if (type != DType::None) registers.atomic_type = type;
+  const Caller core(site);
+  core->copy_registers.atomic = mode;
+  if (type != DType::None) core->copy_registers.atomic_type = type;
 }
 
-void tw_set_pad_value(uint64_t value, Site site) { caller(site).copy_registers.pad_value = value; }
+void tw_set_pad_value(uint64_t value, Site site) { Caller(site)->copy_registers.pad_value = value; }
 
 bool tw_printing() {
   Core& core = Core::current();
-  if (core.session().prints) core.need_one_thread();
-  return core.session().prints;
+  if (core.attempt().prints) core.need_one_thread();
+  return core.attempt().prints;
 }
 
 void tw_print(const char* text) {
@@ -248,17 +281,32 @@ void tw_print(const char* text) {
 const void* tw_peek(const abi::Operand* operand, int64_t bytes) {
   Core& core = Core::current();
   if (operand->space == abi::Space::Ub) return core.peek(kUb, operand->address, bytes);
-  const int region = core.session().memory.find(operand->address);
+  const int region = core.attempt().memory.find(operand->address);
   if (region < 0) return nullptr;
   const auto base = reinterpret_cast<int64_t>(core.launch->regions[region].base);
   return core.peek(region, operand->address - base, bytes);
 }
 
-void tw_trap(const char* message, Site site) {
-  Core& core = caller(site);
-  core.report({Kind::Crash, Severity::Error, fmt::format("core {} stops: {}", core.index, message)},
-              site);
-  core.halt(Status::Stopped);
+void tw_trap(Site site) {
+  const Caller core(site);
+  report<Rule::TrapCalled>(*core, Severity::Error, site, core->index);
+  core->halt(Status::Stopped);
 }
 
-void tw_not_modelled(const char* name, Site site) { caller(site).not_modelled(name, site); }
+void tw_assertion_failed(const char* condition, const char* detail, Site site) {
+  const Caller core(site);
+  report<Rule::AssertionFailed>(*core, Severity::Error, site, core->index, condition, detail);
+  core->halt(Status::Stopped);
+}
+
+void tw_list_index_too_large(uint32_t index, uint32_t size, Site site) {
+  const Caller core(site);
+  report<Rule::TensorListIndex>(*core, Severity::Error, site, core->index, index, size);
+  core->halt(Status::Stopped);
+}
+
+void tw_not_modelled(const char* name, Site site) { Caller(site)->not_modelled(name); }
+
+void tw_feature_not_modelled(abi::Feature feature, Site site) {
+  Caller(site)->not_modelled(phrase_of(feature));
+}

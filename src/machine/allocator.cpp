@@ -1,19 +1,17 @@
 #include "machine/allocator.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <string>
 #include <utility>
 
+#include "base/chip_traits.h"
+#include "base/round_up.h"
 #include "machine/core.h"
-#include "machine/mapping.h"
+#include "machine/report.h"
 
 namespace tilewright::machine {
 namespace {
 
 constexpr int64_t kMostBuffers = 64;
-constexpr int64_t kStackMarginOnA2 = 128;
 
 bool same_place(const Buffer& a, const Buffer& b) {
   return a.offset == b.offset && a.bytes == b.bytes && a.slot == b.slot && a.stack == b.stack &&
@@ -45,13 +43,8 @@ int64_t Allocator::take(abi::PoolId id, int64_t bytes, Site site) {
 
 abi::BufferId Allocator::allocate(abi::PoolId pool, uint32_t count, uint32_t bytes, Site site) {
   if (pool >= pools_.size()) pool = 0;
-  if (pool == 0 && (live_buffers_ += count) > kMostBuffers &&
-      core_.wants(Kind::QueueMisuse, Severity::Error, site)) {
-    core_.report({Kind::QueueMisuse, Severity::Error,
-                  fmt::format("this makes {} buffers in all, but a TPipe has room for {}",
-                              live_buffers_, kMostBuffers),
-                  "cut several tensors from one TBuf, or call Reset between phases"},
-                 site);
+  if (pool == 0 && (live_buffers_ += count) > kMostBuffers) {
+    report<Rule::TooManyBuffers>(core_, Severity::Error, site, live_buffers_, kMostBuffers);
   }
   const int64_t size = round_up(bytes, kBlockBytes);
   Buffer buffer{.offset = take(pool, size * count, site), .bytes = size, .site = site};
@@ -93,7 +86,7 @@ bool Allocator::is_within(abi::PoolId pool, abi::PoolId ancestor) const {
 }
 
 void Allocator::release(abi::PoolId pool) {
-  settle();
+  check_overflow();
   if (pool >= pools_.size()) return;
   pools_[pool].top = pools_[pool].begin;
   if (pool == 0) live_buffers_ = 0;
@@ -105,7 +98,7 @@ void Allocator::release(abi::PoolId pool) {
 }
 
 abi::View Allocator::stack_buffer(Site site) {
-  const int64_t margin = core_.launch->soc.arch == Arch::A2 ? kStackMarginOnA2 : 0;
+  const int64_t margin = chip::kStackMarginBytes[core_.launch->soc.arch];
   const int64_t top = pools_[0].top;
   const Buffer stack{.offset = top,
                      .bytes = std::max<int64_t>(0, pools_[0].end - margin - top),
@@ -139,13 +132,10 @@ abi::View Allocator::view_at(int64_t offset) const {
 void Allocator::report_overflow() {
   const Site site = std::exchange(overflow_, {});
   const Pool& pool = pools_[overflowed_pool_];
-  if (core_.wants(Kind::UbOverflow, Severity::Error, site)) {
-    const std::string owner = overflowed_pool_ == 0 ? "UB" : buffer_name(pool.site);
-    core_.report({Kind::UbOverflow, Severity::Error,
-                  fmt::format("the buffers take {} bytes, but {} has {}: {}", pool.top - pool.begin,
-                              owner, pool.end - pool.begin, list_buffers(core_.buffers)),
-                  "derive the tile length from the UB size, counting every buffer of every queue"},
-                 site);
+  if (core_.wants(Rule::BuffersExceedUb, Severity::Error, site)) {
+    report<Rule::BuffersExceedUb>(core_, Severity::Error, site, pool.top - pool.begin,
+                                  buffer_name(pool.site), pool.end - pool.begin,
+                                  list_buffers(core_.buffers));
   }
   int64_t top = 0;
   for (const Pool& each : pools_) top = std::max(top, each.top);

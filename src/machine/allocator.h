@@ -28,7 +28,7 @@ class Allocator {
   [[nodiscard]] abi::View view_at(int64_t offset) const;
 
   /// Reports an overflow, now that the kernel has made all its buffers.
-  void settle() {
+  void check_overflow() {
     if (overflow_.file != nullptr) report_overflow();
   }
 

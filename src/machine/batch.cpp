@@ -60,7 +60,7 @@ void Batch::add(const Job& job, int64_t lanes) {
   }
   if (!admitted) {  // It overlaps itself, so it runs whole.
     extents_.clear();
-    pay_all();
+    make_deferred_copies();
     return Cursor(job).run(lanes);
   }
   jobs_[size_++] = job;
@@ -84,9 +84,9 @@ bool Batch::admit(const Job& job) {
   return true;
 }
 
-/// Makes the owed copies that `extent` touches at either end, but for those that it replaces.
+/// Makes the deferred copies that `extent` touches at either end, but for those that it replaces.
 void Batch::settle(const Extent& extent, bool replaced) {
-  std::erase_if(owed_, [&](const OwedCopy& copy) {
+  std::erase_if(deferred_, [&](const DeferredCopy& copy) {
     const Extent ub{copy.ub, copy.ub + copy.bytes};
     if (!extent.overlaps(ub) && !extent.overlaps({copy.gm, copy.gm + copy.bytes})) return false;
     if (!replaced || ub.begin < extent.begin || extent.end < ub.end)
@@ -97,12 +97,12 @@ void Batch::settle(const Extent& extent, bool replaced) {
 
 void Batch::end() {
   run();
-  owed_.clear();
+  deferred_.clear();
 }
 
-void Batch::pay_all() {
-  for (const OwedCopy& copy : owed_) std::memcpy(copy.ub, copy.gm, copy.bytes);
-  owed_.clear();
+void Batch::make_deferred_copies() {
+  for (const DeferredCopy& copy : deferred_) std::memcpy(copy.ub, copy.gm, copy.bytes);
+  deferred_.clear();
 }
 
 /// If the job is a load, points those that read its result at GM instead.
@@ -117,7 +117,7 @@ bool Batch::bypass_load(size_t index) {
     }
     if (later.streams[0].data == ub.data) return true;
   }
-  owed_.push_back({ub.data, gm.data, lanes_ * ub.lane_bytes});
+  deferred_.push_back({ub.data, gm.data, lanes_ * ub.lane_bytes});
   return true;
 }
 
@@ -130,7 +130,7 @@ void Batch::bypass_store() {
   if (!gm.in_gm || computed.data != ub.data) return;
   computed = gm;
   --size_;
-  owed_.push_back({ub.data, gm.data, lanes_ * ub.lane_bytes});
+  deferred_.push_back({ub.data, gm.data, lanes_ * ub.lane_bytes});
 }
 
 void Batch::run() {

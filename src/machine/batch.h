@@ -2,8 +2,8 @@
 //
 // Whole tiles, one call after another, leave the memory bus idle during the arithmetic and the
 // arithmetic idle during the copies. Short strips overlap the two, and give the same bytes.
-// The arithmetic reads and writes GM itself where it can. UB is then owed a copy, which is made
-// only if something wants those bytes before the next tile replaces them.
+// The arithmetic reads and writes GM itself where it can. The copy into UB is then deferred, and
+// made only if something wants those bytes before the next tile replaces them.
 #pragma once
 
 #include <array>
@@ -39,7 +39,7 @@ class Batch {
   /// Leaves UB and GM as if each job had run whole, in order.
   void flush() {
     if (size_ != 0) run();
-    if (!owed_.empty()) pay_all();
+    if (!deferred_.empty()) make_deferred_copies();
   }
 
   /// As `flush`, but for GM only: nothing will read UB again.
@@ -48,11 +48,11 @@ class Batch {
   void drop() {
     size_ = 0;
     extents_.clear();
-    owed_.clear();
+    deferred_.clear();
   }
 
  private:
-  struct OwedCopy {
+  struct DeferredCopy {
     std::byte* ub;
     const std::byte* gm;
     int64_t bytes;
@@ -69,7 +69,7 @@ class Batch {
 
   bool admit(const Job& job);
   void settle(const Extent& extent, bool replaced);
-  void pay_all();
+  void make_deferred_copies();
   bool bypass_load(size_t index);
   void bypass_store();
   void run();
@@ -80,7 +80,8 @@ class Batch {
   size_t size_ = 0;
   int64_t lanes_ = 0;
   std::vector<Extent> extents_;  ///< What the waiting jobs touch. No two overlap.
-  std::vector<OwedCopy> owed_;   ///< No two overlap in UB, and no waiting job touches one there.
+  std::vector<DeferredCopy>
+      deferred_;  ///< No two overlap in UB, and no waiting job touches one there.
 };
 
 }  // namespace tilewright::machine

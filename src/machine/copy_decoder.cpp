@@ -1,13 +1,11 @@
 #include "machine/copy_decoder.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <utility>
 
-#include "base/text.h"
-#include "machine/mapping.h"
+#include "base/chip_traits.h"
+#include "base/round_up.h"
 #include "machine/vector/lanes.h"
+#include "machine/violate.h"
 
 namespace tilewright::machine {
 namespace {
@@ -22,13 +20,13 @@ class CopyDecoder {
  public:
   CopyDecoder(Step& step, const Launch& launch, const CopyRegisters& registers)
       : step_(step),
-        copy_(*step.instruction),
+        call_(*step.instruction),
         soc_(launch.soc),
         registers_(registers),
-        type_(copy_.operands[0].type),
+        type_(call_.operands[0].type),
         size_(size_of(type_)) {
     for (const int index : {0, 1}) {
-      const abi::Operand& operand = copy_.operands[index];
+      const abi::Operand& operand = call_.operands[index];
       start_[index] = operand.address;
       if (operand.space != Space::Gm) continue;
       start_[index] -= reinterpret_cast<int64_t>(launch.regions[step.region].base);
@@ -38,9 +36,9 @@ class CopyDecoder {
 
   void decode() {
     if (type_ == DType::BFloat16 && !soc_.has_bfloat16) {
-      unsupported(fmt::format("{} cannot copy bfloat16", soc_.name), "");
+      violate<Rule::CopyTypeNotOnChip>(step_, Severity::Error, soc_.name, type_);
     }
-    const auto op = static_cast<CopyOp>(copy_.op);
+    const auto op = static_cast<CopyOp>(call_.op);
     if (op == CopyOp::Fill) return fill();
     if (step_.pipe == Pipe::Store && registers_.atomic != abi::Atomic::None) make_atomic();
     if (op == CopyOp::Blocks) return blocks();
@@ -51,52 +49,46 @@ class CopyDecoder {
   void fill() {
     step_.name = "InitGlobalMemory";
     step_.scalar_waits = true;
-    step_.params.scalars[0] = copy_.scalars[0];
-    add(Flow::Lanes, start_[0], copy_.count);
+    step_.params.scalars[0] = call_.scalar;
+    add(Flow::Lanes, start_[0], call_.count);
   }
 
   void blocks() {
     step_.name = "DataCopy";
-    const int64_t bytes = copy_.count / kBlockBytes * kBlockBytes;
-    if (bytes != copy_.count) {
-      truncated(fmt::format("DataCopy is asked for {} ({} bytes), but moves {}",
-                            count_of(copy_.count / size_, "element"), copy_.count, bytes / size_),
-                "DataCopy rounds down to whole 32-byte blocks; DataCopyPad moves any length");
+    const int64_t bytes = call_.count / kBlockBytes * kBlockBytes;
+    if (bytes != call_.count) {
+      violate<Rule::CopyRoundedDown>(step_, Severity::Warning, call_.count / size_, call_.count,
+                                     bytes / size_);
     }
-    rows(bytes, bytes + copy_.operands[0].stride, bytes + copy_.operands[1].stride);
+    rows(bytes, bytes + call_.operands[0].stride, bytes + call_.operands[1].stride);
   }
 
   void padded() {
     step_.name = "DataCopyPad";
     if (!soc_.has_copy_pad) {
-      return unsupported(fmt::format("{} has no DataCopyPad: the call moves nothing", soc_.name),
-                         "copy whole 32-byte blocks with DataCopy on this chip");
+      return violate<Rule::CopyPadNotOnChip>(step_, Severity::Error, soc_.name);
     }
-    if (soc_.arch == Arch::A310B && size_ == 8) {
-      unsupported(fmt::format("{} has no DataCopyPad of 64-bit types", soc_.name), "");
+    if (size_ == 8 && !chip::kPadsCopiesOf64Bits[soc_.arch]) {
+      violate<Rule::CopyPadTypeNotOnChip>(step_, Severity::Error, soc_.name);
     }
-    const int64_t bytes = limited(copy_.count, kMostRowBytes, "blockLen");
+    const int64_t bytes = limited(call_.count, kMostRowBytes, "blockLen");
     if (step_.pipe == Pipe::Load) return padded_load(bytes);
-    rows(bytes, bytes + copy_.operands[0].stride,
-         round_up(bytes, kBlockBytes) + copy_.operands[1].stride);
+    rows(bytes, bytes + call_.operands[0].stride,
+         round_up(bytes, kBlockBytes) + call_.operands[1].stride);
   }
 
   void padded_load(int64_t bytes) {
-    const auto left = static_cast<int64_t>(copy_.mask[0]) * size_;
-    const auto right = static_cast<int64_t>(copy_.mask[1]) * size_;
+    const int64_t left = call_.copy.left_pad * size_;
+    const int64_t right = call_.copy.right_pad * size_;
     const int64_t span = round_up(left + bytes + right, kBlockBytes);
-    const int64_t dst_pitch = span + copy_.operands[0].stride;
-    const int64_t src_pitch = bytes + copy_.operands[1].stride;
+    const int64_t dst_pitch = span + call_.operands[0].stride;
+    const int64_t src_pitch = bytes + call_.operands[1].stride;
     if (span == bytes || bytes == 0) return rows(bytes, dst_pitch, src_pitch);
     if (std::max(left, right) > kBlockBytes) {
-      step_.breaches.push_back(
-          {Kind::UnsupportedOnSoc, Severity::Warning,
-           fmt::format("DataCopyPad pads a row with {} bytes, but a pad holds at most 32",
-                       std::max(left, right)),
-           "leftPadding and rightPadding count elements; fill the rest with Duplicate"});
+      violate<Rule::PadTooLong>(step_, Severity::Warning, std::max(left, right));
     }
     const Flow pad = pad_flow(left + right != 0);
-    const int64_t count = limited(copy_.repeats, kMostRows, "blockCount");
+    const int64_t count = limited(call_.repeats, kMostRows, "blockCount");
     for (int64_t row = 0; row < count; ++row) {
       const int64_t dst = start_[0] + row * dst_pitch;
       const int64_t src = start_[1] + row * src_pitch;
@@ -112,18 +104,18 @@ class CopyDecoder {
   }
 
   Flow pad_flow(bool has_pads) {
-    const bool with_value = (copy_.mode & abi::kCopyPadsWithValue) != 0;
+    const bool with_value = call_.copy.pads_with_value;
     if (!with_value && registers_.pad_value) {
       step_.params.scalars[0] = *registers_.pad_value;
       return Flow::Lanes;
     }
     if (!has_pads) return Flow::Filler;
-    step_.params.scalars[0] = copy_.scalars[0];
+    step_.params.scalars[0] = call_.scalar;
     return with_value ? Flow::Lanes : Flow::Junk;
   }
 
   void rows(int64_t bytes, int64_t dst_pitch, int64_t src_pitch) {
-    const int64_t count = limited(copy_.repeats, kMostRows, "blockCount");
+    const int64_t count = limited(call_.repeats, kMostRows, "blockCount");
     if (count == 1 || (dst_pitch == bytes && src_pitch == bytes)) {
       return add(Flow::Lanes, start_[0], count * bytes, start_[1], count * bytes);
     }
@@ -143,48 +135,20 @@ class CopyDecoder {
     step_.atomic = registers_.atomic;
     const DType type = registers_.atomic_type == DType::None ? type_ : registers_.atomic_type;
     step_.params.mode = static_cast<uint32_t>(type);
-    if (!has_atomics_of(type)) {
-      unsupported(fmt::format("{} has no atomic copy of {}", soc_.name, name_of(type)), "");
-    }
-  }
-
-  [[nodiscard]] bool has_atomics_of(DType type) const {
-    switch (type) {
-      case DType::Float32:
-        return true;
-      case DType::Float16:
-      case DType::Int16:
-        return soc_.arch >= Arch::A310P;
-      case DType::Int32:
-        return soc_.arch >= Arch::A310B;
-      case DType::Int8:
-      case DType::BFloat16:
-        return soc_.arch >= Arch::A2;
-      default:
-        return false;
+    if (!contains(chip::kAtomicAddTypes[soc_.arch], type)) {
+      violate<Rule::AtomicTypeNotOnChip>(step_, Severity::Error, soc_.name, type);
     }
   }
 
   /// A field of the instruction holds only the low bits of a larger number.
   int64_t limited(int64_t value, int64_t most, const char* field) {
     if (value <= most) return value;
-    truncated(fmt::format("{} is given a {} of {}, but the field holds at most {}", step_.name,
-                          field, value, most),
-              "split the copy into several");
+    violate<Rule::CopyFieldOverflow>(step_, Severity::Warning, step_.name, field, value, most);
     return value & most;
   }
 
-  void truncated(std::string message, const char* hint) {
-    step_.breaches.push_back(
-        {Kind::TruncatedOperation, Severity::Warning, std::move(message), hint});
-  }
-
-  void unsupported(std::string message, const char* hint) {
-    step_.breaches.push_back({Kind::UnsupportedOnSoc, Severity::Error, std::move(message), hint});
-  }
-
   Step& step_;
-  const Instruction& copy_;
+  const Instruction& call_;
   const Soc& soc_;
   const CopyRegisters& registers_;
   DType type_;

@@ -1,23 +1,24 @@
 #include "machine/core.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
+#include "base/chip_traits.h"
+#include "base/rule_table.h"
 #include "machine/junk.h"
+#include "machine/report.h"
 
 namespace tilewright::machine {
 namespace {
 
-constexpr int64_t kAuditInterval = 1024;
+constexpr int64_t kCheckInterval = 1024;
 
 // A core is in an endless loop once it has done this much work with no store to GM, or in stores.
 constexpr int64_t kMostIdleWork = int64_t{1} << 25;
 constexpr int64_t kMostStoredWork = int64_t{1} << 20;
 constexpr int64_t kMostWorkPerElement = 64;
 
-constexpr int64_t kMostStrayAccesses = 256;
+constexpr int64_t kMostSkippedAccesses = 256;
 
 /// Copies one element, of a size that is known only now, without a call.
 void copy_element(void* to, const void* from, int size) {
@@ -35,21 +36,22 @@ void copy_element(void* to, const void* from, int size) {
 
 }  // namespace
 
-void Core::prepare(Session& session, FindingLog& log, int number, int64_t budget) {
-  session_ = &session;
+void Core::prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget) {
+  attempt_ = &attempt;
   log_ = &log;
-  launch = &session.launch;
+  launch = &attempt.launch;
   index = number;
   epoch = 0;
   state = State::Running;
-  tally = {};
+  counters = {};
   pipe = nullptr;
   copy_registers = {};
   site_ = {};
+  in_machine = true;
   budget_ = budget;
-  next_audit_ = std::min(kAuditInterval, budget);
-  extra_work_ = work_at_store_ = stored_work_ = shared_loads_ = strays_ = 0;
-  data.reset(session.launch);
+  next_check_ = std::min(kCheckInterval, budget);
+  extra_work_ = work_at_store_ = stored_work_ = shared_loads_ = skipped_accesses_ = 0;
+  data.reset(attempt.launch);
   allocator.reset();
   events.reset();
   queues.reset();
@@ -59,7 +61,7 @@ void Core::prepare(Session& session, FindingLog& log, int number, int64_t budget
 
 void Core::attach_observers() {
   observers_.clear();
-  for (Observer* observer : session_->program.observers) {
+  for (Observer* observer : attempt_->program.observers) {
     auto known = std::find_if(known_observers_.begin(), known_observers_.end(),
                               [&](const auto& each) { return each.first == observer; });
     if (known == known_observers_.end()) {
@@ -79,9 +81,11 @@ void Core::run() {
 void Core::main(void* self) {
   Core& core = *static_cast<Core*>(self);
   for (CoreObserver* observer : core.observers_) observer->begin(core);
-  core.session_->program.kernel();
+  core.in_machine = false;
+  core.attempt_->program.kernel();
+  core.in_machine = true;
   core.data.finish();
-  core.allocator.settle();
+  core.allocator.check_overflow();
   core.queues.finish();
   core.events.finish();
   for (CoreObserver* observer : core.observers_) observer->end();
@@ -91,7 +95,7 @@ void Core::main(void* self) {
 
 inline void Core::note_store(int64_t work) {
   stored_work_ += work;
-  work_at_store_ = tally.instructions + extra_work_;
+  work_at_store_ = counters.instructions + extra_work_;
   shared_loads_ = 0;
 }
 
@@ -103,16 +107,16 @@ inline void Core::note_load(int region) {
 uint64_t Core::issue(const Instruction& instruction) {
   tick(instruction.site);
   beat();
-  allocator.settle();
+  allocator.check_overflow();
   step_.reset(instruction);
   if (instruction.family == abi::Family::Copy) {
     const bool stores = instruction.operands[0].space == abi::Space::Gm;
     const abi::Operand& far = instruction.operands[stores ? 0 : 1];
     if (far.space == abi::Space::Gm) {
       // The address of an empty copy may be anything.
-      if (instruction.count == 0 && session_->memory.find(far.address) < 0) return 0;
+      if (instruction.count == 0 && attempt_->memory.find(far.address) < 0) return 0;
       step_.region = region_at(far.address, instruction.site);
-      ++tally.copies;
+      ++counters.copies;
     }
     decode_copy(step_, *launch, copy_registers);
     if (step_.atomic != abi::Atomic::None) need_one_thread();
@@ -121,29 +125,30 @@ uint64_t Core::issue(const Instruction& instruction) {
   }
   if (!step_.runs.empty()) {
     const int64_t work = step_.runs[0].dst.bytes / kRepeatBytes;
-    tally.instructions += std::ssize(step_.runs) - 1;
+    counters.instructions += std::ssize(step_.runs) - 1;
     extra_work_ += work;
     if (step_.pipe == Pipe::Store) note_store(work + std::ssize(step_.runs));
     if (step_.pipe == Pipe::Load) note_load(step_.region);
   }
   for (CoreObserver* observer : observers_) observer->step(step_);
-  if (!step_.breaches.empty() && step_.runs.empty()) stop_if_unsupported();
+  if (!step_.violations.empty() && step_.runs.empty()) stop_if_unsupported();
   return data.execute(step_);
 }
 
 /// What follows a call that cannot be computed would only be its echo.
 void Core::stop_if_unsupported() {
-  for (const Breach& breach : step_.breaches) {
-    if (breach.kind != Kind::UnsupportedOnSoc || breach.severity != Severity::Error) continue;
-    report({breach.kind, breach.severity, breach.message, breach.hint}, site_);
+  for (const Violation& violation : step_.violations) {
+    const bool unsupported = row_of(violation.rule).kind == Kind::UnsupportedOnSoc;
+    if (!unsupported || violation.severity != Severity::Error) continue;
+    record(violation.to_finding(), site_);
     halt(Status::Stopped);
   }
 }
 
 uint64_t Core::get(int region, int64_t offset, abi::BufferId buffer, DType type, Site site) {
   tick(site);
-  allocator.settle();
-  tally.read_data = true;
+  allocator.check_overflow();
+  counters.read_data = true;
   if (region >= 0) note_load(region);
   const int size = size_of(type);
   const std::byte* at = data.readable(region, offset, size);
@@ -157,7 +162,7 @@ uint64_t Core::get(int region, int64_t offset, abi::BufferId buffer, DType type,
 void Core::set(int region, int64_t offset, abi::BufferId buffer, DType type, uint64_t value,
                Site site) {
   tick(site);
-  allocator.settle();
+  allocator.check_overflow();
   if (region >= 0) note_store(1);
   const int size = size_of(type);
   const ScalarAccess access{site, offset, value, region, buffer, type, true};
@@ -172,19 +177,14 @@ void Core::set(int region, int64_t offset, abi::BufferId buffer, DType type, uin
 void Core::sync_all(bool software, int cores, Site site) {
   tick(site);
   const Soc& soc = launch->soc;
-  const bool supported = software ? soc.arch != Arch::A310B : soc.arch >= Arch::A2;
-  if (!supported && wants(Kind::UnsupportedOnSoc, Severity::Error, site)) {
-    report({Kind::UnsupportedOnSoc, Severity::Error,
-            fmt::format("{} has no SyncAll{}", soc.name, software ? "" : " without workspaces")},
-           site);
+  if (software && !chip::kHasSoftSyncAll[soc.arch]) {
+    report<Rule::SoftSyncNotOnChip>(*this, Severity::Error, site, soc.name);
+  } else if (!software && !chip::kHasHardSyncAll[soc.arch]) {
+    report<Rule::HardSyncNotOnChip>(*this, Severity::Error, site, soc.name);
   }
   barrier_size = cores > 0 ? cores : launch->block_dim;
   if (std::min(barrier_size, launch->block_dim) > soc.cores) {
-    report({Kind::Deadlock, Severity::Error,
-            fmt::format("SyncAll waits for {} blocks, but only {} run at a time", barrier_size,
-                        soc.cores),
-            "a kernel that calls SyncAll needs a block dim of at most GetCoreNumAiv()"},
-           site);
+    report<Rule::SyncAllTooManyBlocks>(*this, Severity::Error, site, barrier_size, soc.cores);
     halt(Status::Stopped);
   }
   sync({Sync::Kind::AllCores, Pipe::All, Pipe::All, 0});
@@ -202,74 +202,66 @@ void Core::reset_pool(abi::PoolId pool, Site site) {
 }
 
 uint8_t* Core::expose(abi::View view) {
-  allocator.settle();
+  allocator.check_overflow();
   data.expose();
-  tally.read_data = true;
-  for (CoreObserver* observer : observers_) observer->escape();
+  counters.read_data = true;
+  for (CoreObserver* observer : observers_) observer->expose();
   return reinterpret_cast<uint8_t*>(data.ub() + view.offset);
 }
 
-void Core::audit() {
+void Core::check_progress() {
   beat();
-  if (session_->abandoned.load(std::memory_order_relaxed)) halt(Status::Stopped);
-  if (tally.instructions >= budget_) give_up("it needs more work than the budget allows");
-  next_audit_ = std::min(tally.instructions + kAuditInterval, budget_);
-  const int64_t allowance = kMostWorkPerElement * session_->elements;
-  const int64_t idle = tally.instructions + extra_work_ - work_at_store_;
+  if (attempt_->abandoned.load(std::memory_order_relaxed)) halt(Status::Stopped);
+  if (counters.instructions >= budget_) {
+    reason = phrase<PhraseId::OverWorkLimit>();
+    halt(Status::WorkLimit);
+  }
+  next_check_ = std::min(counters.instructions + kCheckInterval, budget_);
+  const int64_t allowance = kMostWorkPerElement * attempt_->elements;
+  const int64_t idle = counters.instructions + extra_work_ - work_at_store_;
   if (idle <= kMostIdleWork + allowance && stored_work_ <= kMostStoredWork + allowance) return;
   if (launch->block_dim > 1 && shared_loads_ > idle / 64) {
-    not_modelled("waiting for another core by reading GM in a loop", site_);
+    not_modelled(PhraseId::PollingGm);
   }
-  report({Kind::Timeout, Severity::Error,
-          fmt::format("core {} is still running after {} instructions, far more than these tensors "
-                      "can need",
-                      index, tally.instructions),
-          "look for a loop whose bound has wrapped below zero, or whose step is 0"},
-         site_);
+  report<Rule::EndlessLoop>(*this, Severity::Error, site_, index, counters.instructions);
   halt(Status::Stopped);
 }
 
+/// The checks say more, and say it first. The findings here are for a launch without them.
 void Core::out_of_bounds(int region, int64_t offset, int64_t bytes, Site site) {
   if (region < 0) {
-    report({Kind::UbOutOfBounds, Severity::Error,
-            fmt::format("core {} touches bytes [{}, {}) of UB, which has {}", index, offset,
-                        offset + bytes, launch->soc.ub_limit)},
-           site);
+    if (log_->wants(Kind::UbOutOfBounds, Severity::Error, site)) {
+      report<Rule::OutsideUb>(*this, Severity::Error, site, index, offset, offset + bytes,
+                              launch->soc.ub_limit);
+    }
     halt(Status::Stopped);
   }
-  // The checks say more, and say it first. This is for a launch without them.
-  const bool runaway = ++strays_ > kMostStrayAccesses;
+  const bool runaway = ++skipped_accesses_ > kMostSkippedAccesses;
   const Severity severity = runaway ? Severity::Error : Severity::Warning;
-  if (wants(Kind::GmOutOfBounds, severity, site)) {
-    const Region& tensor = launch->regions[region];
-    report({Kind::GmOutOfBounds, severity,
-            fmt::format("core {} touches {}, outside its allocation; that part is skipped", index,
-                        to_text(tensor.elements(offset, bytes)))},
-           site);
+  if (log_->wants(Kind::GmOutOfBounds, severity, site)) {
+    report<Rule::GmAccessSkipped>(*this, severity, site, index,
+                                  launch->regions[region].elements(offset, bytes));
   }
   if (runaway) halt(Status::Stopped);
 }
 
-void Core::stray(int64_t address, Site site) {
+void Core::stop_at_wild_address(int64_t address, Site site) {
   constexpr int64_t kNearNull = int64_t{1} << 36;
-  const bool null = address > -kNearNull && address < kNearNull;
-  report(
-      {Kind::GmOutOfBounds, Severity::Error,
-       fmt::format("core {} uses an address in GM that belongs to no tensor", index),
-       null ? "the tensor's pointer is null: SetGlobalBuffer was not called, or an optional input "
-              "is absent"
-            : "an offset is far too large, or was never set"},
-      site);
+  if (address > -kNearNull && address < kNearNull) {
+    report<Rule::GmNullTensor>(*this, Severity::Error, site, index);
+  } else {
+    report<Rule::GmWildAddress>(*this, Severity::Error, site, index);
+  }
   halt(Status::Stopped);
 }
 
-bool Core::wants(Kind kind, Severity severity, Site site) const {
-  return log_->wants(kind, severity, site);
+bool Core::wants(Rule rule, Severity severity, Site site) const {
+  return log_->wants(rule, severity, site);
 }
 
-void Core::report(Finding finding, Site site) {
+Finding& Core::record(Finding finding, Site site) {
   finding.core = index;
-  log_->add(std::move(finding), site, {epoch, index, tally.instructions});
+  return log_->add(std::move(finding), site, {epoch, index, counters.instructions});
 }
 
 const std::byte* Core::peek(int region, int64_t offset, int64_t bytes) {
@@ -282,18 +274,23 @@ void Core::halt(Status why) {
   for (;;) fiber.suspend();
 }
 
-void Core::give_up(const char* why) {
-  reason = why;
-  halt(Status::OverBudget);
+void Core::give_up(PhraseId why) {
+  reason = Phrase{why};
+  halt(Status::TooLarge);
 }
 
 void Core::need_data() {
-  reason = "the kernel reads tensor data at " + to_text(site_);
+  reason = phrase<PhraseId::ReadsTensorData>(location_of(site_));
   halt(Status::NeedsData);
 }
 
-void Core::not_modelled(const char* name, Site site) {
-  reason = fmt::format("{}: {} is not modelled", to_text(site), name);
+void Core::not_modelled(const char* call) {
+  reason = phrase<PhraseId::CallNotModelled>(location_of(site_), call);
+  halt(Status::NotModelled);
+}
+
+void Core::not_modelled(PhraseId feature) {
+  reason = phrase<PhraseId::FeatureNotModelled>(location_of(site_), Phrase{feature});
   halt(Status::NotModelled);
 }
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <string>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -24,7 +24,7 @@
 namespace tilewright::machine {
 
 /// What the cores of one attempt at a launch share.
-struct Session {
+struct Attempt {
   const Launch& launch;
   const Program& program;
   const GlobalMemory& memory;
@@ -34,7 +34,7 @@ struct Session {
 };
 
 /// What a core did.
-struct Tally {
+struct Counters {
   int64_t instructions = 0;
   int64_t copies = 0;
   bool read_data = false;  ///< Values in memory may have steered it.
@@ -47,7 +47,7 @@ class Core final : public CoreView {
   enum class State : uint8_t { Running, AtBarrier, Done, Halted };
 
   /// Readies it to run the kernel as core `number`, for at most `budget` instructions.
-  void prepare(Session& session, FindingLog& log, int number, int64_t budget);
+  void prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget);
   /// Runs until it ends, halts or reaches SyncAll.
   void run();
   /// The core that this thread is running.
@@ -64,7 +64,7 @@ class Core final : public CoreView {
   /// Counts an instruction.
   void tick(Site site) {
     site_ = site;
-    if (++tally.instructions >= next_audit_) audit();
+    if (++counters.instructions >= next_check_) check_progress();
   }
 
   void sync(const Sync& sync) {
@@ -75,8 +75,8 @@ class Core final : public CoreView {
 
   /// The region of GM that `address` belongs to. Ends the launch if there is none.
   int region_at(int64_t address, Site site) {
-    const int region = session_->memory.find(address);
-    if (region < 0) stray(address, site);
+    const int region = attempt_->memory.find(address);
+    if (region < 0) stop_at_wild_address(address, site);
     return region;
   }
 
@@ -84,28 +84,32 @@ class Core final : public CoreView {
   [[nodiscard]] abi::BufferId valid(abi::BufferId id) const { return id < buffers.size() ? id : 0; }
 
   // CoreView.
-  [[nodiscard]] bool wants(Kind kind, Severity severity, Site site) const override;
-  void report(Finding finding, Site site) override;
+  [[nodiscard]] bool wants(Rule rule, Severity severity, Site site) const override;
+  Finding& record(Finding finding, Site site) override;
   const std::byte* peek(int region, int64_t offset, int64_t bytes) override;
-  [[noreturn]] void give_up(const char* why) override;
+  [[noreturn]] void give_up(PhraseId why) override;
 
   // Ways to end the launch. None unwinds the stack, so no string may be alive on it.
   [[noreturn]] void halt(Status why);
   [[noreturn]] void need_data();
-  [[noreturn]] void not_modelled(const char* name, Site site);
+  /// At the line of the latest instruction.
+  [[noreturn]] void not_modelled(const char* call);
+  [[noreturn]] void not_modelled(PhraseId feature);
   /// For what depends on the order of the cores: starts a launch on several threads over on one.
   void need_one_thread();
   /// Ends the launch, unless the access is to GM and can be skipped.
   void out_of_bounds(int region, int64_t offset, int64_t bytes, Site site);
 
-  [[nodiscard]] const Session& session() const { return *session_; }
+  [[nodiscard]] const Attempt& attempt() const { return *attempt_; }
   [[nodiscard]] Site site() const { return site_; }
 
   State state = State::Done;
   Status status = Status::Ran;  ///< Why it halted.
-  std::string reason;
+  std::optional<Phrase> reason;
+  /// The code that it is running is the machine's or an observer's, and not the operator's.
+  bool in_machine = false;
   int barrier_size = 0;  ///< How many cores the SyncAll that it is at waits for.
-  Tally tally;
+  Counters counters;
   void* pipe = nullptr;
 
   Fiber fiber;
@@ -118,15 +122,15 @@ class Core final : public CoreView {
  private:
   static void main(void* self);
   void attach_observers();
-  void audit();
+  void check_progress();
   void stop_if_unsupported();
   void note_store(int64_t work);
   void note_load(int region);
-  [[noreturn]] void stray(int64_t address, Site site);
+  [[noreturn]] void stop_at_wild_address(int64_t address, Site site);
 
   static inline thread_local constinit Core* current_ = nullptr;
 
-  Session* session_ = nullptr;
+  Attempt* attempt_ = nullptr;
   FindingLog* log_ = nullptr;
   std::vector<std::pair<Observer*, std::unique_ptr<CoreObserver>>> known_observers_;
   std::vector<CoreObserver*> observers_;
@@ -134,13 +138,13 @@ class Core final : public CoreView {
   Site site_{};  ///< Of the latest instruction.
 
   int64_t budget_ = 0;
-  int64_t next_audit_ = 0;
+  int64_t next_check_ = 0;
   // Work counts a long instruction as many. It tells a loop that is endless from one that is long.
   int64_t extra_work_ = 0;
   int64_t work_at_store_ = 0;
   int64_t stored_work_ = 0;
   int64_t shared_loads_ = 0;  ///< Of memory that other cores may write, since the last store.
-  int64_t strays_ = 0;
+  int64_t skipped_accesses_ = 0;
 };
 
 }  // namespace tilewright::machine

@@ -1,7 +1,5 @@
 #include "machine/data_path.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 #include <limits>
@@ -124,7 +122,7 @@ bool DataPath::postpone(const Step& step) {
 
 inline void DataPath::compute(const Step& step, const Run& run) {
   if (run.flow == Flow::Junk) return fill_junk(ub_ + run.dst.offset, run.dst.bytes);
-  if (step.kernel == nullptr || (run.flow != Flow::Lanes && run.flow != Flow::Select)) return;
+  if (step.kernel == nullptr || !goes_by_lanes(run.flow)) return;
   const auto source = [&](int index) {
     return index < run.source_count ? ub_ + run.sources[index].offset : nullptr;
   };
@@ -191,15 +189,15 @@ void DataPath::expose() {
 }
 
 const std::byte* DataPath::values(int64_t offset, int64_t bytes) {
-  core_.tally.read_data = true;
+  core_.counters.read_data = true;
   return readable(kUb, offset, bytes);
 }
 
 void DataPath::need_routine_results() {
-  core_.tally.read_data = true;
+  core_.counters.read_data = true;
   if (skipped_routine_) core_.need_data();
 }
 
-void DataPath::not_modelled(const char* name, Site site) { core_.not_modelled(name, site); }
+void DataPath::not_modelled(PhraseId feature) { core_.not_modelled(feature); }
 
 }  // namespace tilewright::machine

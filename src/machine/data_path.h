@@ -40,7 +40,7 @@ class DataPath final : public VectorUnit {
 
   const std::byte* values(int64_t offset, int64_t bytes) override;
   void need_routine_results() override;
-  [[noreturn]] void not_modelled(const char* name, Site site) override;
+  [[noreturn]] void not_modelled(PhraseId feature) override;
 
   /// The part of the workspace that this core wrote.
   int64_t workspace_begin = 0;

@@ -1,22 +1,11 @@
 #include "machine/events.h"
 
-#include <fmt/core.h>
-
 #include <bit>
-#include <string>
 
 #include "machine/core.h"
+#include "machine/report.h"
 
 namespace tilewright::machine {
-namespace {
-
-std::string flag_name(uint32_t event) {
-  const uint32_t route = event / Events::kIds;
-  return fmt::format("flag {}_{} with id {}", name_of(static_cast<Pipe>(route / 4)),
-                     name_of(static_cast<Pipe>(route % 4)), event % Events::kIds);
-}
-
-}  // namespace
 
 void Events::reset() {
   release_all_ids();
@@ -33,14 +22,9 @@ int Events::take_id(abi::Route route, Site site) {
   const int id = free_id(route);
   if (id >= 0) {
     taken_[index_of(route)] |= 1U << id;
-  } else if (core_.wants(Kind::QueueMisuse, Severity::Error, site)) {
-    core_.report({Kind::QueueMisuse, Severity::Error,
-                  fmt::format("core {} needs more than the {} event ids that lead from {} to {}",
-                              core_.index, core_.launch->soc.event_ids, name_of(route.from),
-                              name_of(route.to)),
-                  "every buffer of a queue holds one from FreeTensor to its next AllocTensor: use "
-                  "fewer buffers in this position, or call FreeAllEvent"},
-                 site);
+  } else {
+    report<Rule::OutOfEventIds>(core_, Severity::Error, site, core_.index,
+                                core_.launch->soc.event_ids, route.from, route.to);
   }
   return id;
 }
@@ -52,13 +36,10 @@ void Events::release_id(abi::Route route, int id) {
 void Events::set(abi::Route route, int id, Site site) {
   const uint32_t event = index_of(route) * kIds + static_cast<uint32_t>(id) % kIds;
   Flag& flag = flags_[event];
-  if (flag.sets > 0 && core_.wants(Kind::QueueMisuse, Severity::Error, site)) {
-    core_.report({Kind::QueueMisuse, Severity::Error,
-                  fmt::format("core {} sets {} again, though nothing has waited for it since {}",
-                              core_.index, flag_name(event), to_text(flag.site)),
-                  "a flag is one bit: pair each SetFlag with a WaitFlag, or take another id from "
-                  "AllocEventID (FetchEventID returns the same id every time)"},
-                 site);
+  if (flag.sets > 0) {
+    relate(report<Rule::FlagSetTwice>(core_, Severity::Error, site, core_.index, route.from,
+                                      route.to, event % kIds, flag.site),
+           flag.site, PhraseId::FlagSetHere);
   }
   flag = {flag.sets + 1, site};
   ++raised_;
@@ -68,11 +49,8 @@ void Events::set(abi::Route route, int id, Site site) {
 void Events::wait(abi::Route route, int id, Site site) {
   const uint32_t event = index_of(route) * kIds + static_cast<uint32_t>(id) % kIds;
   if (flags_[event].sets == 0) {
-    core_.report(
-        {Kind::Deadlock, Severity::Error,
-         fmt::format("core {} waits for {}, which is not set", core_.index, flag_name(event)),
-         "each WaitFlag needs an earlier SetFlag with the same event and id"},
-        site);
+    report<Rule::FlagNeverSet>(core_, Severity::Error, site, core_.index, route.from, route.to,
+                               event % kIds);
     core_.halt(Status::Stopped);
   }
   --flags_[event].sets;
@@ -83,13 +61,11 @@ void Events::wait(abi::Route route, int id, Site site) {
 void Events::finish() {
   for (uint32_t event = 0; raised_ != 0 && event < flags_.size(); ++event) {
     const Flag& flag = flags_[event];
-    if (flag.sets == 0 || !core_.wants(Kind::QueueMisuse, Severity::Error, flag.site)) continue;
-    core_.report({Kind::QueueMisuse, Severity::Error,
-                  fmt::format("core {} sets {}, and ends without waiting for it", core_.index,
-                              flag_name(event)),
-                  "the flag stays set, and releases a wait of the next kernel too early: add the "
-                  "WaitFlag"},
-                 flag.site);
+    if (flag.sets == 0) continue;
+    const uint32_t route = event / kIds;
+    report<Rule::FlagLeftSet>(core_, Severity::Error, flag.site, core_.index,
+                              static_cast<Pipe>(route / 4), static_cast<Pipe>(route % 4),
+                              event % kIds);
   }
 }
 

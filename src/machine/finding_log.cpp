@@ -14,28 +14,35 @@ Finding placed(Finding finding, Site site) {
   return finding;
 }
 
-bool FindingLog::Entry::is(Kind kind, Site at) const {
-  if (finding.kind != kind || site.line != at.line) return false;
+bool FindingLog::Entry::is_at(Site at) const {
+  if (site.line != at.line) return false;
   return site.file == at.file ||
          (site.file != nullptr && at.file != nullptr && std::strcmp(site.file, at.file) == 0);
 }
 
-bool FindingLog::wants(Kind kind, Severity severity, Site site) const {
-  return std::none_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
-    return entry.is(kind, site) && entry.finding.severity >= severity;
+bool FindingLog::wants(Rule rule, Severity severity, Site site) const {
+  return std::ranges::none_of(entries_, [&](const Entry& entry) {
+    return entry.finding.rule == rule && entry.finding.severity >= severity && entry.is_at(site);
   });
 }
 
-void FindingLog::add(Finding finding, Site site, Moment moment) {
+bool FindingLog::wants(Kind kind, Severity severity, Site site) const {
+  return std::ranges::none_of(entries_, [&](const Entry& entry) {
+    return entry.finding.kind == kind && entry.finding.severity >= severity && entry.is_at(site);
+  });
+}
+
+Finding& FindingLog::add(Finding finding, Site site, Moment moment) {
   for (Entry& entry : entries_) {
-    if (!entry.is(finding.kind, site)) continue;
+    if (entry.finding.rule != finding.rule || !entry.is_at(site)) continue;
     const Severity known = entry.finding.severity;
     if (finding.severity > known || (finding.severity == known && moment < entry.moment)) {
       entry = {std::move(finding), site, moment};
     }
-    return;
+    return entry.finding;
   }
   entries_.push_back({std::move(finding), site, moment});
+  return entries_.back().finding;
 }
 
 void FindingLog::take_from(FindingLog& other) {
@@ -45,7 +52,8 @@ void FindingLog::take_from(FindingLog& other) {
 
 std::vector<Finding> FindingLog::drain() {
   std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
-    return std::pair(a.moment, a.finding.kind) < std::pair(b.moment, b.finding.kind);
+    return std::tie(a.moment, a.finding.kind, a.finding.rule) <
+           std::tie(b.moment, b.finding.kind, b.finding.rule);
   });
   std::vector<Finding> findings;
   findings.reserve(entries_.size());

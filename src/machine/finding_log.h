@@ -1,4 +1,4 @@
-// The findings of one launch: the first and gravest for each kind and line.
+// The findings of one launch: the first and gravest for each rule and line.
 #pragma once
 
 #include <cstdint>
@@ -18,8 +18,11 @@ class FindingLog {
   /// The epoch, the core and its instruction: the order in which one thread would meet events.
   using Moment = std::tuple<int, int, int64_t>;
 
+  [[nodiscard]] bool wants(Rule rule, Severity severity, Site site) const;
+  /// Whether no rule of this kind has said as much about the line.
   [[nodiscard]] bool wants(Kind kind, Severity severity, Site site) const;
-  void add(Finding finding, Site site, Moment moment);
+  /// Returns the finding that the log now has for that rule and line.
+  Finding& add(Finding finding, Site site, Moment moment);
 
   /// Moves the findings of `other` into this log.
   void take_from(FindingLog& other);
@@ -33,7 +36,7 @@ class FindingLog {
     Site site;
     Moment moment;
 
-    [[nodiscard]] bool is(Kind kind, Site at) const;
+    [[nodiscard]] bool is_at(Site at) const;
   };
 
   std::vector<Entry> entries_;

@@ -6,6 +6,7 @@
 #include <bit>
 #include <new>
 
+#include "base/round_up.h"
 #include "machine/junk.h"
 
 namespace tilewright::machine {

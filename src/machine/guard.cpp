@@ -1,7 +1,6 @@
 #include "machine/guard.h"
 
 #include <execinfo.h>
-#include <fmt/core.h>
 #include <pthread.h>
 #include <ucontext.h>
 
@@ -14,6 +13,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/rules.h"
 #include "machine/mapping.h"
 #include "machine/sanitizers.h"
 
@@ -30,17 +30,17 @@ double seconds_on(clockid_t clock) {
 }
 
 /// One for each thread that has run guarded code.
-struct Post {
-  Post();
-  Post(const Post&) = delete;
-  Post& operator=(const Post&) = delete;
-  ~Post();
+struct ThreadGuard {
+  ThreadGuard();
+  ThreadGuard(const ThreadGuard&) = delete;
+  ThreadGuard& operator=(const ThreadGuard&) = delete;
+  ~ThreadGuard();
 
-  void look();
+  void check_heartbeat();
 
   sigjmp_buf exit{};
   IF_TSAN(void* exit_fiber = __tsan_get_current_fiber();)
-  std::atomic<double> patience = 0;  // 0 while no guarded code runs.
+  std::atomic<double> timeout_s = 0;  // 0 while no guarded code runs.
   int signal = 0;
   const void* address = nullptr;
   void* instruction = nullptr;
@@ -59,7 +59,7 @@ struct Post {
   double last_wall = 0;
 };
 
-thread_local constinit Post* current_post = nullptr;
+thread_local constinit ThreadGuard* current_guard = nullptr;
 
 void* instruction_of(const ucontext_t& context) {
   // NOLINTBEGIN(performance-no-int-to-ptr)
@@ -74,8 +74,8 @@ void* instruction_of(const ucontext_t& context) {
 }
 
 void on_signal(int signal, siginfo_t* info, void* context) {
-  Post* post = current_post;
-  if (post == nullptr || post->patience == 0) {
+  ThreadGuard* guard = current_guard;
+  if (guard == nullptr || guard->timeout_s == 0) {
     if (signal == kHangSignal) return;
     // The fault is our own.
     std::signal(signal, SIG_DFL);
@@ -83,18 +83,18 @@ void on_signal(int signal, siginfo_t* info, void* context) {
     return;
   }
   // Walking a stack that the operator has overwritten may fault again.
-  if (post->signal == 0) {
-    post->signal = signal;
-    post->address = info->si_addr;
-    post->instruction = instruction_of(*static_cast<ucontext_t*>(context));
-    post->depth = backtrace(post->frames.data(), static_cast<int>(post->frames.size()));
+  if (guard->signal == 0) {
+    guard->signal = signal;
+    guard->address = info->si_addr;
+    guard->instruction = instruction_of(*static_cast<ucontext_t*>(context));
+    guard->depth = backtrace(guard->frames.data(), static_cast<int>(guard->frames.size()));
   }
   // ThreadSanitizer keeps the targets of jumps for each fiber.
-  IF_TSAN(__tsan_switch_to_fiber(post->exit_fiber, 0);)
-  siglongjmp(post->exit, 1);
+  IF_TSAN(__tsan_switch_to_fiber(guard->exit_fiber, 0);)
+  siglongjmp(guard->exit, 1);
 }
 
-/// Installs the signal handlers, and looks at every post a few times a second.
+/// Installs the signal handlers, and looks at every guard a few times a second.
 class Watchdog {
  public:
   static Watchdog& instance() {
@@ -102,14 +102,14 @@ class Watchdog {
     return *watchdog;
   }
 
-  void add(Post* post) {
+  void add(ThreadGuard* guard) {
     const std::lock_guard lock(mutex_);
-    posts_.push_back(post);
+    guards_.push_back(guard);
   }
 
-  void remove(Post* post) {
+  void remove(ThreadGuard* guard) {
     const std::lock_guard lock(mutex_);
-    std::erase(posts_, post);
+    std::erase(guards_, guard);
   }
 
  private:
@@ -124,33 +124,33 @@ class Watchdog {
       for (;;) {
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
         const std::lock_guard lock(mutex_);
-        for (Post* post : posts_) post->look();
+        for (ThreadGuard* guard : guards_) guard->check_heartbeat();
       }
     }).detach();
   }
 
   std::mutex mutex_;
-  std::vector<Post*> posts_;
+  std::vector<ThreadGuard*> guards_;
 };
 
-Post::Post() : signal_stack(Mapping::guarded(256 << 10)) {
+ThreadGuard::ThreadGuard() : signal_stack(Mapping::guarded(256 << 10)) {
   stack_t stack{};
   stack.ss_sp = signal_stack.data() + page_bytes();
   stack.ss_size = signal_stack.size() - 2 * page_bytes();
   sigaltstack(&stack, &old_signal_stack);
   pthread_getcpuclockid(thread, &cpu_clock);
   Watchdog::instance().add(this);
-  current_post = this;
+  current_guard = this;
 }
 
-Post::~Post() {
-  current_post = nullptr;
+ThreadGuard::~ThreadGuard() {
+  current_guard = nullptr;
   Watchdog::instance().remove(this);
   sigaltstack(&old_signal_stack, nullptr);
 }
 
-void Post::look() {
-  const double limit = patience;
+void ThreadGuard::check_heartbeat() {
+  const double limit = timeout_s;
   const double cpu = seconds_on(cpu_clock);
   const double wall = seconds_on(CLOCK_MONOTONIC);
   const uint64_t now_beats = beats->load(std::memory_order_relaxed);
@@ -165,59 +165,57 @@ void Post::look() {
   if (cpu - last_cpu > limit || asleep) pthread_kill(thread, kHangSignal);
 }
 
-std::string describe(const Post& post, double patience) {
-  constexpr uintptr_t kNullPage = 1 << 16;
-  switch (post.signal) {
-    case kHangSignal:
-      return fmt::format("makes no progress for {:.0f} seconds", patience);
-    case SIGFPE:
-      return "divides an integer by zero";
-    case SIGABRT:
-      return "aborts";
-    case SIGILL:
-    case SIGTRAP:
-      return "traps: it divides an integer by zero, or reaches code that must not run";
-    default:
-      return reinterpret_cast<uintptr_t>(post.address) < kNullPage
-                 ? "uses a null pointer"
-                 : "uses a pointer that leads nowhere";
-  }
-}
-
-Crash crash_at(const Post& post, double patience) {
-  Crash crash;
-  crash.kind = post.signal == kHangSignal ? Kind::Timeout : Kind::Crash;
-  crash.what = describe(post, patience);
-  crash.taints = post.signal == kHangSignal || post.signal == SIGABRT;
-  if (post.signal == SIGSEGV || post.signal == SIGBUS) crash.address = post.address;
-  crash.frames.push_back(post.instruction);
-  const auto* const end = post.frames.begin() + post.depth;
-  const auto* at = std::find(post.frames.begin(), end, post.instruction);
+Crash crash_at(const ThreadGuard& guard, double timeout_s) {
+  Crash crash{.signal = guard.signal, .timeout_s = guard.signal == kHangSignal ? timeout_s : 0};
+  crash.must_exit = guard.signal == kHangSignal || guard.signal == SIGABRT;
+  if (guard.signal == SIGSEGV || guard.signal == SIGBUS) crash.address = guard.address;
+  crash.frames.push_back(guard.instruction);
+  const auto* const end = guard.frames.begin() + guard.depth;
+  const auto* at = std::find(guard.frames.begin(), end, guard.instruction);
   if (at != end) crash.frames.insert(crash.frames.end(), at + 1, end);
   return crash;
 }
 
 }  // namespace
 
-std::optional<Crash> guarded(double patience, const std::function<void()>& body) {
-  thread_local Post post;
-  post.signal = 0;
-  post.depth = 0;
+Finding Crash::to_finding(const Phrase& who) const {
+  constexpr uintptr_t kNullPage = 1 << 16;
+  switch (signal) {
+    case kHangSignal:
+      return finding<Rule::NoProgress>(Severity::Error, who, timeout_s);
+    case SIGFPE:
+      return finding<Rule::DivisionByZero>(Severity::Error, who);
+    case SIGABRT:
+      return finding<Rule::Aborted>(Severity::Error, who);
+    case SIGILL:
+    case SIGTRAP:
+      return finding<Rule::IllegalInstruction>(Severity::Error, who);
+    default:
+      return reinterpret_cast<uintptr_t>(address) < kNullPage
+                 ? finding<Rule::NullPointer>(Severity::Error, who)
+                 : finding<Rule::InvalidPointer>(Severity::Error, who);
+  }
+}
+
+std::optional<Crash> guarded(double timeout_s, const std::function<void()>& body) {
+  thread_local ThreadGuard guard;
+  guard.signal = 0;
+  guard.depth = 0;
   beat();
   int saves_mask = 0;
   IF_TSAN(saves_mask = 1;)  // It blocks every signal during a handler.
-  if (sigsetjmp(post.exit, saves_mask) != 0) {
-    post.patience = 0;
-    return crash_at(post, patience);
+  if (sigsetjmp(guard.exit, saves_mask) != 0) {
+    guard.timeout_s = 0;
+    return crash_at(guard, timeout_s);
   }
-  post.patience = patience;
+  guard.timeout_s = timeout_s;
   try {
     body();
   } catch (...) {
-    post.patience = 0;
+    guard.timeout_s = 0;
     throw;
   }
-  post.patience = 0;
+  guard.timeout_s = 0;
   return std::nullopt;
 }
 

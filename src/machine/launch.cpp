@@ -32,7 +32,8 @@ std::string read_buffer_name(Site site) {
     if (source_line(site.file, line).find("InitBuf") == std::string::npos) continue;
     if (std::string name = first_argument(text, "InitBuf"); !name.empty()) return name;
   }
-  return "(the buffer of " + to_text(site) + ")";
+  const std::string_view file = site.file;
+  return fmt::format("UB@{}:{}", file.substr(file.rfind('/') + 1), site.line);
 }
 
 }  // namespace
@@ -54,25 +55,15 @@ std::string buffer_name(Site made_at) {
   return name;
 }
 
-std::string list_buffers(std::span<const Buffer> buffers) {
-  std::string list;
+FindingArgument::List list_buffers(std::span<const Buffer> buffers) {
+  FindingArgument::List list;
   for (size_t id = 1; id < buffers.size(); ++id) {
     const Buffer& buffer = buffers[id];
     const bool last_of_queue = id + 1 == buffers.size() || buffers[id + 1].slot == 0;
     if (!last_of_queue || buffer.released || buffer.stack) continue;
-    list += fmt::format("{}{} {} x {}", list.empty() ? "" : ", ", name_of(buffer), buffer.slot + 1,
-                        buffer.bytes);
+    list.emplace_back(fmt::format("{} {} x {}", name_of(buffer), buffer.slot + 1, buffer.bytes));
   }
   return list;
-}
-
-std::string to_text(const ElementRange& range) {
-  return fmt::format("{}[{}, {})", range.tensor, range.begin, range.end);
-}
-
-std::string to_text(Site site) {
-  const std::string_view file = site.file == nullptr ? "" : site.file;
-  return fmt::format("{}:{}", file.substr(file.rfind('/') + 1), site.line);
 }
 
 const char* name_of(abi::Pipe pipe) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/dtype.h"
 #include "base/finding.h"
 #include "base/soc.h"
 #include "tilewright_abi/control.h"
@@ -51,6 +52,7 @@ struct Buffer {
   int64_t offset = 0;
   int64_t bytes = 0;
   Site site{};
+  Site handed_over_at{};  ///< Its latest AllocTensor or FreeTensor.
   abi::QueueId queue = 0;
   uint32_t handouts = 0;  ///< How often AllocTensor has returned it.
   uint8_t slot = 0;       ///< Its place among its queue's buffers.
@@ -67,14 +69,12 @@ struct Buffer {
 std::string buffer_name(Site made_at);
 inline std::string name_of(const Buffer& buffer) { return buffer_name(buffer.site); }
 
-/// "inQueueX 2 x 4096, tmp 1 x 8192": the live ones among a core's buffers.
-std::string list_buffers(std::span<const Buffer> buffers);
+/// "inQueueX 2 x 4096" and so on, for the live ones among a core's buffers.
+FindingArgument::List list_buffers(std::span<const Buffer> buffers);
 
-/// "y[96, 160)"
-std::string to_text(const ElementRange& range);
-
-/// "kernel.cpp:58"
-std::string to_text(Site site);
+inline Location location_of(Site site) {
+  return {site.file == nullptr ? "" : site.file, site.line};
+}
 
 /// "MTE2", as the vendor names the pipes.
 const char* name_of(abi::Pipe pipe);

@@ -1,21 +1,22 @@
 #include "machine/machine.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <barrier>
 #include <chrono>
+#include <cstring>
 #include <span>
 #include <thread>
 #include <utility>
 
-#include "base/text.h"
-#include "machine/crew.h"
+#include "base/error.h"
+#include "base/rule_table.h"
+#include "base/rules.h"
+#include "machine/core_scheduler.h"
 
 namespace tilewright::machine {
 namespace {
 
-using Crews = std::span<const std::unique_ptr<Crew>>;
+using Schedulers = std::span<const std::unique_ptr<CoreScheduler>>;
 
 int64_t elements_in(const Launch& launch) {
   int64_t elements = 0;
@@ -27,78 +28,82 @@ int64_t elements_in(const Launch& launch) {
 }
 
 /// With every core at its end or at SyncAll, whether some can go on.
-bool barrier_opens(Session& session, Crews crews) {
-  if (session.abandoned) return false;
+bool barrier_opens(Attempt& attempt, Schedulers schedulers) {
+  if (attempt.abandoned) return false;
   int arrived = 0;
   const Core* first = nullptr;
-  for (const auto& crew : crews) {
-    arrived += static_cast<int>(crew->waiting().size());
-    if (first == nullptr && !crew->waiting().empty()) first = crew->waiting().front();
+  for (const auto& scheduler : schedulers) {
+    arrived += static_cast<int>(scheduler->waiting().size());
+    if (first == nullptr && !scheduler->waiting().empty()) first = scheduler->waiting().front();
   }
   if (first == nullptr) return false;
   if (arrived >= first->barrier_size) return true;
-  Finding finding{Kind::Deadlock, Severity::Error,
-                  fmt::format("SyncAll waits for {}, but only {} reach it",
-                              count_of(first->barrier_size, "core"), arrived),
-                  "a core with no work must still call SyncAll, as often as the others"};
-  finding.core = first->index;
-  crews[0]->log.add(std::move(finding), first->site(), {first->epoch + 1, 0, 0});
-  crews[0]->totals.status = Status::Stopped;
+  Finding found = finding<Rule::SyncAllNotReached>(Severity::Error, first->barrier_size, arrived);
+  found.core = first->index;
+  schedulers[0]->log.add(std::move(found), first->site(), {first->epoch + 1, 0, 0});
+  schedulers[0]->totals.status = Status::Stopped;
   return false;
 }
 
-void run_crews(Session& session, Crews crews) {
+void run_cores(Attempt& attempt, Schedulers schedulers) {
   std::atomic<int> next = 0;
-  if (crews.size() == 1) {
-    crews[0]->start_cores(next);
-    while (barrier_opens(session, crews)) crews[0]->pass_barrier();
+  if (schedulers.size() == 1) {
+    schedulers[0]->start_cores(next);
+    while (barrier_opens(attempt, schedulers)) schedulers[0]->pass_barrier();
     return;
   }
   bool open = false;
-  std::barrier meeting(std::ssize(crews), [&]() noexcept { open = barrier_opens(session, crews); });
-  const auto work = [&](Crew* crew) {
-    crew->start_cores(next);
-    for (meeting.arrive_and_wait(); open; meeting.arrive_and_wait()) crew->pass_barrier();
+  std::barrier meeting(std::ssize(schedulers),
+                       [&]() noexcept { open = barrier_opens(attempt, schedulers); });
+  const auto work = [&](CoreScheduler* scheduler) {
+    scheduler->start_cores(next);
+    for (meeting.arrive_and_wait(); open; meeting.arrive_and_wait()) scheduler->pass_barrier();
   };
   std::vector<std::jthread> helpers;
-  for (const auto& crew : crews.subspan(1)) helpers.emplace_back(work, crew.get());
-  work(crews[0].get());
+  for (const auto& scheduler : schedulers.subspan(1)) helpers.emplace_back(work, scheduler.get());
+  work(schedulers[0].get());
 }
 
-LaunchResult collect(const Launch& launch, Crews crews) {
+LaunchResult collect(const Launch& launch, Schedulers schedulers) {
   LaunchResult result;
   result.fewest_copies = INT64_MAX;
   Site key_asked{};
   bool key_matched = false;
-  for (const auto& crew : crews) {
-    Crew::Totals& totals = crew->totals;
+  for (const auto& scheduler : schedulers) {
+    CoreScheduler::Totals& totals = scheduler->totals;
     if (totals.status != Status::Ran) {
       result.status = totals.status;
-      result.reason = std::move(totals.reason);
+      result.reason = totals.reason ? text_of(*totals.reason) : Prose();
+      if (totals.own_fault) throw NoVerdict(Reason::InternalError, result.reason);
     }
-    result.instructions += totals.tally.instructions;
-    result.most_copies = std::max(result.most_copies, totals.tally.copies);
+    result.instructions += totals.counters.instructions;
+    result.most_copies = std::max(result.most_copies, totals.counters.copies);
     result.fewest_copies = std::min(result.fewest_copies, totals.fewest_copies);
-    result.read_data = result.read_data || totals.tally.read_data;
-    key_matched = key_matched || totals.tally.key_matched;
-    if (totals.tally.key_asked.file != nullptr) key_asked = totals.tally.key_asked;
-    if (crew != crews[0]) crews[0]->log.take_from(crew->log);
+    result.read_data = result.read_data || totals.counters.read_data;
+    key_matched = key_matched || totals.counters.key_matched;
+    if (totals.counters.key_asked.file != nullptr) key_asked = totals.counters.key_asked;
+    if (scheduler != schedulers[0]) schedulers[0]->log.take_from(scheduler->log);
   }
-  result.findings = crews[0]->log.drain();
-  if (Crew::Totals& totals = crews[0]->totals; totals.crash_finding) {
+  result.findings = schedulers[0]->log.drain();
+  if (CoreScheduler::Totals& totals = schedulers[0]->totals; totals.crash_finding) {
     result.findings.push_back(std::move(*totals.crash_finding));
     result.crash = std::move(totals.crash);
   }
   if (result.status == Status::Ran && key_asked.file != nullptr && !key_matched) {
     result.status = Status::Stopped;
-    result.findings = {placed({Kind::InvalidLaunch, Severity::Error,
-                               fmt::format("the tiling function chose key {}, but no TILING_KEY_IS "
-                                           "in the kernel names it",
-                                           launch.tiling_key),
-                               "the device builds a kernel only for the keys that are named"},
-                              key_asked)};
+    result.findings = {
+        placed(finding<Rule::KeyNotNamed>(Severity::Error, launch.tiling_key), key_asked)};
   }
   return result;
+}
+
+/// For what the observers do before the cores start and after they end.
+void run_observers(const std::function<void()>& work) {
+  constexpr double kTimeoutSeconds = 3600;
+  if (const std::optional<Crash> crash = guarded(kTimeoutSeconds, work)) {
+    throw NoVerdict(Reason::InternalError,
+                    text_of(phrase<PhraseId::OwnSignalBetweenCalls>(strsignal(crash->signal))));
+  }
 }
 
 }  // namespace
@@ -121,37 +126,42 @@ LaunchResult Machine::run(Launch& launch, const Program& program) {
   launch.threads = std::clamp(launch.threads, 1, launch.block_dim);
   bool prints = program.print;
   for (launch.attempt = 0;; ++launch.attempt, launch.threads = 1) {
-    LaunchResult result = attempt(launch, program, prints);
+    LaunchResult result = run_once(launch, program, prints);
     prints = prints && launch.threads > 1;  // Only one thread prints, and only once.
     if (result.status != Status::Ran) {
       if (launch.threads > 1) continue;
       return result;
     }
     bool repeat = false;
-    for (Observer* observer : program.observers) repeat = observer->wants_repeat() || repeat;
-    if (repeat) continue;
-    for (Observer* observer : program.observers) observer->end(result.findings);
-    return result;
+    run_observers([&] {
+      for (Observer* observer : program.observers) repeat = observer->wants_repeat() || repeat;
+      if (repeat) return;
+      for (Observer* observer : program.observers) observer->end(result.findings);
+    });
+    if (!repeat) return result;
   }
 }
 
-LaunchResult Machine::attempt(const Launch& launch, const Program& program, bool prints) {
-  while (std::ssize(crews_) < launch.threads) crews_.push_back(std::make_unique<Crew>());
-  const Crews crews(crews_.data(), launch.threads);
+LaunchResult Machine::run_once(const Launch& launch, const Program& program, bool prints) {
+  while (std::ssize(schedulers_) < launch.threads)
+    schedulers_.push_back(std::make_unique<CoreScheduler>());
+  const Schedulers schedulers(schedulers_.data(), launch.threads);
   memory_.load(launch);
-  Session session{launch, program, memory_, elements_in(launch), prints};
-  for (const auto& crew : crews) crew->begin(session);
+  Attempt attempt{launch, program, memory_, elements_in(launch), prints};
+  for (const auto& scheduler : schedulers) scheduler->begin(attempt);
 
   const auto start = std::chrono::steady_clock::now();
-  for (Observer* observer : program.observers) observer->begin(launch);
-  run_crews(session, crews);
+  run_observers([&] {
+    for (Observer* observer : program.observers) observer->begin(launch);
+  });
+  run_cores(attempt, schedulers);
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
 
-  for (const auto& crew : crews) {
-    crew->end();
-    memory_.clean_workspace(crew->totals.workspace_begin, crew->totals.workspace_end);
+  for (const auto& scheduler : schedulers) {
+    scheduler->end();
+    memory_.clean_workspace(scheduler->totals.workspace_begin, scheduler->totals.workspace_end);
   }
-  LaunchResult result = collect(launch, crews);
+  LaunchResult result = collect(launch, schedulers);
   result.seconds = seconds.count();
   return result;
 }

@@ -5,7 +5,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "base/outcome.h"
@@ -26,7 +25,7 @@ struct Program {
 
 struct LaunchResult {
   Status status = Status::Ran;
-  std::string reason;
+  Prose reason;
   std::vector<Finding> findings;
   /// If the kernel crashed or hung in its own code. The last finding tells of it, at the line of
   /// the latest instruction.
@@ -40,7 +39,7 @@ struct LaunchResult {
   void move_into(Outcome& outcome);
 };
 
-class Crew;
+class CoreScheduler;
 
 /// The result is that of running the cores in order, from each SyncAll to the next. Several threads
 /// are a shortcut to it: a launch in which the order could matter starts over on one thread.
@@ -55,13 +54,14 @@ class Machine {
   void place(Launch& launch) { memory_.place(launch); }
 
   /// Runs the launch that was placed last. Its regions then hold what the kernel left in them.
+  /// Throws NoVerdict if the machine or an observer crashes, after which the process should end.
   LaunchResult run(Launch& launch, const Program& program);
 
  private:
-  LaunchResult attempt(const Launch& launch, const Program& program, bool prints);
+  LaunchResult run_once(const Launch& launch, const Program& program, bool prints);
 
   GlobalMemory memory_;
-  std::vector<std::unique_ptr<Crew>> crews_;
+  std::vector<std::unique_ptr<CoreScheduler>> schedulers_;
 };
 
 }  // namespace tilewright::machine

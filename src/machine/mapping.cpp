@@ -5,6 +5,8 @@
 
 #include <new>
 
+#include "base/round_up.h"
+
 namespace tilewright::machine {
 
 int64_t page_bytes() {

@@ -9,8 +9,6 @@ namespace tilewright::machine {
 
 int64_t page_bytes();
 
-constexpr int64_t round_up(int64_t value, int64_t unit) { return (value + unit - 1) / unit * unit; }
-
 /// It starts out inaccessible, and takes no memory until it is opened and touched.
 class Mapping {
  public:

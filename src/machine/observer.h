@@ -49,7 +49,7 @@ class CoreObserver {
   virtual void scalar(const ScalarAccess& /*access*/) {}
   virtual void sync(const Sync& /*sync*/) {}
   /// The kernel took a raw pointer into UB.
-  virtual void escape() {}
+  virtual void expose() {}
   /// Other cores may run before this one goes on.
   virtual void pause() {}
   virtual void end() {}
@@ -82,18 +82,18 @@ class CoreView {
     return buffers[id < buffers.size() ? id : 0];
   }
 
-  /// Whether a finding of this kind and severity at this line would be news. It is cheap, so ask
-  /// before composing a message.
-  [[nodiscard]] virtual bool wants(Kind kind, Severity severity, Site site) const = 0;
-  /// Adds the core and the position to the finding.
-  virtual void report(Finding finding, Site site) = 0;
+  /// Whether a finding of this rule and severity at this line would be news. It is cheap, so ask
+  /// before making one. `report`, in report.h, does both.
+  [[nodiscard]] virtual bool wants(Rule rule, Severity severity, Site site) const = 0;
+  /// Takes a finding that is wanted, and adds its core and line. The result lasts until the next.
+  virtual Finding& record(Finding finding, Site site) = 0;
 
   /// The present bytes of a range of UB (region -1) or GM. Null if it is out of bounds, or if the
   /// launch has no data for it.
   virtual const std::byte* peek(int region, int64_t offset, int64_t bytes) = 0;
 
-  /// Ends the launch as over budget. It does not unwind the stack.
-  [[noreturn]] virtual void give_up(const char* reason) = 0;
+  /// Ends the launch, since watching it takes too much memory. It does not unwind the stack.
+  [[noreturn]] virtual void give_up(PhraseId reason) = 0;
 
  protected:
   ~CoreView() = default;

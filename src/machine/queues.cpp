@@ -1,11 +1,9 @@
 #include "machine/queues.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "base/text.h"
 #include "machine/core.h"
+#include "machine/report.h"
 
 namespace tilewright::machine {
 namespace {
@@ -15,8 +13,9 @@ uint32_t freed_event(abi::BufferId buffer) { return enqueued_event(buffer) + 1; 
 
 }  // namespace
 
-std::string Queues::name(const Queue& queue) {
-  return queue.site.file == nullptr ? "a queue with no InitBuffer" : buffer_name(queue.site);
+FindingArgument Queues::name(const Queue& queue) {
+  if (queue.site.file == nullptr) return phrase<PhraseId::QueueWithoutBuffers>();
+  return buffer_name(queue.site);
 }
 
 void Queues::reset() {
@@ -64,28 +63,22 @@ abi::BufferId Queues::alloc(abi::QueueId id, Site site) {
     state.free = false;
     ++state.handouts;
     await_free(buffer);
-    freed_[buffer].site = site;
+    state.handed_over_at = site;
     return buffer;
   }
-  starve(from, site);
+  stop_without_buffer(from, site);
 }
 
-void Queues::starve(const Queue& queue, Site site) {
+void Queues::stop_without_buffer(const Queue& queue, Site site) {
   if (queue.spec.buffers == 0) {
-    core_.report(
-        {Kind::Deadlock, Severity::Error,
-         fmt::format("core {} waits forever in AllocTensor: the queue has no buffers", core_.index),
-         "call InitBuffer for this queue first"},
-        site);
-    core_.halt(Status::Stopped);
+    report<Rule::AllocWithoutBuffers>(core_, Severity::Error, site, core_.index);
+  } else {
+    const Buffer& oldest = core_.buffers[queue.first + queue.next];
+    Finding* found = report<Rule::NoFreeBuffer>(core_, Severity::Error, site, core_.index, oldest,
+                                                queue.spec.buffers, oldest.handed_over_at);
+    relate(found, oldest.handed_over_at, PhraseId::AllocatedHere);
+    relate(found, oldest);
   }
-  core_.report({Kind::Deadlock, Severity::Error,
-                fmt::format("core {} waits forever in AllocTensor: {} has {}, and none is free",
-                            core_.index, name(queue), count_of(queue.spec.buffers, "buffer")),
-                fmt::format("the tensor from the AllocTensor at {} was never freed: every path "
-                            "through the loop needs its FreeTensor",
-                            to_text(freed_[queue.first + queue.next].site))},
-               site);
   core_.halt(Status::Stopped);
 }
 
@@ -93,12 +86,10 @@ void Queues::starve(const Queue& queue, Site site) {
 inline bool Queues::check_owner(abi::QueueId id, abi::BufferId buffer, const char* call,
                                 Site site) {
   const Buffer& state = core_.buffers[buffer];
-  if (state.queue != id && core_.wants(Kind::QueueMisuse, Severity::Warning, site)) {
-    core_.report(
-        {Kind::QueueMisuse, Severity::Warning,
-         fmt::format("{} on {} is given a tensor from {}", call, name(queue(id)), name_of(state)),
-         "give each tensor back to the queue that allocated it"},
-        site);
+  if (state.queue != id && core_.wants(Rule::TensorFromOtherQueue, Severity::Warning, site)) {
+    relate(report<Rule::TensorFromOtherQueue>(core_, Severity::Warning, site, call, name(queue(id)),
+                                              state),
+           state);
   }
   return state.queue != 0;
 }
@@ -106,20 +97,17 @@ inline bool Queues::check_owner(abi::QueueId id, abi::BufferId buffer, const cha
 void Queues::free(abi::QueueId id, abi::BufferId buffer, Site site) {
   if (!check_owner(id, buffer, "FreeTensor", site)) return;
   Buffer& state = core_.buffers[buffer];
-  Freed& freed = freed_[buffer];
   if (state.free) {
-    if (!core_.wants(Kind::QueueMisuse, Severity::Error, site)) return;
-    core_.report({Kind::QueueMisuse, Severity::Error,
-                  fmt::format("core {} frees a buffer of {} that was already freed at {}",
-                              core_.index, name_of(state), to_text(freed.site)),
-                  "call FreeTensor once for each AllocTensor"},
-                 site);
+    relate(report<Rule::FreedTwice>(core_, Severity::Error, site, core_.index, state,
+                                    state.handed_over_at),
+           state.handed_over_at, PhraseId::FreedHere);
     return;
   }
   state.free = true;
+  state.handed_over_at = site;
   const abi::Route route = queue(id == 0 ? state.queue : id).spec.route;
   const abi::Route back{route.to, route.from};
-  freed = {true, back, core_.events.take_id(back, site), site};
+  freed_[buffer] = {true, back, core_.events.take_id(back, site)};
   core_.sync({Sync::Kind::Set, back.from, back.to, freed_event(buffer)});
 }
 
@@ -127,11 +115,7 @@ void Queues::enqueue(abi::QueueId id, abi::BufferId buffer, abi::Route route, Si
   Queue& into = queue(id);
   check_owner(id, buffer, "EnQue", site);
   if (into.spec.depth != 0 && into.waiting.size() >= into.spec.depth) {
-    core_.report({Kind::QueueMisuse, Severity::Error,
-                  fmt::format("core {} calls EnQue on {}, which is full: its depth is {}",
-                              core_.index, name(into), into.spec.depth),
-                  "call DeQue first, or raise the depth in the queue's template arguments"},
-                 site);
+    report<Rule::QueueFull>(core_, Severity::Error, site, core_.index, name(into), into.spec.depth);
     core_.halt(Status::Stopped);
   }
   into.waiting.push_back({buffer, route, core_.events.take_id(route, site), site});
@@ -144,10 +128,7 @@ abi::BufferId Queues::dequeue(abi::QueueId id, abi::BufferId buffer, Site site) 
     return buffer == 0 || each.buffer == buffer;
   });
   if (at == from.waiting.end()) {
-    core_.report({Kind::QueueMisuse, Severity::Error,
-                  fmt::format("core {} calls DeQue on {}, which is empty", core_.index, name(from)),
-                  "DeQue does not wait for a later EnQue: enqueue the tensor first"},
-                 site);
+    report<Rule::QueueEmpty>(core_, Severity::Error, site, core_.index, name(from));
     core_.halt(Status::Stopped);
   }
   const Waiting taken = *at;
@@ -184,13 +165,7 @@ void Queues::drop_released() {
 void Queues::finish() {
   for (size_t id = 0; id < used_; ++id) {
     for (const Waiting& left : queues_[id].waiting) {
-      if (!core_.wants(Kind::QueueMisuse, Severity::Error, left.site)) continue;
-      core_.report({Kind::QueueMisuse, Severity::Error,
-                    fmt::format("core {} ends with a tensor still enqueued in {}", core_.index,
-                                name(queues_[id])),
-                    "EnQue sets a flag that only DeQue clears, and the next kernel inherits it: "
-                    "add the DeQue"},
-                   left.site);
+      report<Rule::LeftEnqueued>(core_, Severity::Error, left.site, core_.index, name(queues_[id]));
     }
   }
 }

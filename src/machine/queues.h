@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
+#include "base/finding.h"
 #include "tilewright_abi/control.h"
 
 namespace tilewright::machine {
@@ -51,14 +51,13 @@ class Queues {
     bool pending = false;
     abi::Route route{};
     int event_id = -1;
-    Site site{};  ///< Of the latest FreeTensor or AllocTensor.
   };
 
   Queue& queue(abi::QueueId id) { return queues_[id < used_ ? id : 0]; }
   void await_free(abi::BufferId buffer);
   bool check_owner(abi::QueueId id, abi::BufferId buffer, const char* call, Site site);
-  [[noreturn]] void starve(const Queue& queue, Site site);
-  [[nodiscard]] static std::string name(const Queue& queue);
+  [[noreturn]] void stop_without_buffer(const Queue& queue, Site site);
+  [[nodiscard]] static FindingArgument name(const Queue& queue);
 
   Core& core_;
   std::vector<Queue> queues_;  ///< Those from `used_` on only keep their storage.

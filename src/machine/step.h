@@ -5,10 +5,9 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
-#include "base/finding.h"
+#include "machine/violation.h"
 #include "simd/kernel.h"
 #include "tilewright_abi/copy_ops.h"
 #include "tilewright_abi/instruction.h"
@@ -42,6 +41,9 @@ enum class Flow : uint8_t {
   Junk,      ///< The bytes become arbitrary, as in a temporary.
 };
 
+/// Whether each lane that a run writes depends only on the same lane of its sources.
+constexpr bool goes_by_lanes(Flow flow) { return flow == Flow::Lanes || flow == Flow::Select; }
+
 /// A contiguous part of an instruction. The count form of a call has one.
 struct Run {
   Flow flow;
@@ -51,14 +53,6 @@ struct Run {
   std::array<Piece, 3> sources;
 
   [[nodiscard]] std::span<const Piece> reads() const { return {sources.data(), source_count}; }
-};
-
-/// A rule of the device that the instruction breaks, whatever its addresses are.
-struct Breach {
-  Kind kind;
-  Severity severity;
-  std::string message;
-  std::string hint;
 };
 
 class VectorUnit;
@@ -74,7 +68,7 @@ struct Step {
   int region = -1;  ///< The region of GM that a copy touches.
   abi::Atomic atomic = abi::Atomic::None;
   std::vector<Run> runs;  ///< In the order of execution.
-  std::vector<Breach> breaches;
+  std::vector<Violation> violations;
   /// The boundary, in bytes, that each operand in UB must start on.
   std::array<uint8_t, abi::kMaxOperands> alignment{};
   int64_t scratch_bytes = 0;  ///< How much of the chip's fixed scratch area it overwrites.
@@ -95,7 +89,7 @@ struct Step {
     region = -1;
     atomic = abi::Atomic::None;
     runs.clear();
-    breaches.clear();
+    violations.clear();
     alignment.fill(32);
     scratch_bytes = 0;
     scalar_waits = reads_first = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/round_up.h"
 #include "machine/junk.h"
 
 namespace tilewright::machine {

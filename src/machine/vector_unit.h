@@ -26,7 +26,7 @@ class VectorUnit {
   virtual void need_routine_results() = 0;
 
   /// Ends the launch with no verdict. Like the two above it does not unwind the stack.
-  [[noreturn]] virtual void not_modelled(const char* name, Site site) = 0;
+  [[noreturn]] virtual void not_modelled(PhraseId feature) = 0;
 
  protected:
   ~VectorUnit() = default;

@@ -1,39 +1,25 @@
 #include "sanitize/address_rules.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <string>
+#include <optional>
 
-#include "base/text.h"
-#include "machine/mapping.h"
+#include "base/round_up.h"
+#include "sanitize/findings.h"
 
 namespace tilewright::sanitize {
 namespace {
 
-const char* verb(bool write) { return write ? "writes" : "reads"; }
-
-std::string size_text(const Region& region) {
-  if (region.role == Role::Workspace) return count_of(region.bytes, "byte") + " for the user";
-  return count_of(region.bytes / size_of(region.dtype), "element");
-}
-
-std::string overrun_hint(const Region& region, int64_t offset, int64_t bytes, bool scalar) {
-  if (region.role == Role::Workspace) {
-    return "ask for GetLibApiWorkSpaceSize() plus the bytes that all the cores use";
-  }
+/// Empty for the rule's own hint, which is about a copy that starts past the end.
+std::optional<Phrase> overrun_hint(const Region& region, int64_t offset, int64_t bytes,
+                                   bool scalar) {
   constexpr int64_t kWrapped = int64_t{1} << 31;
-  if (offset < 0 || offset - region.bytes >= kWrapped) {
-    return "the offset is negative, or has wrapped around";
-  }
-  if (bytes >= kWrapped) return "the length has wrapped below zero";
-  if (scalar) return "the index runs past the tensor's last element";
-  if (offset >= region.bytes) {
-    return "the copy starts past the end: this core runs more tiles than its share holds";
-  }
+  if (region.role == Role::Workspace) return phrase<PhraseId::AskForWorkspace>();
+  if (offset < 0 || offset - region.bytes >= kWrapped) return phrase<PhraseId::OffsetWrapped>();
+  if (bytes >= kWrapped) return phrase<PhraseId::LengthWrapped>();
+  if (scalar) return phrase<PhraseId::IndexPastEnd>();
+  if (offset >= region.bytes) return std::nullopt;
   const int64_t size = size_of(region.dtype);
-  return fmt::format("the last tile holds {}, but the copy moves {}",
-                     count_of((region.bytes - offset) / size, "element"), bytes / size);
+  return phrase<PhraseId::LastTileIsShorter>((region.bytes - offset) / size, bytes / size);
 }
 
 }  // namespace
@@ -74,9 +60,9 @@ inline void AddressRules::check_alignment(const Step& step) {
 
 void AddressRules::step(const Step& step) {
   const Site site = step.instruction->site;
-  for (const machine::Breach& breach : step.breaches) {
-    if (!core_->wants(breach.kind, breach.severity, site)) continue;
-    core_->report({breach.kind, breach.severity, breach.message, breach.hint}, site);
+  for (const machine::Violation& violation : step.violations) {
+    if (core_->wants(violation.rule, violation.severity, site))
+      core_->record(violation.to_finding(), site);
   }
   if (step.runs.empty()) return;
   check_alignment(step);
@@ -107,38 +93,49 @@ void AddressRules::scalar(const ScalarAccess& scalar) {
   if (buffer.free) note_stale(access(), scalar.buffer);
 }
 
+template <Rule rule>
+void AddressRules::report_stale(const StaleUse& use, Severity severity) {
+  relate(
+      report<rule>(*core_, severity, use.site, use.call, core_->index, core_->buffer(use.buffer)),
+      use.freed_at, PhraseId::FreedHere);
+}
+
 void AddressRules::end() {
   for (const StaleUse& use : stale_uses_) {
-    if (core_->buffer(use.buffer).handouts > use.handouts) report_stale(use, Severity::Error);
+    if (core_->buffer(use.buffer).handouts > use.handouts) {
+      report_stale<Rule::UsedAfterFreeAndReused>(use, Severity::Error);
+    }
   }
+}
+
+template <Rule rule>
+Finding* AddressRules::report_overrun(const Access& access, const Region& region,
+                                      Severity severity) {
+  if (!core_->wants(rule, severity, access.site)) return nullptr;
+  const ElementRange range = region.elements(access.offset, access.bytes);
+  const Phrase size = region.role == Role::Workspace
+                          ? phrase<PhraseId::UserBytes>(region.bytes)
+                          : phrase<PhraseId::ElementCount>(region.bytes / size_of(region.dtype));
+  const int64_t excess =
+      access.offset < 0 ? -access.offset : access.offset + access.bytes - region.bytes;
+  return about(range, report<rule>(*core_, severity, access.site, core_->index,
+                                   verb_of(access.write), range, region.name, size, excess));
 }
 
 void AddressRules::report_gm(const Access& access, const Region& region) {
   const int64_t end = access.offset + access.bytes;
-  const bool outside = access.offset < 0 || end > region.allocated;
-  const bool in_last_block = end <= machine::round_up(region.bytes, kBlockBytes);
-  const Kind kind = outside ? Kind::GmOutOfBounds : Kind::GmPaddingAccess;
-  const Severity severity = outside         ? Severity::Error
-                            : in_last_block ? Severity::Note
-                                            : Severity::Warning;
-  if (!core_->wants(kind, severity, access.site)) return;
-  Finding finding{kind, severity};
-  finding.range = region.elements(access.offset, access.bytes);
-  finding.message =
-      fmt::format("core {} {} {}, but {} has {}: {} {}", core_->index, verb(access.write),
-                  machine::to_text(*finding.range), region.name, size_text(region),
-                  count_of(access.offset < 0 ? -access.offset : end - region.bytes, "byte"),
-                  access.offset < 0 ? "before its start" : "past its end");
-  if (outside) {
-    finding.hint = overrun_hint(region, access.offset, access.bytes, access.scalar);
-  } else if (in_last_block) {
-    finding.hint =
-        "allocations are whole 32-byte blocks, so this is safe unless the tensor is a view";
+  Finding* outside = nullptr;
+  if (access.offset < 0) {
+    outside = report_overrun<Rule::GmBeforeStart>(access, region, Severity::Error);
+  } else if (end > region.allocated) {
+    outside = report_overrun<Rule::GmPastEnd>(access, region, Severity::Error);
+  } else if (end > round_up(region.bytes, kBlockBytes)) {
+    report_overrun<Rule::GmSpareBlock>(access, region, Severity::Warning);
   } else {
-    finding.hint =
-        "this relies on the spare block that aclrtMalloc adds, and other allocators do not";
+    report_overrun<Rule::GmLastBlock>(access, region, Severity::Note);
   }
-  core_->report(std::move(finding), access.site);
+  if (outside != nullptr)
+    outside->own_hint = overrun_hint(region, access.offset, access.bytes, access.scalar);
 }
 
 void AddressRules::report_ub(const Access& access, const Buffer& buffer, DType type) {
@@ -146,34 +143,32 @@ void AddressRules::report_ub(const Access& access, const Buffer& buffer, DType t
   const bool in_ub = core_->buffer(0).holds(access.offset, access.bytes);
   const bool may_be_unused = in_ub && !access.write && !access.scalar;
   const Severity severity = may_be_unused ? Severity::Warning : Severity::Error;
-  if (!core_->wants(Kind::UbOutOfBounds, severity, access.site)) return;
+  if (!core_->wants(Rule::UbPastBuffer, severity, access.site)) return;
   const Region shape{.name = name_of(buffer), .dtype = type};
-  std::string message =
-      fmt::format("{} on core {} {} {}, but that buffer holds {} ({} bytes)", access.call,
-                  core_->index, verb(access.write),
-                  machine::to_text(shape.elements(access.offset - buffer.offset, access.bytes)),
-                  count_of(buffer.bytes / size_of(type), "element"), buffer.bytes);
   const auto& buffers = core_->buffers;
   const auto victim = std::find_if(buffers.begin() + 1, buffers.end(), [&](const Buffer& other) {
     return &other != &buffer && !other.released && !other.stack &&
            other.offset < access.offset + access.bytes &&
            access.offset < other.offset + other.bytes;
   });
-  if (victim != buffers.end()) message += ": it reaches into " + name_of(*victim);
-  core_->report({Kind::UbOutOfBounds, severity, std::move(message),
-                 buffer.site.file == nullptr || buffer.stack
-                     ? "check the length, and that the tensor's buffer had its InitBuffer"
-                     : fmt::format("InitBuffer at {} takes bytes, and must cover the longest tile "
-                                   "with its padding",
-                                   machine::to_text(buffer.site))},
-                access.site);
+  std::optional<Phrase> remark;
+  if (victim != buffers.end()) remark = phrase<PhraseId::ReachesInto>(name_of(*victim));
+  Finding* found = report<Rule::UbPastBuffer>(
+      *core_, severity, access.site, access.call, core_->index, verb_of(access.write),
+      shape.elements(access.offset - buffer.offset, access.bytes), buffer.bytes / size_of(type),
+      buffer.bytes, remark);
+  relate(found, buffer);
+  if (victim != buffers.end()) relate(found, *victim);
+  if (found != nullptr && buffer.site.file != nullptr && !buffer.stack) {
+    found->own_hint = phrase<PhraseId::InitBufferTakesBytes>(machine::location_of(buffer.site));
+  }
 }
 
 void AddressRules::note_stale(const Access& access, abi::BufferId buffer) {
   const Buffer& state = core_->buffer(buffer);
   if (state.released) return;
-  const StaleUse use{buffer, state.handouts, access.call, access.site};
-  report_stale(use, Severity::Warning);
+  const StaleUse use{buffer, state.handouts, access.call, access.site, state.handed_over_at};
+  report_stale<Rule::UsedAfterFree>(use, Severity::Warning);
   // The compiler orders a scalar access before the next load, whatever the queue does.
   const auto known = [&](const StaleUse& other) {
     return other.buffer == buffer && same_line(other.site, use.site);
@@ -181,36 +176,20 @@ void AddressRules::note_stale(const Access& access, abi::BufferId buffer) {
   if (!access.scalar && std::ranges::none_of(stale_uses_, known)) stale_uses_.push_back(use);
 }
 
-void AddressRules::report_stale(const StaleUse& use, Severity severity) {
-  if (!core_->wants(Kind::QueueMisuse, severity, use.site)) return;
-  core_->report(
-      {Kind::QueueMisuse, severity,
-       fmt::format("{} on core {} uses a buffer of {} after FreeTensor{}", use.call, core_->index,
-                   name_of(core_->buffer(use.buffer)),
-                   severity == Severity::Error ? ", and the queue hands it out again" : ""),
-       "call FreeTensor after the tensor's last use"},
-      use.site);
-}
-
 void AddressRules::report_misaligned(const Step& step, int index) {
   const Site site = step.instruction->site;
-  if (!core_->wants(Kind::MisalignedAccess, Severity::Error, site)) return;
   const abi::Operand& operand = step.instruction->operands[index];
-  Finding finding{Kind::MisalignedAccess, Severity::Error};
   if (operand.space == abi::Space::Gm) {
-    finding.message =
-        fmt::format("DataCopy on core {} starts in the middle of a {} in {}", core_->index,
-                    name_of(operand.type), core_->launch->regions[step.region].name);
-    finding.hint = "a byte offset was added to the pointer where an element offset was meant";
-  } else {
-    const Buffer& buffer = core_->buffer(operand.buffer);
-    finding.message = fmt::format(
-        "the {} of {} on core {} starts {} into {}, which is not a multiple of {}",
-        index == 0 ? "destination" : "source", step.name, core_->index,
-        count_of(operand.address - buffer.offset, "byte"), name_of(buffer), step.alignment[index]);
-    finding.hint = "give each row a whole number of 32-byte blocks in UB";
+    report<Rule::GmMisaligned>(*core_, Severity::Error, site, core_->index, operand.type,
+                               core_->launch->regions[step.region].name);
+    return;
   }
-  core_->report(std::move(finding), site);
+  const Buffer& buffer = core_->buffer(operand.buffer);
+  relate(report<Rule::UbMisaligned>(*core_, Severity::Error, site,
+                                    index == 0 ? PhraseId::Destination : PhraseId::Source,
+                                    step.name, core_->index, operand.address - buffer.offset,
+                                    buffer, step.alignment[index]),
+         buffer);
 }
 
 void AddressRules::check_scratch(const Step& step) {
@@ -224,14 +203,10 @@ void AddressRules::check_scratch(const Step& step) {
   // The guide names the high-level calls, which have a temporary, without saying on which paths.
   const bool high_level = std::ranges::count(step.runs, Flow::Junk, &Run::flow) > 0;
   const Severity severity = high_level ? Severity::Warning : Severity::Error;
-  if (owner == buffers.end() || !core_->wants(Kind::UbOverflow, severity, site)) return;
-  core_->report(
-      {Kind::UbOverflow, severity,
-       fmt::format("{} overwrites the fixed scratch area at byte {} of UB, which {} owns; "
-                   "the buffers are {}",
-                   step.name, begin, name_of(*owner), machine::list_buffers(buffers)),
-       fmt::format("keep the buffers within {} bytes", begin)},
-      site);
+  if (owner == buffers.end() || !core_->wants(Rule::ScratchAreaOwned, severity, site)) return;
+  relate(report<Rule::ScratchAreaOwned>(*core_, severity, site, step.name, begin, *owner,
+                                        machine::list_buffers(buffers)),
+         *owner);
 }
 
 }  // namespace tilewright::sanitize

@@ -32,6 +32,7 @@ class AddressRules {
     uint32_t handouts;
     const char* call;
     Site site;
+    Site freed_at;
   };
 
   void check_piece(const Step& step, const Piece& piece, bool write);
@@ -40,7 +41,10 @@ class AddressRules {
   [[gnu::cold]] void report_gm(const Access& access, const Region& region);
   [[gnu::cold]] void report_ub(const Access& access, const Buffer& buffer, DType type);
   [[gnu::cold]] void note_stale(const Access& access, abi::BufferId buffer);
+  template <Rule rule>
   void report_stale(const StaleUse& use, Severity severity);
+  template <Rule rule>
+  Finding* report_overrun(const Access& access, const Region& region, Severity severity);
   [[gnu::cold]] void report_misaligned(const Step& step, int operand);
 
   CoreView* core_ = nullptr;

@@ -11,7 +11,7 @@ namespace {
 
 class CoreChecks final : public machine::CoreObserver {
  public:
-  explicit CoreChecks(Ledger& ledger) : pipes_(ledger), cores_(ledger), junk_(ledger, cores_) {}
+  explicit CoreChecks(GmShadow& shadow) : pipes_(shadow), cores_(shadow), junk_(shadow, cores_) {}
 
   void begin(CoreView& core) override {
     each([&](auto& check) { check.begin(core); });
@@ -23,7 +23,7 @@ class CoreChecks final : public machine::CoreObserver {
     each([&](auto& check) { check.scalar(access); });
   }
   void sync(const Sync& sync) override { pipes_.sync(sync); }
-  void escape() override { junk_.escape(); }
+  void expose() override { junk_.expose(); }
   void pause() override { cores_.publish_all(); }
   void end() override {
     addresses_.end();
@@ -31,7 +31,7 @@ class CoreChecks final : public machine::CoreObserver {
   }
 
  private:
-  /// The junk check asks the ledger about the time before the instruction, so `cores_` is last.
+  /// The junk check asks the shadow about the time before the instruction, so `cores_` is last.
   void each(const auto& visit) {
     visit(addresses_);
     visit(pipes_);
@@ -47,38 +47,38 @@ class CoreChecks final : public machine::CoreObserver {
 
 class CoreRaceWatch final : public machine::CoreObserver {
  public:
-  explicit CoreRaceWatch(Ledger& ledger) : ledger_(ledger), cores_(ledger) {}
+  explicit CoreRaceWatch(GmShadow& shadow) : shadow_(shadow), cores_(shadow) {}
 
   void begin(CoreView& core) override { cores_.begin(core); }
   void step(const Step& step) override {
-    if (ledger_.threaded()) cores_.step(step);
+    if (shadow_.threaded()) cores_.step(step);
   }
   void scalar(const ScalarAccess& access) override {
-    if (ledger_.threaded()) cores_.scalar(access);
+    if (shadow_.threaded()) cores_.scalar(access);
   }
   void pause() override { cores_.publish_all(); }
   void end() override { cores_.publish_all(); }
 
  private:
-  const Ledger& ledger_;
+  const GmShadow& shadow_;
   CoreRaces cores_;
 };
 
 }  // namespace
 
 std::unique_ptr<machine::CoreObserver> RaceWatch::watch_core() {
-  return std::make_unique<CoreRaceWatch>(ledger_);
+  return std::make_unique<CoreRaceWatch>(shadow_);
 }
 
 void Checks::begin(const Launch& launch) {
   launch_ = &launch;
-  ledger_.begin(launch);
+  shadow_.begin(launch);
 }
 
 std::unique_ptr<machine::CoreObserver> Checks::watch_core() {
-  return std::make_unique<CoreChecks>(ledger_);
+  return std::make_unique<CoreChecks>(shadow_);
 }
 
-void Checks::end(std::vector<Finding>& findings) { check_outputs(*launch_, ledger_, findings); }
+void Checks::end(std::vector<Finding>& findings) { check_outputs(*launch_, shadow_, findings); }
 
 }  // namespace tilewright::sanitize

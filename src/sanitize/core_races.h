@@ -1,10 +1,10 @@
-// Enters one core's accesses to GM in the ledger, and finds those that race with another core's.
+// Enters one core's accesses to GM in the shadow, and finds those that race with another core's.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "sanitize/ledger.h"
+#include "sanitize/gm_shadow.h"
 #include "sanitize/names.h"
 #include "sanitize/rewrite.h"
 
@@ -12,44 +12,55 @@ namespace tilewright::sanitize {
 
 class CoreRaces {
  public:
-  explicit CoreRaces(Ledger& ledger) : ledger_(ledger) {}
+  explicit CoreRaces(GmShadow& shadow) : shadow_(shadow) {}
 
   void begin(CoreView& core);
   void step(const Step& step);
   void scalar(const ScalarAccess& access);
 
-  /// Brings the ledger up to date with this core's writes to [begin, end) of a region.
+  /// Brings the shadow up to date with this core's writes to [begin, end) of a region.
   void publish(int region, int64_t begin, int64_t end);
   void publish_all();
 
  private:
-  /// Consecutive writes from one line grow this, and reach the ledger as one interval.
+  /// Consecutive writes from one line grow this, and reach the shadow as one interval.
   struct Cursor {
-    Party writer;
+    Accessor writer;
     int64_t begin = 0;
     int64_t end = 0;
     int64_t limit = 0;  ///< Nobody has touched [end, limit).
     int64_t read_end = 0;
     int64_t written_end = 0;
-    Party first_store;
+    Accessor first_store;
   };
 
   template <class Rewrites>
-  void write(int region, int64_t begin, int64_t end, const Party& writer, const Rewrites& rewrites);
-  void read(int region, int64_t begin, int64_t end, const Party& reader);
+  void write(int region, int64_t begin, int64_t end, const Accessor& writer,
+             const Rewrites& rewrites);
+  void read(int region, int64_t begin, int64_t end, const Accessor& reader);
   void flush(int region);
-  void enter(IntervalMap<Party>& writes, const Cursor& cursor);
+  void enter(IntervalMap<Accessor>& writes, const Cursor& cursor);
   void share_lines(int region, const Cursor& cursor);
-  void report(int region, int64_t begin, int64_t end, const Party& self, const char* verb,
-              const Party& other, const char* other_verb, Severity severity, const char* remark);
+  /// Two cores' accesses to bytes [begin, end) of a region.
+  struct Race {
+    int region;
+    int64_t begin;
+    int64_t end;
+    const Accessor& self;
+    const Accessor& other;
+  };
+  template <class Rewrites>
+  void report_writes(const Race& race, const Rewrites& rewrites);
+  template <Rule rule>
+  void report_accesses(const Race& race, Severity severity, PhraseId verb, PhraseId other_verb);
 
-  Ledger& ledger_;
+  GmShadow& shadow_;
   CoreView* core_ = nullptr;
   std::vector<Cursor> cursors_;
   struct Span {
     int64_t begin;
     int64_t end;
-    Party party;
+    Accessor accessor;
   };
   std::vector<Span> spans_;
 };

@@ -1,12 +1,11 @@
 #include "sanitize/junk_flow.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <span>
 
 #include "machine/junk.h"
+#include "sanitize/findings.h"
 
 namespace tilewright::sanitize {
 namespace {
@@ -28,14 +27,14 @@ void JunkFlow::begin(CoreView& core) {
 
 inline JunkFlow::Bits JunkFlow::bits_of(const Step& step, const Run& run, const Piece& piece) {
   const int64_t begin = piece.offset * 8 + piece.first_bit;
-  const bool by_lanes = piece.lane_bits < 8 && run.flow <= Flow::Select;
+  const bool by_lanes = piece.lane_bits < 8 && goes_by_lanes(run.flow);
   return {step.region_of(piece), step.operand(piece).buffer, begin,
           by_lanes ? begin + run.lanes * piece.lane_bits : piece.end() * 8, step.instruction->site};
 }
 
 inline bool JunkFlow::surely_clean(const Bits& bits) {
   if (bits.region != kUb) {
-    return !ledger_.may_change(bits.region) && bits.begin >= 0 &&
+    return !shadow_.may_change(bits.region) && bits.begin >= 0 &&
            bits.end <= core_->launch->regions[bits.region].bytes * 8;
   }
   const Taint* taint = ub_.covering(bits.begin, bits.end);
@@ -53,7 +52,7 @@ void JunkFlow::find_in_ub(const Bits& bits) {
   const Buffer& buffer = core_->buffer(bits.buffer);
   const int64_t begin = std::clamp(buffer.offset * 8, bits.begin, bits.end);
   const int64_t end = std::clamp((buffer.offset + buffer.bytes) * 8, begin, bits.end);
-  const Taint outside{Cause::PastBuffer, kUb, bits.site};
+  const Taint outside{Cause::PastBuffer, kUb, bits.site, buffer.site};
   ub_.each(begin, end, [&](int64_t from, int64_t to, const Taint* taint) {
     if (taint == nullptr) found_.push_back({from, to, {Cause::UnwrittenUb, kUb, buffer.site}});
     if (taint != nullptr && !taint->clean()) found_.push_back({from, to, *taint});
@@ -70,9 +69,9 @@ void JunkFlow::find_in_gm(const Bits& bits) {
   const int64_t begin = std::clamp<int64_t>(0, bits.begin / 8, bits.end / 8);
   const int64_t end = std::clamp(region.bytes, begin, bits.end / 8);
   add(bits.begin / 8, begin, Cause::PastTensor);
-  if (!ledger_.may_change(bits.region)) return add(end, bits.end / 8, Cause::PastTensor);
+  if (!shadow_.may_change(bits.region)) return add(end, bits.end / 8, Cause::PastTensor);
 
-  // The ledger leaves the padding out, but a kernel may keep values of its own there.
+  // The shadow leaves the padding out, but a kernel may keep values of its own there.
   const int64_t padding_end = std::clamp(region.allocated, end, bits.end / 8);
   if (core_->peek(bits.region, end, padding_end - end) != nullptr) {
     machine::each_junk_span(region.base, end, padding_end, 2,
@@ -82,22 +81,23 @@ void JunkFlow::find_in_gm(const Bits& bits) {
   if (begin == end) return;
 
   writes_.publish(bits.region, begin, end);
-  const Account& account = ledger_[bits.region];
-  const auto lock = ledger_.lock();
+  const RegionShadow& state = shadow_[bits.region];
+  const auto lock = shadow_.lock();
   const auto unwritten = [&](int64_t from, int64_t to) { add(from, to, Cause::UnwrittenGm); };
-  account.writes.each(begin, end, [&](int64_t from, int64_t to, const Party* writer) {
+  state.writes.each(begin, end, [&](int64_t from, int64_t to, const Accessor* writer) {
     if (writer != nullptr || region.initialized()) return;
     if (core_->peek(bits.region, from, to - from) == nullptr) return unwritten(from, to);
     // A raw pointer may have written it.
     const int size = region.role == Role::Workspace ? 4 : size_of(region.dtype);
     machine::each_junk_span(region.base, from, to, size, unwritten);
   });
-  account.junk.each(begin, end, [&](int64_t from, int64_t to, const StoredJunk* junk) {
+  state.junk.each(begin, end, [&](int64_t from, int64_t to, const StoredJunk* junk) {
     if (junk != nullptr) found_.push_back({from * 8, to * 8, junk->taint});
   });
-  const Party self{core_->index, core_->epoch};
-  account.contested.each(begin, end, [&](int64_t from, int64_t to, const Party* writer) {
-    if (writer != nullptr && self.races_with(*writer)) add(from, to, Cause::Raced);
+  const Accessor self{core_->index, core_->epoch};
+  state.contested.each(begin, end, [&](int64_t from, int64_t to, const Accessor* writer) {
+    if (writer == nullptr || !self.races_with(*writer)) return;
+    found_.push_back({from * 8, to * 8, {Cause::Raced, bits.region, bits.site, writer->site}});
   });
 }
 
@@ -158,7 +158,7 @@ void JunkFlow::derive(const Step& step, const Run& run) {
       return;
     case Flow::Filler: {
       // The filler of a row of one element is a broadcast, and is used as one.
-      const bool asked = (instruction.mode & abi::kCopyPadsWithValue) != 0;
+      const bool asked = instruction.copy.pads_with_value;
       if (instruction.count > run.sources[0].bytes) {
         whole = {asked ? Cause::AskedFiller : Cause::Filler, kUb, instruction.site};
       }
@@ -170,7 +170,7 @@ void JunkFlow::derive(const Step& step, const Run& run) {
     case Flow::Lanes:
     case Flow::Select:
       if (run.flow == Flow::Lanes &&
-          came_from_junk(instruction.scalars[0], step.operand(run.dst).type)) {
+          came_from_junk(instruction.scalar, step.operand(run.dst).type)) {
         whole = scalar_taint_;
       }
       for (int source = 0; source < run.source_count; ++source) derive_lanes(step, run, source);
@@ -187,37 +187,34 @@ void JunkFlow::accumulate(const Step& step, const Run& run) {
     if (span.taint.cause == Cause::Raced) continue;
     if (span.taint.cause != Cause::UnwrittenGm || region.role != Role::Output) {
       results_.push_back(span);
-    } else if (core_->wants(Kind::UninitializedOutput, Severity::Warning, site)) {
-      Finding finding{Kind::UninitializedOutput, Severity::Warning};
-      finding.range = region.elements(span.begin / 8, (span.end - span.begin) / 8);
-      finding.message = fmt::format("core {} stores atomically into {}, which nothing has cleared",
-                                    core_->index, machine::to_text(*finding.range));
-      finding.hint = fmt::format("if the caller clears it, say so with --fill {}=0", region.name);
-      core_->report(std::move(finding), site);
+    } else if (core_->wants(Rule::AtomicIntoUncleared, Severity::Warning, site)) {
+      const ElementRange range = region.elements(span.begin / 8, (span.end - span.begin) / 8);
+      about(range, report<Rule::AtomicIntoUncleared>(*core_, Severity::Warning, site, core_->index,
+                                                     range, region.name));
     }
   }
 }
 
 [[gnu::always_inline]] inline void JunkFlow::apply(int region, const Span& span,
-                                                   const Party& writer) {
+                                                   const Accessor& writer) {
   if (region == kUb) {
     const Taint* held = ub_.covering(span.begin, span.end);
     if (held == nullptr || *held != span.taint) ub_.assign(span.begin, span.end, span.taint);
     return;
   }
-  Account& account = ledger_[region];
-  if (span.taint.clean() && !account.has_junk.load(std::memory_order_relaxed)) return;
+  RegionShadow& state = shadow_[region];
+  if (span.taint.clean() && !state.has_junk.load(std::memory_order_relaxed)) return;
   const int64_t begin = std::max<int64_t>(span.begin / 8, 0);
   const int64_t end = std::min((span.end + 7) / 8, core_->launch->regions[region].bytes);
   if (begin >= end) return;
-  const auto lock = ledger_.lock();
-  if (span.taint.clean()) return account.junk.erase(begin, end);
-  account.junk.assign(begin, end, {span.taint, writer});
-  account.has_junk = true;
+  const auto lock = shadow_.lock();
+  if (span.taint.clean()) return state.junk.erase(begin, end);
+  state.junk.assign(begin, end, {span.taint, writer});
+  state.has_junk = true;
 }
 
 void JunkFlow::step(const Step& step) {
-  const Party writer{core_->index, core_->epoch, step.instruction->site};
+  const Accessor writer{core_->index, core_->epoch, step.instruction->site};
   const int region = step.pipe == Pipe::Store ? step.region : kUb;
   const bool plain = scalar_taint_.clean() && step.atomic == abi::Atomic::None && !step.reads_first;
   const auto settle = [&] {
@@ -226,7 +223,7 @@ void JunkFlow::step(const Step& step) {
   };
   for (const Run& run : step.runs) {
     if (run.dst.bytes == 0) continue;
-    bool clean = plain && run.flow < Flow::Filler;
+    bool clean = plain && run.flow != Flow::Filler && run.flow != Flow::Junk;
     for (const Piece& source : run.reads())
       clean = clean && surely_clean(bits_of(step, run, source));
     if (clean) {
@@ -262,16 +259,10 @@ void JunkFlow::scalar(const ScalarAccess& access) {
   for (const Span& span : found_) {
     scalar_taint_ = span.taint;
     scalar_junk_ = access.value;
-    if (span.taint.cause != Cause::Raced ||
-        !core_->wants(Kind::CoreRace, Severity::Error, span.taint.site)) {
-      continue;
-    }
-    core_->report(
-        {Kind::CoreRace, Severity::Error,
-         fmt::format("core {} uses a value of {} that it reads while another core writes it",
-                     core_->index, core_->launch->regions[span.taint.region].name),
-         "put SyncAll between one core's write and another's read"},
-        span.taint.site);
+    if (span.taint.cause != Cause::Raced) continue;
+    relate(report<Rule::RacedValueUsed>(*core_, Severity::Error, span.taint.site, core_->index,
+                                        core_->launch->regions[span.taint.region].name),
+           span.taint.other_site, PhraseId::OtherAccess);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sanitize/core_races.h"
-#include "sanitize/ledger.h"
+#include "sanitize/gm_shadow.h"
 #include "sanitize/names.h"
 #include "sanitize/taint.h"
 
@@ -14,13 +14,13 @@ namespace tilewright::sanitize {
 /// Positions here are in bits, because a comparison's lanes are.
 class JunkFlow {
  public:
-  JunkFlow(Ledger& ledger, CoreRaces& writes) : ledger_(ledger), writes_(writes) {}
+  JunkFlow(GmShadow& shadow, CoreRaces& writes) : shadow_(shadow), writes_(writes) {}
 
   void begin(CoreView& core);
   void step(const Step& step);
   void scalar(const ScalarAccess& access);
   /// With raw pointers into UB about, nothing in it can be called junk.
-  void escape() { blind_ = true; }
+  void expose() { blind_ = true; }
 
  private:
   struct Span {
@@ -51,10 +51,10 @@ class JunkFlow {
   void derive_whole(const Step& step, const Run& run);
   void accumulate(const Step& step, const Run& run);
 
-  void apply(int region, const Span& span, const Party& writer);
+  void apply(int region, const Span& span, const Accessor& writer);
   [[nodiscard]] bool came_from_junk(uint64_t value, DType type) const;
 
-  Ledger& ledger_;
+  GmShadow& shadow_;
   CoreRaces& writes_;
   CoreView* core_ = nullptr;
   IntervalMap<Taint, machine::FlatMap> ub_;  ///< What is absent was never written.

@@ -1,13 +1,12 @@
 #include "sanitize/pipe_races.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 #include <optional>
-#include <string>
 #include <utility>
 
+#include "base/chip_traits.h"
+#include "sanitize/findings.h"
 #include "sanitize/rewrite.h"
 
 namespace tilewright::sanitize {
@@ -46,17 +45,6 @@ std::optional<Range> first_overlap(const auto& a, const auto& b) {
   return std::nullopt;
 }
 
-std::string remedy(Pipe earlier, Pipe later) {
-  if (earlier == later) {
-    return fmt::format(
-        "copies on one pipe can land in either order: keep them apart, or put "
-        "PipeBarrier<PIPE_{}> between them",
-        machine::name_of(later));
-  }
-  return fmt::format("order them through a queue, or with SetFlag and WaitFlag on HardEvent::{}_{}",
-                     machine::name_of(earlier), machine::name_of(later));
-}
-
 }  // namespace
 
 template <class Visit>
@@ -82,7 +70,7 @@ void PipeRaces::begin(CoreView& core) {
   int64_t begin = piece.offset;
   int64_t end = piece.end();
   if (const int region = step.region_of(piece); region != kUb) {
-    if (!write && !ledger_.may_change(region)) return;
+    if (!write && !shadow_.may_change(region)) return;
     begin = start_of(region) + std::max<int64_t>(begin, 0);
     end = start_of(region) + std::min(end, core_->launch->regions[region].bytes);
   }
@@ -147,11 +135,10 @@ void PipeRaces::step(const Step& step) {
 
 void PipeRaces::compare(const Step& step, const Access& later, const Access& earlier,
                         Pipe earlier_pipe) {
-  // The vendor documents who orders what only for A2.
   const Severity gravest =
-      core_->launch->soc.arch == Arch::A2 ? Severity::Error : Severity::Warning;
-  if ((later.atomic && earlier.atomic) || !core_->wants(Kind::PipeRace, gravest, later.site))
-    return;
+      chip::kPipeRacesAreErrors[core_->launch->soc.arch] ? Severity::Error : Severity::Warning;
+  const Rule rule = earlier_pipe == step.pipe ? Rule::CopiesUnordered : Rule::PipesUnordered;
+  if ((later.atomic && earlier.atomic) || !core_->wants(rule, gravest, later.site)) return;
   const std::optional<Range> overlap = first_overlap(later, earlier);
   if (!overlap) return;
   const abi::Operand& operand = step.instruction->operands[later.operand];
@@ -167,24 +154,27 @@ void PipeRaces::compare(const Step& step, const Access& later, const Access& ear
     if (earlier_pipe == Pipe::Vector) rewrite = Rewrite::Differs;
   }
   const Severity severity = rewrite == Rewrite::Differs ? gravest : Severity::Warning;
-  if (!core_->wants(Kind::PipeRace, severity, later.site)) return;
+  if (!core_->wants(rule, severity, later.site)) return;
 
-  Finding finding{Kind::PipeRace, severity, "", remedy(earlier_pipe, step.pipe)};
   const Buffer& buffer = core_->buffer(operand.buffer);
-  if (region != kUb) finding.range = core_->launch->regions[region].elements(begin, bytes);
-  const ElementRange range =
-      finding.range.value_or(Region{.name = name_of(buffer), .dtype = operand.type}.elements(
-          begin - buffer.offset, bytes));
-  finding.message = fmt::format(
-      "{} ({}) on core {} {} {} while {} at {} ({}) may still be {} it{}", later.call,
-      machine::name_of(step.pipe), core_->index, later.write ? "writes" : "reads",
-      machine::to_text(range), earlier.call, machine::to_text(earlier.site),
-      machine::name_of(earlier_pipe), earlier.write ? "writing" : "reading", remark_on(rewrite));
-  core_->report(std::move(finding), later.site);
+  const ElementRange range = region != kUb
+                                 ? core_->launch->regions[region].elements(begin, bytes)
+                                 : Region{.name = name_of(buffer), .dtype = operand.type}.elements(
+                                       begin - buffer.offset, bytes);
+  // The rules have the same parameters, and differ in their remedy.
+  Finding found = finding<Rule::PipesUnordered>(
+      severity, later.call, machine::name_of(step.pipe), core_->index, Phrase{verb_of(later.write)},
+      range, earlier.call, machine::location_of(earlier.site), machine::name_of(earlier_pipe),
+      Phrase{earlier.write ? PhraseId::Writing : PhraseId::Reading},
+      machine::or_nothing(remark_on(rewrite)));
+  found.rule = rule;
+  if (region != kUb) found.range = range;
+  relate(&found, earlier.site, PhraseId::OtherAccess);
+  core_->record(std::move(found), later.site);
 }
 
 void PipeRaces::scalar(const ScalarAccess& access) {
-  if (access.region != kUb && !access.write && !ledger_.may_change(access.region)) return;
+  if (access.region != kUb && !access.write && !shadow_.may_change(access.region)) return;
   const int64_t begin = start_of(access.region) + access.offset;
   const int64_t end = begin + size_of(access.type);
   for (size_t index = 0; index < std::min(window_count_, windows_.size()); ++index) {

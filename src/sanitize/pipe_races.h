@@ -9,14 +9,14 @@
 #include <cstdint>
 #include <vector>
 
-#include "sanitize/ledger.h"
+#include "sanitize/gm_shadow.h"
 #include "sanitize/names.h"
 
 namespace tilewright::sanitize {
 
 class PipeRaces {
  public:
-  explicit PipeRaces(const Ledger& ledger) : ledger_(ledger) {}
+  explicit PipeRaces(const GmShadow& shadow) : shadow_(shadow) {}
 
   void begin(CoreView& core);
   void step(const Step& step);
@@ -64,7 +64,7 @@ class PipeRaces {
   void hold_scalar_pipe(const Clock& until);
   [[nodiscard]] Clock when_idle(Pipe pipe) const;
 
-  const Ledger& ledger_;
+  const GmShadow& shadow_;
   CoreView* core_ = nullptr;
   Clock issued_{};
   std::array<Clock, kPipes> known_{};

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/rules.h"
+
 namespace tilewright::sanitize {
 namespace {
 
@@ -51,15 +53,9 @@ Rewrite rewrite_of(CoreView& core, const ScalarAccess& access) {
   return compare(core.peek(access.region, access.offset, size), &access.value, size);
 }
 
-const char* remark_on(Rewrite rewrite) {
-  switch (rewrite) {
-    case Rewrite::Same:
-      return "; the values are equal";
-    case Rewrite::Unknown:
-      return "; their values were not compared";
-    default:
-      return "";
-  }
+std::optional<Phrase> remark_on(Rewrite rewrite) {
+  if (rewrite == Rewrite::Differs) return std::nullopt;
+  return Phrase{rewrite == Rewrite::Same ? PhraseId::EqualValues : PhraseId::ValuesNotCompared};
 }
 
 }  // namespace tilewright::sanitize

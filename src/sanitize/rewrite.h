@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "sanitize/names.h"
 
@@ -15,7 +16,7 @@ enum class Rewrite : uint8_t { Same, Unknown, Differs };
 Rewrite rewrite_of(CoreView& core, const Step& step, int64_t begin, int64_t end);
 Rewrite rewrite_of(CoreView& core, const ScalarAccess& access);
 
-/// ", with the same values", and so on.
-const char* remark_on(Rewrite rewrite);
+/// "; the values are equal", and so on.
+std::optional<Phrase> remark_on(Rewrite rewrite);
 
 }  // namespace tilewright::sanitize

@@ -1,69 +1,62 @@
 #include "sanitize/taint.h"
 
-#include <fmt/core.h>
-
 #include <string>
+#include <utility>
 
 #include "machine/finding_log.h"
+#include "sanitize/findings.h"
 
 namespace tilewright::sanitize {
+namespace {
 
-Finding spoilt_result(const Taint& taint, const Launch& launch, const ElementRange& range, int core,
-                      Site store) {
-  using Cause = Taint::Cause;
-  const std::string where = machine::to_text(taint.site);
+using Cause = Taint::Cause;
+
+Finding finding_of(const Taint& taint, const Launch& launch, const ElementRange& range, int core) {
+  constexpr Severity kError = Severity::Error;
+  const Location where = machine::location_of(taint.site);
   const std::string tensor = taint.region == kUb ? "" : launch.regions[taint.region].name;
-  Finding finding{Kind::UninitializedOutput, Severity::Error};
-  Site site = store;
-  std::string source;
   switch (taint.cause) {
+    case Cause::UnwrittenGm:
+      return finding<Rule::FromUnwrittenGm>(kError, core, range, tensor, where);
+    case Cause::PastTensor:
+      return finding<Rule::FromPastTensor>(kError, core, range, tensor, where);
+    case Cause::Arbitrary:
+      return finding<Rule::FromArbitraryBytes>(kError, core, range, where);
+    case Cause::AskedFiller:
+      return finding<Rule::FromRowFiller>(Severity::Warning, core, range, where);
+    case Cause::Filler:
+      return finding<Rule::FromRowFiller>(kError, core, range, where);
+    case Cause::PastBuffer:
+      return finding<Rule::FromPastBuffer>(kError, core, range);
+    case Cause::Raced:
+      return finding<Rule::FromRacedBytes>(kError, core, range, tensor);
     case Cause::None:
     case Cause::UnwrittenUb:
-      source =
-          fmt::format("bytes of {} that nothing had written", machine::buffer_name(taint.site));
-      finding.hint = "an earlier copy or call covers fewer elements than this store";
-      break;
-    case Cause::UnwrittenGm:
-      source = fmt::format("bytes of {} that nothing had written when {} read them", tensor, where);
-      finding.hint =
-          "outputs and the workspace start as junk; --fill sets one that the caller sets";
-      break;
-    case Cause::PastTensor:
-      source = fmt::format("bytes outside {}, read at {}", tensor, where);
-      finding.hint = "lanes past the end may be read, but must be left out of the result";
-      break;
-    case Cause::Arbitrary:
-      source = fmt::format("bytes that the call at {} leaves arbitrary", where);
-      finding.hint = "a temporary, or a pad with isPad false, holds no defined value afterwards";
-      break;
-    case Cause::AskedFiller:
-      finding.severity = Severity::Warning;
-      [[fallthrough]];
-    case Cause::Filler:
-      source = fmt::format("the filler that DataCopyPad at {} adds after each row", where);
-      finding.hint =
-          "each row takes whole 32-byte blocks in UB, and with both pads 0 the rest is documented "
-          "to repeat the row's first element";
-      break;
-    case Cause::PastBuffer:
-      finding.kind = Kind::UbOutOfBounds;
-      site = taint.site;
-      source = "bytes that this call reads outside its buffer";
-      finding.hint = "the buffer must cover every lane that reaches the result";
-      break;
-    case Cause::Raced:
-      finding.kind = Kind::CoreRace;
-      site = taint.site;
-      source =
-          fmt::format("bytes of {} that this call reads while another core writes them", tensor);
-      finding.hint = "put SyncAll between one core's write and another's read";
       break;
   }
-  finding.message =
-      fmt::format("core {} computes {} from {}", core, machine::to_text(range), source);
-  finding.core = core;
-  finding.range = range;
-  return machine::placed(std::move(finding), site);
+  return finding<Rule::FromUnwrittenUb>(kError, core, range, machine::buffer_name(taint.site));
+}
+
+}  // namespace
+
+Finding tainted_result(const Taint& taint, const Launch& launch, const ElementRange& range,
+                       int core, Site store) {
+  Finding found = finding_of(taint, launch, range, core);
+  found.core = core;
+  found.range = range;
+  if (taint.cause == Cause::UnwrittenUb) {
+    relate(&found, Buffer{.site = taint.site});
+  } else if (taint.cause == Cause::PastBuffer) {
+    relate(&found, Buffer{.site = taint.other_site});
+  } else if (taint.cause == Cause::Raced) {
+    relate(&found, taint.other_site, PhraseId::OtherAccess);
+  } else {
+    relate(&found, taint.site, PhraseId::JunkEntersHere);
+  }
+  // Where the read is the fault, the finding stands at the read.
+  if (found.kind == Kind::UninitializedOutput) return machine::placed(std::move(found), store);
+  relate(&found, store, PhraseId::StoredHere);
+  return machine::placed(std::move(found), taint.site);
 }
 
 }  // namespace tilewright::sanitize

@@ -25,6 +25,8 @@ struct Taint {
   Cause cause = Cause::None;
   int region = kUb;  ///< Of GM, where the cause lies there.
   Site site{};
+  Site
+      other_site{};  ///< The other core's write in a race, or what made a buffer that is too short.
 
   [[nodiscard]] bool clean() const { return cause == Cause::None; }
   bool operator==(const Taint& other) const {
@@ -33,7 +35,7 @@ struct Taint {
 };
 
 /// The finding for tainted bytes that `store` put into `range` of a result, with its position.
-Finding spoilt_result(const Taint& taint, const Launch& launch, const ElementRange& range, int core,
-                      Site store);
+Finding tainted_result(const Taint& taint, const Launch& launch, const ElementRange& range,
+                       int core, Site store);
 
 }  // namespace tilewright::sanitize

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tilewright::worker {
+namespace tilewright::sanitize {
 namespace {
 
 using machine::Flow;
@@ -90,4 +90,4 @@ std::unique_ptr<machine::CoreObserver> Tracer::watch_core() {
   return std::make_unique<CoreTracer>(trace_);
 }
 
-}  // namespace tilewright::worker
+}  // namespace tilewright::sanitize

@@ -7,7 +7,7 @@
 #include "base/trace.h"
 #include "machine/observer.h"
 
-namespace tilewright::worker {
+namespace tilewright::sanitize {
 
 class Tracer final : public machine::Observer {
  public:
@@ -21,4 +21,4 @@ class Tracer final : public machine::Observer {
   Trace trace_;
 };
 
-}  // namespace tilewright::worker
+}  // namespace tilewright::sanitize

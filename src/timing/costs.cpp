@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "machine/vector/support.h"
 #include "tilewright_abi/vector_ops.h"
 
 namespace tilewright::timing {
@@ -38,8 +39,8 @@ const VectorCost& cost_of(LaneOp op) {
     case LaneOp::Erf:
       return kErfCost;
     default:
-      if (op < LaneOp::Acos) return kLikePlainCost;
-      return op >= LaneOp::Ceil && op <= LaneOp::ClampMin ? kLikeReduceCost : kLikeTanhCost;
+      if (!machine::lane_call(op).has(machine::kHighLevel)) return kLikePlainCost;
+      return machine::lane_call(op).has(machine::kFewSteps) ? kLikeReduceCost : kLikeTanhCost;
   }
 }
 

@@ -192,7 +192,7 @@ class TimeModel::Recorder : public machine::CoreObserver {
   void copy(const Step& step) {
     if (step.region < 0) return;
     const bool load = step.pipe == Pipe::Load;
-    const bool cached = (step.instruction->mode & abi::kCopyBypassesL2) == 0;
+    const bool cached = !step.instruction->copy.bypasses_l2;
     Op op{cached ? Op::Kind::Copy : Op::Kind::UncachedCopy, step.pipe,
           call(step.name, step.instruction->site)};
     int64_t bytes = 0;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 
+#include "base/round_up.h"
 #include "machine/mapping.h"
 
 namespace tilewright::worker {
@@ -25,7 +26,7 @@ int look_at(dl_phdr_info* library, size_t /*size*/, void* state) {
   }
   if (search.address - library->dlpi_addr >= static_cast<uintptr_t>(bytes)) return 0;
   search.image = {reinterpret_cast<std::byte*>(library->dlpi_addr),
-                  static_cast<size_t>(machine::round_up(bytes, machine::page_bytes()))};
+                  static_cast<size_t>(round_up(bytes, machine::page_bytes()))};
   return 1;
 }
 

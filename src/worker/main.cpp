@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "protocol/channel.h"
-#include "worker/workshop.h"
+#include "worker/worker_state.h"
 
 namespace tilewright::worker {
 namespace {
@@ -37,7 +37,9 @@ class Server {
     try {
       return attempt(request);
     } catch (const Error& error) {
-      return {.failure = error.failure()};
+      // A crash in our own code may have left this process in disorder.
+      return {.failure = error.failure(),
+              .retires = error.failure().reason == Reason::InternalError};
     } catch (const std::exception& error) {
       return {.failure = Failure{Reason::InternalError, verbatim(error.what())}};
     }
@@ -47,16 +49,16 @@ class Server {
   Reply attempt(const Request& request) {
     Reply reply;
     if (request.project) {
-      shop_ = std::make_unique<Workshop>(*request.project);
-      reply.signature = shop_->project.signature();
+      state_ = std::make_unique<WorkerState>(*request.project);
+      reply.signature = state_->project.signature();
     }
-    if (!request.variants.empty()) reply.tiling_keys = shop_->project.prepare(request.variants);
+    if (!request.variants.empty()) reply.tiling_keys = state_->project.prepare(request.variants);
     reply.outcomes.reserve(request.cases.size());
     for (const Case& one : request.cases) {
       printing_.enable(one.print);
-      reply.outcomes.push_back(shop_->run(one));
-      reply.retires = shop_->tainted;
-      reply.hung = shop_->hung;
+      reply.outcomes.push_back(state_->run(one));
+      reply.retires = state_->must_exit;
+      reply.hung = state_->hung;
       if (reply.retires) break;
     }
     std::fflush(stdout);
@@ -64,7 +66,7 @@ class Server {
   }
 
   Printing printing_;
-  std::unique_ptr<Workshop> shop_;
+  std::unique_ptr<WorkerState> state_;
 };
 
 /// Ends the process when the front end has gone, even in the middle of a long case.

@@ -51,7 +51,7 @@ void run(const Body& body, const char* soc, int cores) {
   const Outcome outcome = outcome_of(body, soc, cores);
   EXPECT_EQ(outcome.status, Status::Ran) << outcome.reason.in(Language::English);
   for (const Finding& finding : outcome.findings) {
-    ADD_FAILURE_AT(finding.file.c_str(), finding.line) << finding.message;
+    ADD_FAILURE_AT(finding.file.c_str(), finding.line) << message_of(finding).in(Language::English);
   }
 }
 

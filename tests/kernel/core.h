@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/outcome.h"
+#include "base/rule_table.h"
 #include "kernel_operator.h"
 
 namespace tilewright::testing {

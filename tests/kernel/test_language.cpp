@@ -125,7 +125,8 @@ TEST(Assertions, OnlyThoseThatTheDeviceKeepsStopTheKernel) {
   ASSERT_EQ(outcome.findings.size(), 1U);
   EXPECT_EQ(outcome.findings[0].kind, Kind::Crash);
   EXPECT_EQ(outcome.findings[0].line, __LINE__ - 3);
-  EXPECT_NE(outcome.findings[0].message.find("`1 > 2` failed: got 7"), std::string::npos);
+  EXPECT_NE(message_of(outcome.findings[0]).in(Language::English).find("`1 > 2` failed: got 7"),
+            std::string::npos);
 }
 
 TEST(Refusals, NameWhatIsNotModelled) {

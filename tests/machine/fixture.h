@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/rule_table.h"
 #include "kernel_operator.h"
 #include "sanitize/test_bed.h"
 

@@ -48,7 +48,7 @@ TEST(GmBounds, AreGradedByTheAllocatorsPadding) {
   EXPECT_EQ(verdict(store(17)), "warning gm-padding-access");
   EXPECT_EQ(verdict(store(24)), "warning gm-padding-access");
   ASSERT_EQ(verdict(store(25)), "error gm-out-of-bounds");
-  EXPECT_EQ(store(25).findings[0].message,
+  EXPECT_EQ(message_of(store(25).findings[0]).in(Language::English),
             "core 0 writes y0[0, 25), but y0 has 9 elements: 64 bytes past its end");
 }
 
@@ -58,7 +58,8 @@ TEST(GmBounds, AWrappedIndexStillNamesItsTensor) {
     Kernel::load(k.a, k.x[UINT32_MAX], 8);
   });
   ASSERT_EQ(verdict(outcome), "error gm-out-of-bounds");
-  EXPECT_PRED_FORMAT2(::testing::IsSubstring, "x0[4294967295, ", outcome.findings[0].message);
+  EXPECT_PRED_FORMAT2(::testing::IsSubstring, "x0[4294967295, ",
+                      message_of(outcome.findings[0]).in(Language::English));
 }
 
 TEST(GmBounds, CoverRawPointers) {
@@ -82,8 +83,10 @@ TEST(UbBounds, AWritePastTheBufferNamesItsVictim) {
     Kernel::store(k.y, k.a, 8);
   });
   ASSERT_EQ(verdict(outcome), "error ub-out-of-bounds");
-  EXPECT_PRED_FORMAT2(::testing::IsSubstring, "first[0, 257)", outcome.findings[0].message);
-  EXPECT_PRED_FORMAT2(::testing::IsSubstring, "reaches into second", outcome.findings[0].message);
+  EXPECT_PRED_FORMAT2(::testing::IsSubstring, "first[0, 257)",
+                      message_of(outcome.findings[0]).in(Language::English));
+  EXPECT_PRED_FORMAT2(::testing::IsSubstring, "reaches into second",
+                      message_of(outcome.findings[0]).in(Language::English));
 }
 
 TEST(UbBounds, AReadPastTheBufferIsAnErrorOnlyIfItIsUsed) {
@@ -110,7 +113,7 @@ TEST(UbOverflow, ListsEveryBuffer) {
   const Outcome outcome = fill(196608 - 2047);
   ASSERT_EQ(verdict(outcome), "error ub-overflow");
   EXPECT_PRED_FORMAT2(::testing::IsSubstring, "first 1 x 1024, second 1 x 1024, rest 1 x 194592",
-                      outcome.findings[0].message);
+                      message_of(outcome.findings[0]).in(Language::English));
 }
 
 TEST(Alignment, UbNeedsBlocksAndGmDoesNot) {
@@ -260,6 +263,21 @@ TEST(AddressesOnly, KnowsOnlySmallInputsAndConstants) {
   EXPECT_EQ(seen, 13);
   bed.inputs[0].data.clear();
   EXPECT_EQ(run(bed, read).status, Status::NeedsData);
+}
+
+TEST(Findings, OfOneKindAtOneLineKeepTheirOwnRulesAndRelatedLines) {
+  const Outcome outcome = run(bed_of(8), [](Kernel& k) {
+    k.forward(0, 8);
+    const auto bits = k.a.ReinterpretCast<uint8_t>();
+    AscendC::And(bits[32], bits, bits, 256);
+    k.b.SetValue(256, 0);
+  });
+  ASSERT_EQ(outcome.findings.size(), 3U);
+  EXPECT_EQ(name_of(outcome.findings[0].rule), "type-not-on-chip");
+  EXPECT_EQ(name_of(outcome.findings[1].rule), "operands-overlap");
+  ASSERT_EQ(outcome.findings[2].related.size(), 1U);
+  EXPECT_EQ(text_of(outcome.findings[2].related[0].label).in(Language::English),
+            "second is made here");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Threads, crashes and endless loops.
 #include <csignal>
 
+#include "base/error.h"
 #include "machine/fixture.h"
 #include "machine/guard.h"
 
@@ -18,7 +19,8 @@ void expect_same_on_any_threads(sanitize::TestBed bed, const std::function<void(
     EXPECT_EQ(together.instructions, alone.instructions);
     ASSERT_EQ(verdict(together), verdict(alone));
     for (size_t index = 0; index < alone.findings.size(); ++index) {
-      EXPECT_EQ(together.findings[index].message, alone.findings[index].message);
+      EXPECT_EQ(message_of(together.findings[index]).in(Language::English),
+                message_of(alone.findings[index]).in(Language::English));
     }
   }
 }
@@ -90,8 +92,41 @@ TEST(EndlessLoops, WithNoInstructionsAreStoppedByTheClock) {
     }
   });
   ASSERT_TRUE(crash.has_value());
-  EXPECT_EQ(crash->kind, Kind::Timeout);
+  EXPECT_TRUE(crash->hung());
   EXPECT_FALSE(machine::guarded(0.01, [] {}).has_value());
+}
+
+/// Crashes in the hook that it is told to.
+struct FaultyObserver final : machine::Observer {
+  struct OnCore final : machine::CoreObserver {
+    explicit OnCore(bool crashes) : crashes(crashes) {}
+    void step(const machine::Step& /*step*/) override {
+      if (crashes) std::raise(SIGSEGV);
+    }
+    bool crashes;
+  };
+
+  std::unique_ptr<machine::CoreObserver> watch_core() override {
+    return std::make_unique<OnCore>(in_step);
+  }
+  void end(std::vector<Finding>& /*findings*/) override { std::raise(SIGFPE); }
+
+  bool in_step = false;
+};
+
+TEST(Crashes, OfAnObserverAreNotTheOperators) {
+  for (const bool in_step : {true, false}) {
+    FaultyObserver observer;
+    observer.in_step = in_step;
+    sanitize::TestBed bed = bed_of(8);
+    bed.observers = {&observer};
+    try {
+      run(bed, [](Kernel& k) { k.forward(0, 8); });
+      ADD_FAILURE() << "it has a verdict";
+    } catch (const NoVerdict& error) {
+      EXPECT_EQ(error.failure().reason, Reason::InternalError);
+    }
+  }
 }
 
 }  // namespace

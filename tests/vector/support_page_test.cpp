@@ -48,8 +48,10 @@ class Table {
     if (row == rows_.end()) {
       row = rows_.insert(row, {support, ""});
     }
-    const size_t space = std::min(name.find(' '), name.size());
-    const std::string shown = "`" + name.substr(0, space) + "`" + name.substr(space);
+    const std::string plain = name.substr(0, name.find_first_of(" <"));
+    const std::string remark =
+        name.ends_with("<Pattern>") ? " with a pattern" : name.substr(plain.size());
+    const std::string shown = "`" + plain + "`" + remark;
     if (row->names.find(shown) == std::string::npos) {
       row->names += (row->names.empty() ? "" : ", ") + shown;
     }
@@ -58,8 +60,8 @@ class Table {
   [[nodiscard]] std::string text() const {
     std::string text = "|---|---|---|---|---|\n";
     for (const auto& [support, names] : rows_) {
-      text += "| " + names + " |" + cell(support[3]) + cell(support[2]) + cell(support[1]) +
-              cell(support[0]) + "\n";
+      text += "| " + names + " |" + cell(support[Arch::A2]) + cell(support[Arch::A310B]) +
+              cell(support[Arch::A310P]) + cell(support[Arch::A910]) + "\n";
     }
     return text;
   }
@@ -85,7 +87,7 @@ TEST(SupportPage, ListsTheElementwiseCalls) {
   for (const LaneCall& call : kLaneCalls) {
     const bool with_scalar = call.op == abi::LaneOp::SelectScalar;
     if (call.op != abi::LaneOp::Cast) {
-      (call.op < abi::LaneOp::Acos ? basic : high_level)
+      (call.has(kHighLevel) ? high_level : basic)
           .add(with_scalar ? "Select with a scalar" : call.name, call.support);
     }
   }
@@ -136,7 +138,8 @@ TEST(SupportPage, ListsTheCastsAndEachHasAKernel) {
 TEST(SupportPage, EveryListedTypeHasAKernel) {
   using enum abi::LaneOp;
   for (const LaneCall& call : kLaneCalls) {
-    const Types types = call.support[0] | call.support[1] | call.support[2] | call.support[3];
+    Types types = 0;
+    for (const Arch arch : kAllArchs) types |= call.support[arch];
     const bool has_routine =
         call.op == CreateVecIndex || call.op == Arange || call.op == CastDequant;
     for (size_t source = 0; source < std::size(kDTypeBits) && !has_routine; ++source) {
@@ -170,6 +173,7 @@ std::set<std::string> words_of(const std::string& text, bool quoted) {
 
 TEST(SupportPage, NamesAreDeclaredOrNotAsItSays) {
   std::string code;
+  for (const LaneCall& call : kLaneCalls) code += std::string(call.name) + "\n";
   for (const auto& file :
        std::filesystem::directory_iterator(kRoot / "ascendc/tilewright_kernel")) {
     std::istringstream lines(read(file));

@@ -1,6 +1,7 @@
 // Whatever a faulty kernel passes, the decoders end with findings and stay inside UB.
 #include <random>
 
+#include "machine/vector/support.h"
 #include "vector/bench.h"
 
 namespace tilewright::vector_test {
@@ -18,16 +19,21 @@ abi::Instruction wild_instruction(std::mt19937_64& random) {
                         static_cast<abi::Form>(random() % 4)};
   const bool reduces = wild.family == abi::Family::Reduce;
   wild.op = random() % (reduces ? 4 : abi::kLaneOpCount);
-  if (!reduces && wild.op >= static_cast<int>(abi::LaneOp::Acos)) {
+  if (!reduces && machine::kLaneCalls[wild.op].has(machine::kHighLevel)) {
     wild.form = abi::Form::Count;
   }
-  wild.mode = reduces ? random() % 3 | random() % 4 << 8 : random() % 7;
+  if (reduces) {
+    wild.reduce = {static_cast<abi::Fold>(random() % 3), static_cast<abi::Report>(random() % 4)};
+  } else {
+    wild.lanewise = {static_cast<uint8_t>(random() % 7), random() % 4 == 0, random() % 2 == 0,
+                     random() % 2 == 0};
+  }
   wild.count = pick({0, 1, 7, 64, 129, 1000, 70000, UINT32_MAX});
   wild.repeats = pick({0, 1, 2, 9, 255, 256, -1});
-  wild.mask[0] = random() % 2 == 0 ? random() : random() % 300;
-  wild.mask[1] = random();
-  wild.scalars[0] = random();
-  wild.extra = "Wild";
+  wild.lane_mask[0] = random() % 2 == 0 ? random() : random() % 300;
+  wild.lane_mask[1] = random();
+  wild.scalar = random();
+  wild.name = "Wild";
   const DType source = type();
   for (abi::Operand& operand : wild.operands) {
     operand = {pick({0, 0, 32, 256, 4096, 8192, 20, -32, 196576}),

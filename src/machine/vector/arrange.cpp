@@ -1,6 +1,7 @@
 // Decodes Family::Arrange: gathers, transposes, broadcasts and sorts.
 #include <iterator>
 
+#include "base/rules.h"
 #include "machine/vector/arrange_moves.h"
 #include "machine/vector/arrange_sorts.h"
 #include "machine/vector/decoders.h"
@@ -48,11 +49,11 @@ constexpr RowCall kCalls[] = {
   {"Broadcast",      describe_broadcast,        move_runs,   kWarning, {0,        kAll,    0,       kAll}},
   {"SelectWithBytesMask", describe_select_by_bytes, move_runs, kWarning, {0,      kFloats, 0,       kFloats}},
   {"Sort32",         describe_sort,             sort_pairs,  kError,   {0,        0,       kFloats, kFloats}},
-  {"Sort",           describe_sort,             sort_pairs,  kWarning, {0,        0,       0,       kFloats}},
-  {"Concat",         nullptr,                   nullptr,     kWarning, {0,        0,       0,       kFloats}},
-  {"Extract",        describe_extract,          move_runs,   kWarning, {0,        0,       0,       kFloats}},
-  {"MrgSort",        describe_merge,            merge_pairs, kError,   {0,        0,       kFloats, kFloats}},
-  {"GetMrgSortResult", read_merged_counts,      nullptr,     kError,   {0,        0,       kRegister, kRegister}},
+  {"Sort",           describe_sort,             sort_pairs,  kWarning, {0,        0,       0,       kFloats}, kSortsPairs},
+  {"Concat",         nullptr,                   nullptr,     kWarning, {0,        0,       0,       kFloats}, kSortsPairs},
+  {"Extract",        describe_extract,          move_runs,   kWarning, {0,        0,       0,       kFloats}, kSortsPairs},
+  {"MrgSort",        describe_merge,            merge_pairs, kError,   {0,        0,       kFloats, kFloats}, kSortsPairs},
+  {"GetMrgSortResult", read_merged_counts,      nullptr,     kError,   {0,        0,       kRegister, kRegister}, kSortsPairs},
 };
 // clang-format on
 static_assert(std::size(kCalls) == static_cast<size_t>(ArrangeOp::MergedCounts) + 1);
@@ -65,12 +66,12 @@ void decode_arrange(Step& step, VectorUnit& unit) {
   const Instruction& instruction = *step.instruction;
   const RowCall& call = kCalls[instruction.op];
   step.name = call.name;
-  if (static_cast<ArrangeOp>(instruction.op) > ArrangeOp::Sort32 && unit.soc->arch == Arch::A310P) {
-    unit.not_modelled("sorting of region proposals, which Ascend310P uses", instruction.site);
+  if (call.has(kSortsPairs) && chip::kSortsRegionProposals[unit.soc->arch]) {
+    unit.not_modelled(PhraseId::RegionProposals);
   }
   const DType type = instruction.operands[0].type;
   require_support(step, *unit.soc, call.support, type, call.if_unsupported);
-  if (type == DType::Int4) unit.not_modelled("moving single 4-bit elements", instruction.site);
+  if (type == DType::Int4) unit.not_modelled(PhraseId::MovingInt4);
   RunList runs(step, unit);
   if (call.describe != nullptr) call.describe(runs);
   step.routine = call.routine;

@@ -9,6 +9,7 @@
 
 #include "machine/junk.h"
 #include "machine/vector/lanewise.h"
+#include "machine/violate.h"
 #include "tilewright_abi/arrange_ops.h"
 
 namespace tilewright::machine {
@@ -50,7 +51,7 @@ void describe_indexed(RunList& runs, int indexed) {
     lanes.each_span(repeat, per_repeat, [&](Span span) {
       for (int32_t lane = span.begin; lane < span.end && runs.inside(); ++lane) {
         const int64_t entry = repeat * per_repeat + lane;
-        const int64_t offset = offset_at(offsets, entry, runs.call.scalars[0]);
+        const int64_t offset = offset_at(offsets, entry, runs.call.scalar);
         aligned = aligned && offset % size == 0;
         std::array<Piece, 2> ends{walk.piece(repeat, lane, 1), walk.piece(repeat, lane, 1)};
         ends[indexed] = runs.bytes(indexed, offset & -size, size);
@@ -58,7 +59,7 @@ void describe_indexed(RunList& runs, int indexed) {
       }
     });
   }
-  if (!aligned) runs.warn(Kind::MisalignedAccess, "takes offsets in bytes, of whole elements");
+  if (!aligned) violate<Rule::OffsetInsideElement>(runs.step, Severity::Warning, runs.step.name);
 }
 
 /// Where a block of the destination starts, in a call that writes eight to a repeat.
@@ -87,7 +88,9 @@ int64_t keep_lanes(RunList& runs, int64_t repeat, int64_t lanes, int64_t kept) {
   }
   const int64_t size = runs.size(1);
   for (int64_t lane = 0; lane < lanes && runs.inside(); ++lane) {
-    if (pattern != nullptr ? !bit_at(pattern, lane) : !in_fixed_pattern(call.mode, lane)) continue;
+    if (pattern != nullptr ? !bit_at(pattern, lane)
+                           : !in_fixed_pattern(call.gather_mask.pattern, lane))
+      continue;
     const int64_t block = repeat * source.stride + lane * size / kBlockBytes * source.block_stride;
     runs.add_lanes(runs.elements(0, kept++, 1),
                    {runs.bytes(1, block * kBlockBytes + lane * size % kBlockBytes, size)});
@@ -112,17 +115,16 @@ void describe_gather_blocks(RunList& runs) {
                    {runs.bytes(1, offset, kBlockBytes)});
   }
   if (offsets != nullptr) runs.add(Flow::Mix, runs.nothing(), {runs.elements(2, 0, blocks)});
-  if (!aligned) runs.warn(Kind::MisalignedAccess, "takes offsets in bytes, of whole blocks");
+  if (!aligned) violate<Rule::OffsetInsideBlock>(runs.step, Severity::Warning, runs.step.name);
 }
 
 void describe_gather_mask(RunList& runs) {
   const Instruction& call = runs.call;
-  if (!runs.has(2) && (call.mode < 1 || call.mode > 7)) {
-    runs.unit.not_modelled("GatherMask with a fixed pattern outside 1 to 7", call.site);
+  if (!runs.has(2) && (call.gather_mask.pattern < 1 || call.gather_mask.pattern > 7)) {
+    runs.unit.not_modelled(PhraseId::UnknownGatherPattern);
   }
   int64_t kept = 0;
-  if (call.form == Form::Count && runs.unit.soc->arch == Arch::A310P) {
-    // On this chip the count covers all repeats.
+  if (call.form == Form::Count && chip::kGatherMaskCountsAllRepeats[runs.unit.soc->arch]) {
     const int64_t lanes = kRepeatBytes / runs.size(1);
     for (int64_t repeat = 0; repeat * lanes < call.count && runs.inside(); ++repeat) {
       kept = keep_lanes(runs, repeat, std::min(lanes, call.count - repeat * lanes), kept);
@@ -142,30 +144,30 @@ void describe_brcb(RunList& runs) {
     runs.add(Flow::Mix, runs.bytes(0, block_start(runs.call.operands[0], block), kBlockBytes),
              {runs.elements(1, block, 1)});
   }
-  if (runs.unit.soc->arch == Arch::A310P) runs.step.scratch_bytes = kScratchBytes;
+  if (chip::kBrcbUsesScratch[runs.unit.soc->arch]) runs.step.scratch_bytes = kScratchBytes;
 }
 
 void describe_transpose(RunList& runs) {
   const Instruction& call = runs.call;
-  const auto rows = static_cast<int64_t>(call.mask[0]);
+  const int64_t rows = call.transpose.rows;
   const int64_t area = rows * call.count;
   for (int64_t at = 0; at < call.repeats * area && runs.inside(); ++at) {
     const int64_t within = at % area;
     runs.add_lanes(runs.elements(0, at, 1),
                    {runs.elements(1, at - within + within % rows * call.count + within / rows, 1)});
   }
-  if (call.mode != 0 && runs.unit.soc->arch == Arch::A2) {
+  if (call.transpose.temporary_tiles != 0 && chip::kTransposeUsesTemporary[runs.unit.soc->arch]) {
     const int64_t tile = (runs.size(0) == 1 ? 32 : 16) * kBlockBytes;
-    runs.use_temporary(static_cast<int64_t>(call.mask[1]) * tile);
+    runs.use_temporary(call.transpose.temporary_tiles * tile);
   }
 }
 
 void describe_transpose_blocks(RunList& runs) {
   const Instruction& call = runs.call;
-  const auto& lists = *static_cast<const abi::BlockLists*>(call.extra);
+  const abi::BlockLists& lists = *call.block_transpose.lists;
   const int64_t size = runs.size(0);
-  const int64_t dst_half = size == 1 && (call.mode & abi::kDstHighHalf) != 0 ? 16 : 0;
-  const int64_t src_half = size == 1 && (call.mode & abi::kSrcHighHalf) != 0 ? 16 : 0;
+  const int64_t dst_half = size == 1 && call.block_transpose.dst_high_half ? 16 : 0;
+  const int64_t src_half = size == 1 && call.block_transpose.src_high_half ? 16 : 0;
   const int64_t written = size == 4 ? 8 : 16;
   const auto piece = [&](int operand, int64_t start, int64_t repeat, int64_t lane) {
     const abi::Operand& side = call.operands[operand];
@@ -184,8 +186,8 @@ void describe_transpose_blocks(RunList& runs) {
 
 void describe_broadcast(RunList& runs) {
   const Instruction& call = runs.call;
-  const bool one_row = call.mask[0] == 1;
-  const bool one_column = call.mask[1] == 1 && call.count != 1;
+  const bool one_row = call.broadcast.source_rows == 1;
+  const bool one_column = call.broadcast.source_columns == 1 && call.count != 1;
   if (call.count == 0) return;
   for (int64_t row = 0; row < call.repeats && runs.inside(); ++row) {
     const Piece dst = runs.elements(0, row * call.count, call.count);
@@ -201,7 +203,7 @@ void describe_broadcast(RunList& runs) {
   }
   if (one_row && !one_column && call.repeats > 1 && call.count > 1 &&
       call.count * runs.size(0) % kBlockBytes != 0) {
-    runs.warn(Kind::MisalignedAccess, "repeats only rows that are whole blocks");
+    violate<Rule::BroadcastRowMisaligned>(runs.step, Severity::Warning, runs.step.name);
   }
 }
 
@@ -209,14 +211,14 @@ void describe_select_by_bytes(RunList& runs) {
   const Instruction& call = runs.call;
   const int64_t mask_size = runs.size(2);
   for (int64_t row = 0; row < call.repeats && call.count > 0 && runs.inside(); ++row) {
-    const int64_t mask_start = row * static_cast<int64_t>(call.mask[0]);
+    const int64_t mask_start = row * call.byte_select.mask_pitch;
     const std::byte* mask = values_of(runs, runs.elements(2, mask_start, call.count));
     for (int64_t lane = 0; mask != nullptr && lane < call.count; ++lane) {
       const std::byte* flag = mask + lane * mask_size;
       const bool set = std::any_of(flag, flag + mask_size, [](auto b) { return b != std::byte{}; });
       const Piece dst = runs.elements(0, row * call.count + lane, 1);
       const Piece chooser = runs.elements(2, mask_start + lane, 1);
-      if (set == (call.mode != 0)) {
+      if (set == call.byte_select.scalar_if) {
         runs.add_lanes(dst, {chooser});
       } else {
         runs.add_lanes(dst, {runs.elements(1, row * call.count + lane, 1), chooser});
@@ -224,7 +226,7 @@ void describe_select_by_bytes(RunList& runs) {
     }
   }
   runs.use_temporary(kBlockBytes);
-  if (runs.unit.soc->arch == Arch::A2) runs.step.scratch_bytes = kScratchBytes;
+  if (chip::kOtherCallsUseScratch[runs.unit.soc->arch]) runs.step.scratch_bytes = kScratchBytes;
 }
 
 void describe_extract(RunList& runs) {
@@ -245,7 +247,7 @@ uint64_t move_runs(const Step& step, VectorUnit& unit) {
     if (!moves(run) || source.operand != 1) continue;
     held.insert(held.end(), unit.ub() + source.offset, unit.ub() + source.end());
   }
-  const auto scalar = std::as_bytes(std::span(step.instruction->scalars));
+  const auto scalar = std::as_bytes(std::span(&step.instruction->scalar, 1));
   const std::byte* next = held.data();
   for (const Run& run : step.runs) {
     if (!moves(run)) continue;

@@ -16,7 +16,7 @@ void describe_broadcast(RunList& runs);
 void describe_select_by_bytes(RunList& runs);
 void describe_extract(RunList& runs);
 
-/// Fills what each run writes with copies of its piece of operand 1, or else of scalars[0]. All
+/// Fills what each run writes with copies of its piece of operand 1, or else of the scalar. All
 /// are read before any is written, so that a call may work in place.
 uint64_t move_runs(const Step& step, VectorUnit& unit);
 

@@ -32,11 +32,9 @@ bool goes_before(DType type, const std::byte* a, const std::byte* b) {
 using Lists = std::array<const std::byte*, kLists>;
 using Counts = std::array<int64_t, kLists>;
 
-Counts unpack(uint64_t fields) {
+Counts lengths_of(const Instruction& call) {
   Counts counts{};
-  for (int list = 0; list < kLists; ++list) {
-    counts[list] = static_cast<uint16_t>(fields >> (16 * list));
-  }
+  std::ranges::copy(call.merge.lengths, counts.begin());
   return counts;
 }
 
@@ -44,7 +42,7 @@ int64_t total_of(const Counts& counts) { return counts[0] + counts[1] + counts[2
 
 /// Appends the merged pairs to `merged`, and returns how many came from each list.
 Counts merge(const Instruction& call, const Lists& lists, std::vector<Pair>& merged) {
-  const Counts lengths = unpack(call.mask[0]);
+  const Counts lengths = lengths_of(call);
   Counts taken{};
   const auto head = [&](int list) { return lists[list] + taken[list] * kPairBytes; };
   for (int64_t left = total_of(lengths); left > 0; --left) {
@@ -54,7 +52,7 @@ Counts merge(const Instruction& call, const Lists& lists, std::vector<Pair>& mer
       if (best < 0 || goes_before(call.operands[0].type, head(list), head(best))) best = list;
     }
     std::memcpy(&merged.emplace_back(), head(best), kPairBytes);
-    if (++taken[best] == lengths[best] && call.mode != 0) break;
+    if (++taken[best] == lengths[best] && call.merge.stops_early) break;
   }
   return taken;
 }
@@ -73,7 +71,7 @@ Counts taken_until_exhausted(RunList& runs, const Counts& lengths) {
 }
 
 int64_t merge_repeats(const Instruction& call) {
-  return call.mode != 0 ? std::min<int64_t>(call.repeats, 1) : call.repeats;
+  return call.merge.stops_early ? std::min<int64_t>(call.repeats, 1) : call.repeats;
 }
 
 }  // namespace
@@ -81,7 +79,7 @@ int64_t merge_repeats(const Instruction& call) {
 void describe_sort(RunList& runs) {
   const Instruction& call = runs.call;
   const int64_t pairs = call.repeats * kGroupPairs;
-  const int64_t group = call.mode != 0 ? pairs : kGroupPairs;
+  const int64_t group = call.sort.whole ? pairs : kGroupPairs;
   for (int64_t first = 0; first < pairs && runs.inside(); first += group) {
     // Padding has real scores but often junk indices, and those spoil no other pair.
     runs.add(Flow::Mix, runs.nothing(), {runs.elements(2, first, group)});
@@ -104,7 +102,7 @@ uint64_t sort_pairs(const Step& step, VectorUnit& unit) {
     score += size_of(type);
     index += pair.index.size();
   }
-  const int64_t group = call.mode != 0 ? std::ssize(pairs) : kGroupPairs;
+  const int64_t group = call.sort.whole ? std::ssize(pairs) : kGroupPairs;
   for (auto first = pairs.begin(); first != pairs.end(); first += group) {
     std::stable_sort(first, first + group, [&](const Pair& a, const Pair& b) {
       return goes_before(type, a.score.data(), b.score.data());
@@ -116,8 +114,8 @@ uint64_t sort_pairs(const Step& step, VectorUnit& unit) {
 
 void describe_merge(RunList& runs) {
   const Instruction& call = runs.call;
-  const Counts lengths = unpack(call.mask[0]);
-  const Counts taken = call.mode != 0 ? taken_until_exhausted(runs, lengths) : lengths;
+  const Counts lengths = lengths_of(call);
+  const Counts taken = call.merge.stops_early ? taken_until_exhausted(runs, lengths) : lengths;
   for (int64_t repeat = 0; repeat < merge_repeats(call); ++repeat) {
     const int64_t start = repeat * total_of(lengths) * kPairBytes;
     const Piece dst = runs.bytes(0, start, total_of(taken) * kPairBytes);
@@ -138,7 +136,7 @@ void describe_merge(RunList& runs) {
 
 uint64_t merge_pairs(const Step& step, VectorUnit& unit) {
   const Instruction& call = *step.instruction;
-  const int64_t repeat_bytes = total_of(unpack(call.mask[0])) * kPairBytes;
+  const int64_t repeat_bytes = total_of(lengths_of(call)) * kPairBytes;
   std::vector<Pair> merged;
   for (int64_t repeat = 0; repeat < merge_repeats(call); ++repeat) {
     Lists lists{};

@@ -4,6 +4,7 @@
 #include "machine/vector/compound_rows.h"
 #include "machine/vector/decoders.h"
 #include "machine/vector/row_calls.h"
+#include "machine/violate.h"
 #include "tilewright_abi/arrange_ops.h"
 
 namespace tilewright::machine {
@@ -11,9 +12,9 @@ namespace {
 
 using abi::CompoundOp;
 
-int64_t pitch_of(const RunList& runs) { return static_cast<int64_t>(runs.call.mask[0]); }
+int64_t pitch_of(const RunList& runs) { return runs.call.rows.pitch; }
 
-bool along_columns(const RunList& runs) { return (runs.call.mode & abi::kAlongColumns) != 0; }
+bool along_columns(const RunList& runs) { return runs.call.rows.along_columns; }
 
 Piece row_of(const RunList& runs, int operand, int64_t row) {
   return runs.elements(operand, row * pitch_of(runs), runs.call.count);
@@ -39,8 +40,7 @@ void add_padding(RunList& runs, int64_t row, bool with_operand_2 = false) {
 }
 
 void describe_reduction(RunList& runs) {
-  const auto op = static_cast<CompoundOp>(runs.call.op);
-  const bool picks = op >= CompoundOp::ReduceMax && op != CompoundOp::ReduceProd;
+  const bool picks = compound_calls()[runs.call.op].has(kPicks);
   const Piece results = row_of(runs, 0, 0);
   each_row(runs, [&](int64_t row) {
     const Piece source = row_of(runs, 1, row);
@@ -55,7 +55,7 @@ void describe_reduction(RunList& runs) {
   runs.step.alignment[0] = static_cast<uint8_t>(along_columns(runs) ? kBlockBytes : runs.size(0));
   // One instruction reduces a row that fits a repeat, or two rows, and needs no room of its own.
   if (along_columns(runs) ? runs.call.repeats <= 2 : results.bytes <= kRepeatBytes) return;
-  if ((runs.call.mode & abi::kReusesSource) != 0) {
+  if (runs.call.rows.reuses_source) {
     each_row(runs, [&](int64_t row) {
       if (!intersect(row_of(runs, 1, row), runs.step.runs.front().dst)) {
         runs.add(Flow::Junk, row_of(runs, 1, row), {});
@@ -110,7 +110,7 @@ void describe_simple_softmax(RunList& runs) {
 }
 
 void describe_softmax_gradient(RunList& runs) {
-  const bool sums_only = runs.call.mode != 0;
+  const bool sums_only = runs.call.rows.sums_only;
   each_row(runs, [&](int64_t row) {
     runs.add(Flow::Mix, sums_only ? block_of(runs, 0, row) : row_of(runs, 0, row),
              {row_of(runs, 1, row), row_of(runs, 2, row)});
@@ -139,9 +139,9 @@ void describe_normalization(RunList& runs) {
 }
 
 void describe_top(RunList& runs) {
-  const auto k = static_cast<int64_t>(runs.call.mask[1]);
+  const int64_t k = runs.call.rows.k;
   if (k < 1 || k > runs.call.count) {
-    runs.unit.not_modelled("TopK with a k outside 1 to n", runs.call.site);
+    runs.unit.not_modelled(PhraseId::TopKOutOfRange);
   }
   each_row(runs, [&](int64_t row) {
     const auto part = [&](int operand, int64_t count) {
@@ -163,13 +163,13 @@ constexpr RowCall kCalls[] = {
   //                                                                       910 310P     310B     A2
   {"Sum",           describe_reduction,        reduce_matrix,    kWarning, {0, kFloats, 0,       kFloats}},
   {"Mean",          describe_reduction,        reduce_matrix,    kWarning, {0, kFloats, 0,       kFloats}},
-  {"ReduceSum with a pattern", describe_reduction, reduce_matrix, kWarning, {0, 0,      0,       kFloat}},
+  {"ReduceSum<Pattern>", describe_reduction, reduce_matrix, kWarning, {0, 0,      0,       kFloat}},
   {"ReduceMean",    describe_reduction,        reduce_matrix,    kWarning, {0, 0,       0,       kFloat}},
-  {"ReduceMax with a pattern", describe_reduction, reduce_matrix, kWarning, {0, 0,      0,       kFloats}},
-  {"ReduceMin with a pattern", describe_reduction, reduce_matrix, kWarning, {0, 0,      0,       kFloats}},
+  {"ReduceMax<Pattern>", describe_reduction, reduce_matrix, kWarning, {0, 0,      0,       kFloats}, kPicks},
+  {"ReduceMin<Pattern>", describe_reduction, reduce_matrix, kWarning, {0, 0,      0,       kFloats}, kPicks},
   {"ReduceProd",    describe_reduction,        reduce_matrix,    kWarning, {0, 0,       0,       kFloat}},
-  {"ReduceAny",     describe_reduction,        reduce_matrix,    kWarning, {0, 0,       0,       kTruths}},
-  {"ReduceAll",     describe_reduction,        reduce_matrix,    kWarning, {0, 0,       0,       kTruths}},
+  {"ReduceAny",     describe_reduction,        reduce_matrix,    kWarning, {0, 0,       0,       kTruths}, kPicks},
+  {"ReduceAll",     describe_reduction,        reduce_matrix,    kWarning, {0, 0,       0,       kTruths}, kPicks},
   {"CumSum",        describe_cumulative_sum,   sum_cumulatively, kWarning, {0, kFloats, 0,       kFloats}},
   {"SoftMax",       describe_softmax,          softmax_rows,     kWarning, {0, kFloats, kFloats, kFloats}},
   {"LogSoftMax",    describe_softmax,          softmax_rows,     kWarning, {0, kFloats, 0,       kFloats}},
@@ -195,15 +195,15 @@ void decode_compound(Step& step, VectorUnit& unit) {
   require_support(step, *unit.soc, call.support, type, call.if_unsupported);
   // The arithmetic is in float, which would round anything wider.
   if (type != DType::Float32 && bits_of(type) != 8 && bits_of(type) != 16) {
-    unit.not_modelled("a high-level call on rows of this type", instruction.site);
+    unit.not_modelled(PhraseId::RowsOfWideType);
   }
   if (instruction.repeats <= 0 || instruction.count <= 0) return;
   RunList runs(step, unit);
   if (instruction.repeats > 1 && pitch_of(runs) == 0) {
-    unit.not_modelled("a high-level call on rows whose padded length is 0", instruction.site);
+    unit.not_modelled(PhraseId::RowsOfNoLength);
   }
   if (instruction.repeats > 1 && pitch_of(runs) * runs.size(1) % kBlockBytes != 0) {
-    runs.warn(Kind::MisalignedAccess, "needs rows that are padded to whole blocks");
+    violate<Rule::RowsNotPadded>(step, Severity::Warning, step.name);
   }
   call.describe(runs);
   step.routine = call.routine;

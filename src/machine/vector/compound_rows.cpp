@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/dtype.h"
+#include "base/round_up.h"
 #include "machine/vector/decoders.h"
 #include "simd/kernels.h"
 #include "tilewright_abi/arrange_ops.h"
@@ -31,7 +32,7 @@ class Matrix {
         op(static_cast<CompoundOp>(call.op)),
         rows(call.count > 0 ? call.repeats : 0),
         columns(call.count),
-        pitch(static_cast<int64_t>(call.mask[0])),
+        pitch(call.rows.pitch),
         width(std::max(columns, pitch)),
         unit_(unit) {}
 
@@ -44,7 +45,7 @@ class Matrix {
 
   [[nodiscard]] bool has(int operand) const { return type(operand) != DType::None; }
   [[nodiscard]] float epsilon() const {
-    return std::bit_cast<float>(static_cast<uint32_t>(call.scalars[0]));
+    return std::bit_cast<float>(static_cast<uint32_t>(call.scalar));
   }
 
   [[nodiscard]] std::byte* at(int operand, int64_t element) const {
@@ -165,8 +166,8 @@ float mean_square_of(Row values, int64_t count) {
 uint64_t reduce_matrix(const Step& step, VectorUnit& unit) {
   const Matrix matrix(step, unit);
   if (matrix.rows == 0) return 0;
-  const bool along_columns = (matrix.call.mode & abi::kAlongColumns) != 0;
-  const Matrix* rounding = (matrix.call.mode & abi::kSumsInFloat) != 0 ? nullptr : &matrix;
+  const bool along_columns = matrix.call.rows.along_columns;
+  const Matrix* rounding = matrix.call.rows.sums_in_float ? nullptr : &matrix;
   Row results = along_columns ? fold_rows(matrix, 0, matrix.rows) : Row();
   for (int64_t row = 0; !along_columns && row < matrix.rows; ++row) {
     const Row values = matrix.load(1, row * matrix.pitch, matrix.columns);
@@ -181,7 +182,7 @@ uint64_t reduce_matrix(const Step& step, VectorUnit& unit) {
 
 uint64_t sum_cumulatively(const Step& step, VectorUnit& unit) {
   const Matrix matrix(step, unit);
-  const bool along_columns = (matrix.call.mode & abi::kAlongColumns) != 0;
+  const bool along_columns = matrix.call.rows.along_columns;
   Row last;
   for (int64_t row = 0; row < matrix.rows; ++row) {
     Row sums = matrix.load(1, row * matrix.pitch, matrix.columns);
@@ -222,7 +223,7 @@ uint64_t softmax_rows(const Step& step, VectorUnit& unit) {
 
 uint64_t softmax_gradient(const Step& step, VectorUnit& unit) {
   const Matrix matrix(step, unit);
-  const bool sums_only = matrix.call.mode != 0;
+  const bool sums_only = matrix.call.rows.sums_only;
   const int64_t width = sums_only ? matrix.columns : matrix.width;
   for (int64_t row = 0; row < matrix.rows; ++row) {
     Row values = matrix.load(1, row * matrix.pitch, width);
@@ -250,8 +251,9 @@ uint64_t find_moments(const Step& step, VectorUnit& unit) {
     means.push_back(mean_of(values, matrix.columns));
     apply(LaneOp::Sub, values, means.back());
     const float variance = mean_square_of(values, matrix.columns);
-    spreads.push_back(matrix.call.mode != 0 ? 1 / std::sqrt(variance + matrix.epsilon())
-                                            : variance);
+    spreads.push_back(matrix.call.rows.reciprocal_deviation
+                          ? 1 / std::sqrt(variance + matrix.epsilon())
+                          : variance);
   }
   matrix.store(0, 0, means);
   matrix.store(2, 0, spreads);
@@ -280,16 +282,15 @@ uint64_t normalize_rows(const Step& step, VectorUnit& unit) {
 }
 
 int64_t top_pitch(const Instruction& call, int operand) {
-  const bool packed = (call.mode & abi::kPackedRows) != 0;
-  if (operand == 3) return packed ? static_cast<int64_t>(call.mask[0]) : 0;
-  const int64_t lanes = packed ? 1 : kBlockBytes / size_of(call.operands[operand].type);
-  return (static_cast<int64_t>(call.mask[1]) + lanes - 1) / lanes * lanes;
+  if (operand == 3) return call.rows.packed ? call.rows.pitch : 0;
+  const int64_t lanes = call.rows.packed ? 1 : kBlockBytes / size_of(call.operands[operand].type);
+  return round_up(call.rows.k, lanes);
 }
 
 uint64_t find_top(const Step& step, VectorUnit& unit) {
   const Matrix matrix(step, unit);
   const Instruction& call = matrix.call;
-  const bool ascending = (call.mode & abi::kAscending) != 0;
+  const bool ascending = call.rows.ascending;
   std::vector<int32_t> order(matrix.columns);
   for (int64_t row = 0; row < matrix.rows; ++row) {
     const Row values = matrix.load(1, row * matrix.pitch, matrix.columns);
@@ -299,7 +300,7 @@ uint64_t find_top(const Step& step, VectorUnit& unit) {
       if (std::isnan(values[a])) return !std::isnan(values[b]);
       return ascending ? values[a] < values[b] : values[a] > values[b];
     });
-    for (int64_t rank = 0; rank < static_cast<int64_t>(call.mask[1]); ++rank) {
+    for (int64_t rank = 0; rank < call.rows.k; ++rank) {
       const int32_t& column = order[rank];
       matrix.store(0, row * top_pitch(call, 0) + rank, {&values[column], 1});
       const void* index = &column;

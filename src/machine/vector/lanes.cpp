@@ -1,9 +1,9 @@
 // Turns forms, masks and strides into runs.
 #include "machine/vector/lanes.h"
 
-#include <fmt/core.h>
-
 #include <bit>
+
+#include "machine/violate.h"
 
 namespace tilewright::machine {
 namespace {
@@ -86,7 +86,7 @@ void load_mask(const Instruction& instruction, Registers& registers) {
   } else if (instruction.form == Form::Prefix) {
     registers.mask = registers.counter_mode ? Mask{count, 0} : prefix_mask(count);
   } else if (instruction.form == Form::Bits) {
-    registers.mask = {instruction.mask[0], instruction.mask[1]};
+    registers.mask = std::to_array(instruction.lane_mask);
   }
 }
 
@@ -94,11 +94,7 @@ int64_t narrow_repeats(Step& step) {
   const int64_t asked = step.instruction->repeats;
   const auto kept = static_cast<uint8_t>(asked);
   if (kept != asked) {
-    step.breaches.push_back(
-        {Kind::TruncatedOperation, Severity::Warning,
-         fmt::format("{} asks for {} repeats, but the count has 8 bits, so the device does {}",
-                     step.name, asked, kept),
-         "split the call into parts of at most 255 repeats"});
+    violate<Rule::RepeatsOverflow>(step, Severity::Warning, step.name, asked, kept);
   }
   return kept;
 }
@@ -109,7 +105,7 @@ Lanes lanes_of(const Instruction& instruction, const Registers& registers, int32
     return {per_repeat, instruction.count};
   }
   if (registers.counter_mode) {
-    return {per_repeat, static_cast<uint32_t>(registers.mask[0])};
+    return {per_repeat, static_cast<uint32_t>(registers.counter())};
   }
   return {per_repeat, repeats, registers.mask};
 }

@@ -66,7 +66,7 @@ class Lanes {
 /// Changes the mask register as the call's form does.
 void load_mask(const Instruction& instruction, Registers& registers);
 
-/// The repeat count in the device's 8 bits, with a breach if that is not what the caller passed.
+/// The repeat count in the device's 8 bits, with a violation if that is not what the caller passed.
 int64_t narrow_repeats(Step& step);
 
 /// The lanes of a call, after load_mask. It changes nothing, so a routine may ask again.

@@ -1,11 +1,9 @@
 // Decodes the calls in which lane i of the result depends on lane i of the sources.
 #include "machine/vector/lanewise.h"
 
-#include <fmt/core.h>
-
-#include "base/dtype.h"
 #include "machine/vector/decoders.h"
 #include "machine/vector/overlap.h"
+#include "machine/violate.h"
 #include "simd/kernels.h"
 
 namespace tilewright::machine {
@@ -18,9 +16,8 @@ DType source_type(const Instruction& instruction, const LaneCall& call) {
   return instruction.operands[call.sources].type;
 }
 
-bool uses_deq_scale(LaneOp op, DType dst, DType source) {
-  return dst == DType::Float16 && source == DType::Int32 &&
-         (op == LaneOp::Cast || op == LaneOp::CastDequant || op == LaneOp::AddDeqRelu);
+bool uses_deq_scale(const LaneCall& call, DType dst, DType source) {
+  return dst == DType::Float16 && source == DType::Int32 && call.has(kDeqScale);
 }
 
 /// Whether the result is 0 whatever the sources hold, which is how some kernels clear a buffer.
@@ -33,7 +30,7 @@ bool always_zero(const Instruction& instruction, LaneOp op) {
   if (op == LaneOp::Sub || op == LaneOp::Xor) {
     return a.address == b.address && a.block_stride == b.block_stride && a.stride == b.stride;
   }
-  return op == LaneOp::Muls && instruction.scalars[0] == 0;
+  return op == LaneOp::Muls && instruction.scalar == 0;
 }
 
 /// The count form of a basic call that breaks no rule, which is nearly every instruction.
@@ -43,11 +40,12 @@ bool decode_plain(Step& step, VectorUnit& unit, const LaneCall& call) {
   const DType source = source_type(instruction, call);
   const bool usual =
       call.op == LaneOp::Cast
-          ? (cast_modes(unit.soc->arch, dst.type, source) >> (instruction.mode % 8) & 1U) != 0
-          : call.op <= LaneOp::Copy && supports(call.support, unit.soc->arch, source);
+          ? (cast_modes(unit.soc->arch, dst.type, source) >> (instruction.lanewise.mode % 8) &
+             1U) != 0
+          : !call.has(kOwnRuns | kHighLevel) && supports(call.support, unit.soc->arch, source);
   if (!usual || instruction.form != Form::Count || instruction.count == 0 ||
       (!is_floating(source) &&
-       (always_zero(instruction, call.op) || uses_deq_scale(call.op, dst.type, source)))) {
+       (always_zero(instruction, call.op) || uses_deq_scale(call, dst.type, source)))) {
     return false;
   }
   const auto piece = [&](int operand, int bits) {
@@ -63,7 +61,7 @@ bool decode_plain(Step& step, VectorUnit& unit, const LaneCall& call) {
     }
   }
   run.source_count = call.sources;
-  if ((call.traits & kReadsDst) != 0) {
+  if (call.has(kReadsDst)) {
     run.sources[run.source_count++] = piece(0, bits_of(dst.type));
   }
   step.kernel = simd::find_kernel(call.op, dst.type, source);
@@ -73,20 +71,15 @@ bool decode_plain(Step& step, VectorUnit& unit, const LaneCall& call) {
 
 void load_deq_scale(Step& step, const VectorUnit& unit) {
   constexpr uint64_t kHalfOne = 0x3C00;
-  const bool scales = unit.soc->arch != Arch::A310B;
+  const bool scales = chip::kScalesInt32ToHalf[unit.soc->arch];
   step.params.scalars[0] = scales ? unit.registers.deq_scale.value_or(kHalfOne) : kHalfOne;
   if (scales && !unit.registers.deq_scale) {
-    step.breaches.push_back(
-        {Kind::UnsupportedOnSoc, Severity::Warning,
-         fmt::format("{} from int32 to float16 multiplies by a scale that was never set",
-                     step.name),
-         "call SetDeqScale((half)1) first, or cast through float32"});
+    violate<Rule::DeqScaleNotSet>(step, Severity::Warning, step.name);
   }
 }
 
-/// On A2, And and Or count 16-bit lanes even when their tensors have 32-bit elements.
 bool counts_half_words(const Instruction& instruction, const Soc& soc, LaneOp op) {
-  return (op == LaneOp::And || op == LaneOp::Or) && soc.arch == Arch::A2 &&
+  return (op == LaneOp::And || op == LaneOp::Or) && chip::kBitCallsCountHalfWords[soc.arch] &&
          instruction.form == Form::Count && bits_of(instruction.operands[0].type) == 32;
 }
 
@@ -97,11 +90,8 @@ void decode_half_words(Step& step, VectorUnit& unit, const LaneCall& call) {
   const std::array walks{packed_walk(instruction, 0, 128, 16), packed_walk(instruction, 1, 128, 16),
                          packed_walk(instruction, 2, 128, 16)};
   add_checked_runs(step, call, Flow::Lanes, lanes, walks);
-  step.breaches.push_back(
-      {Kind::TruncatedOperation, Severity::Note,
-       fmt::format("{} counts 16-bit lanes, so a count of {} covers {} elements", step.name,
-                   instruction.count, instruction.count / 2),
-       "reinterpret the tensors as uint16_t, and double the count"});
+  violate<Rule::CountsHalfWords>(step, Severity::Note, step.name, instruction.count,
+                                 instruction.count / 2);
 }
 
 /// In counter mode Copy alone keeps its repeats, and the mask counts the lanes of each.
@@ -110,7 +100,7 @@ Lanes lanes_of_call(Step& step, VectorUnit& unit, LaneOp op, int32_t per_repeat)
     return choose_lanes(step, unit, per_repeat);
   }
   load_mask(*step.instruction, unit.registers);
-  const auto each = static_cast<int32_t>(std::min<uint64_t>(unit.registers.mask[0], 1 << 18));
+  const auto each = static_cast<int32_t>(std::min<uint64_t>(unit.registers.counter(), 1 << 18));
   return {std::max(each, 1), each * narrow_repeats(step)};
 }
 
@@ -134,15 +124,15 @@ void decode_general(Step& step, VectorUnit& unit, const LaneCall& call) {
   if (!require_call(step, *unit.soc, call, dst, source)) {
     return;
   }
-  if (uses_deq_scale(call.op, dst, source)) {
+  if (uses_deq_scale(call, dst, source)) {
     load_deq_scale(step, unit);
   }
-  if ((call.traits & kScratch) != 0 && unit.soc->arch == Arch::A2) {
+  if (call.has(kScratch) && chip::kOtherCallsUseScratch[unit.soc->arch]) {
     step.scratch_bytes = kScratchBytes;
   }
   const Lanes lanes = lanes_of_call(step, unit, call.op, per_repeat_of(dst, source));
   std::array<Walk, 4> storage{};
-  const size_t count = 1 + call.sources + ((call.traits & kReadsDst) != 0 ? 1 : 0);
+  const size_t count = 1 + call.sources + (call.has(kReadsDst) ? 1 : 0);
   for (size_t i = 0; i < count; ++i) {
     storage[i] =
         walk_of(instruction, i <= call.sources ? static_cast<int>(i) : 0, lanes.per_repeat());
@@ -150,7 +140,7 @@ void decode_general(Step& step, VectorUnit& unit, const LaneCall& call) {
   const std::span<const Walk> walks(storage.data(), count);
   if (always_zero(instruction, call.op)) {
     add_zero_runs(step, lanes, walks);
-  } else if (call.op < LaneOp::Acos) {
+  } else if (!call.has(kHighLevel)) {
     add_checked_runs(step, call, Flow::Lanes, lanes, walks);
   } else if (lanes.repeats() > 0) {
     add_runs(step, Flow::Lanes, lanes, walks);
@@ -158,22 +148,18 @@ void decode_general(Step& step, VectorUnit& unit, const LaneCall& call) {
   }
 }
 
-void check_strides(Step& step, const LaneCall& call) {
-  const uint64_t stride = step.instruction->scalars[1];
-  if (stride != 0 && step.instruction->form != Form::Count && call.op != LaneOp::CreateVecIndex) {
-    step.breaches.push_back(
-        {Kind::TruncatedOperation, Severity::Warning,
-         fmt::format(
-             "{} is given a stride of {} blocks, but the field has 8 bits, so the device uses {}",
-             step.name, stride, static_cast<uint8_t>(stride)),
-         "for rows of more than 255 blocks, make one call for each row"});
+void check_strides(Step& step) {
+  const uint32_t stride = step.instruction->lanewise.wide_stride;
+  if (stride != 0) {
+    violate<Rule::StrideOverflow>(step, Severity::Warning, step.name, stride,
+                                  static_cast<uint8_t>(stride));
   }
 }
 
 [[gnu::noinline]] void decode_other(Step& step, VectorUnit& unit, const LaneCall& call) {
   const Instruction& instruction = *step.instruction;
   step.runs.clear();
-  check_strides(step, call);
+  check_strides(step);
   if (call.op == LaneOp::Compare || call.op == LaneOp::CompareScalar) {
     decode_compare(step, unit, call);
   } else if (call.op == LaneOp::Select || call.op == LaneOp::SelectScalar) {
@@ -193,15 +179,12 @@ void check_strides(Step& step, const LaneCall& call) {
 
 bool require_call(Step& step, const Soc& soc, const LaneCall& call, DType dst, DType source) {
   const bool computable = step.kernel != nullptr || step.routine != nullptr;
-  const Severity severity =
-      computable && (call.traits & kLenient) != 0 ? Severity::Warning : Severity::Error;
+  const Severity severity = computable && call.has(kLenient) ? Severity::Warning : Severity::Error;
   const bool listed = call.op == LaneOp::Cast
-                          ? require_cast(step, soc, dst, source, step.instruction->mode)
+                          ? require_cast(step, soc, dst, source, step.instruction->lanewise.mode)
                           : require_support(step, soc, call.support, source, severity);
   if (listed && !computable) {
-    add_unsupported(step, soc, Severity::Error,
-                    fmt::format("{} from {} to {}", step.name, name_of(source), name_of(dst)),
-                    "compute in one type, and Cast the result");
+    violate<Rule::MixedTypes>(step, Severity::Error, soc.name, step.name, source, dst);
   }
   return computable;
 }
@@ -209,9 +192,8 @@ bool require_call(Step& step, const Soc& soc, const LaneCall& call, DType dst, D
 void decode_lanewise(Step& step, VectorUnit& unit) {
   const Instruction& instruction = *step.instruction;
   const LaneCall& call = kLaneCalls[instruction.op];
-  step.name =
-      instruction.extra != nullptr ? static_cast<const char*>(instruction.extra) : call.name;
-  step.params = {{instruction.scalars[0], 0}, instruction.mode, saturates_half(unit)};
+  step.name = instruction.name != nullptr ? instruction.name : call.name;
+  step.params = {{instruction.scalar, 0}, instruction.lanewise.mode, saturates_half(unit)};
   if (!decode_plain(step, unit, call)) {
     decode_other(step, unit, call);
   }

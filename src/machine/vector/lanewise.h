@@ -15,7 +15,7 @@ inline int32_t per_repeat_of(DType a, DType b) {
          std::countr_zero<unsigned>(std::max({bits_of(a), bits_of(b), 16}));
 }
 
-/// Adds the breach of a call that the chip lacks, or that has no kernel for its types. Returns
+/// Adds the violation of a call that the chip lacks, or that has no kernel for its types. Returns
 /// whether it can be computed all the same.
 bool require_call(Step& step, const Soc& soc, const LaneCall& call, DType dst, DType source);
 

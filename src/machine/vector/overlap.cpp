@@ -1,10 +1,9 @@
 // Finds the overlaps that the device does not support.
 #include "machine/vector/overlap.h"
 
-#include <fmt/core.h>
-
 #include <bitset>
 
+#include "machine/violate.h"
 #include "tilewright_abi/temporaries.h"
 
 namespace tilewright::machine {
@@ -65,14 +64,9 @@ Hazard hazard_of(const Walk& dst, const Walk& source, const Lanes& lanes) {
 }
 
 bool may_chain(const Step& step, const LaneCall& call, const Walk& dst, const Walk& source) {
-  return (call.traits & kChains) != 0 && source.operand == 2 &&
+  return call.has(kChains) && source.operand == 2 &&
          step.instruction->operands[0].type != DType::Int16 &&
          (dst.repeat_stride == 0 || source.repeat_stride == 0);
-}
-
-void add_overlap(Step& step, std::string message, std::string hint) {
-  step.breaches.push_back(
-      {Kind::UnsupportedOnSoc, Severity::Warning, std::move(message), std::move(hint)});
 }
 
 void add_runs_backwards(Step& step, Flow flow, const Lanes& lanes, std::span<const Walk> walks) {
@@ -88,11 +82,9 @@ void add_runs_backwards(Step& step, Flow flow, const Lanes& lanes, std::span<con
 void check_temporary_size(Step& step, int64_t bytes) {
   if (bytes < abi::kLeastTemporaryBytes) {
     // The true least size is not documented, but nothing fits in less than a block.
-    step.breaches.push_back(
-        {Kind::UbOverflow, bytes < kBlockBytes ? Severity::Error : Severity::Warning,
-         fmt::format("{} has only {} bytes of temporary space", step.name, bytes),
-         "give it at least the minimum of its GetXxxMaxMinTmpSize: as an argument, or as UB that "
-         "no buffer owns"});
+    violate<Rule::TemporaryTooSmall>(step,
+                                     bytes < kBlockBytes ? Severity::Error : Severity::Warning,
+                                     step.name, abi::kLeastTemporaryBytes, bytes);
   }
 }
 
@@ -110,15 +102,12 @@ void add_checked_runs(Step& step, const LaneCall& call, Flow flow, const Lanes& 
     }
   }
   if (worst == Hazard::InsideRepeat) {
-    add_overlap(step, fmt::format("the destination of {} overlaps a source in part", step.name),
-                "within a repeat they must be the same bytes, or share none");
+    violate<Rule::OperandsOverlap>(step, Severity::Warning, step.name);
     add_runs_backwards(step, flow, lanes, walks);
     return;
   }
   if (worst == Hazard::AcrossRepeats) {
-    add_overlap(step, fmt::format("a repeat of {} reads what an earlier repeat wrote", step.name),
-                "only the second source of Add, Sub, Mul, Max or Min may do so, with a repeat "
-                "stride of 0");
+    violate<Rule::RepeatsDepend>(step, Severity::Warning, step.name);
   }
   add_runs(step, flow, lanes, walks);
 }
@@ -135,31 +124,27 @@ void add_temporary(Step& step, const LaneCall& call) {
     return intersect(run.dst, source) && run.dst.offset != source.offset;
   };
   if (std::ranges::any_of(sources, astride)) {
-    add_overlap(step, fmt::format("the destination of {} overlaps a source in part", step.name),
-                "give it a tensor of its own");
-  } else if ((call.traits & kInPlace) == 0 && meets(run.dst)) {
-    add_overlap(
-        step, fmt::format("{} is not documented to work in place", step.name),
-        "it may keep intermediate values in its destination, so give it a tensor of its own");
+    violate<Rule::HighLevelOverlap>(step, Severity::Warning, step.name);
+  } else if (!call.has(kInPlace) && meets(run.dst)) {
+    violate<Rule::NotInPlace>(step, Severity::Warning, step.name);
   }
-  if (abi::needs_no_temporary(call.op, sources[0].lane_bits / 8)) {
+  if (abi::temporary_copies(call.op, sources[0].lane_bits / 8) == 0) {
     return;
   }
-  const auto bytes = static_cast<int64_t>(instruction.scalars[1]);
+  const int64_t bytes = instruction.temporary_bytes;
   check_temporary_size(step, bytes);
-  // How much more the device overwrites depends on its algorithm. Clamp keeps only a bit a lane.
-  const bool clamps = call.op == abi::LaneOp::ClampMax || call.op == abi::LaneOp::ClampMin;
-  Piece spoilt = piece_of(instruction, abi::kTemporary, 0,
-                          std::min(bytes, clamps ? run.lanes / 8 : sources[0].bytes));
-  spoilt.lane_bits = 8;
-  if (spoilt.bytes == 0) {
+  // How much more the device overwrites depends on its algorithm.
+  Piece clobbered =
+      piece_of(instruction, abi::kTemporary, 0,
+               std::min(bytes, call.has(kKeepsBits) ? run.lanes / 8 : sources[0].bytes));
+  clobbered.lane_bits = 8;
+  if (clobbered.bytes == 0) {
     return;
   }
-  if (meets(spoilt) || intersect(spoilt, run.dst)) {
-    add_overlap(step, fmt::format("the temporary of {} overlaps one of its operands", step.name),
-                "give it a buffer of its own");
+  if (meets(clobbered) || intersect(clobbered, run.dst)) {
+    violate<Rule::TemporaryOverlaps>(step, Severity::Warning, step.name);
   } else {
-    append_run(step, Flow::Junk, spoilt.bytes, spoilt);
+    append_run(step, Flow::Junk, clobbered.bytes, clobbered);
   }
 }
 

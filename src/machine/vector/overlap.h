@@ -6,7 +6,7 @@
 
 namespace tilewright::machine {
 
-/// As add_runs, with a breach if the call reads what it has already overwritten. A repeat then
+/// As add_runs, with a violation if the call reads what it has already overwritten. A repeat then
 /// reads before it writes, as far as an order of runs can say so.
 void add_checked_runs(Step& step, const LaneCall& call, Flow flow, const Lanes& lanes,
                       std::span<const Walk> walks);

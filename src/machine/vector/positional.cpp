@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/rules.h"
 #include "machine/vector/decoders.h"
 #include "machine/vector/lanewise.h"
 #include "simd/series.h"
@@ -15,7 +16,7 @@ constexpr int32_t kScales = 16;
 uint64_t run_progression(const Step& step, VectorUnit& unit) {
   const Instruction& instruction = *step.instruction;
   const DType type = instruction.operands[0].type;
-  const simd::Progression progression{type, instruction.scalars[0], instruction.scalars[1],
+  const simd::Progression progression{type, instruction.scalar, instruction.lanewise.difference,
                                       saturates_half(unit)};
   const int32_t per_repeat = per_repeat_of(type, type);
   const Lanes lanes =
@@ -45,8 +46,8 @@ std::byte quantize(int16_t value, uint64_t scale) {
 uint64_t run_quantize(const Step& step, VectorUnit& unit) {
   std::array<uint64_t, kScales> scales{};
   scales.fill(step.params.scalars[0]);
-  if ((step.instruction->mode & abi::kDequantByTable) != 0) {
-    std::memcpy(scales.data(), unit.ub() + step.params.scalars[1], sizeof(scales));
+  if (step.instruction->lanewise.scales_by_table) {
+    std::memcpy(scales.data(), unit.ub() + unit.registers.deq_table.value_or(0), sizeof(scales));
   }
   for (const Run& run : step.runs) {
     std::array<int16_t, kScales> values{};
@@ -76,18 +77,17 @@ void decode_quantize(Step& step, VectorUnit& unit, const LaneCall& call) {
   if (!require_call(step, *unit.soc, call, instruction.operands[0].type, type)) {
     return;
   }
-  const bool by_table = (instruction.mode & abi::kDequantByTable) != 0;
+  const bool by_table = instruction.lanewise.scales_by_table;
   if (by_table ? !unit.registers.deq_table : !unit.registers.deq_scale) {
-    unit.not_modelled("CastDequant without the matching SetDeqScale", instruction.site);
+    unit.not_modelled(PhraseId::DequantWithoutScale);
   }
   step.params.scalars[0] = unit.registers.deq_scale.value_or(0);
-  step.params.scalars[1] = unit.registers.deq_table.value_or(0);
 
   // Each block of the source fills one half of a block of the destination.
   const Lanes lanes = choose_lanes(step, unit, 128);
   const Walk source = walk_of(instruction, 1, 128);
   const Walk blocks = walk_of(instruction, 0, 256);
-  const int64_t half = (instruction.mode & abi::kDequantHighHalf) != 0 ? kScales : 0;
+  const int64_t half = instruction.lanewise.fills_high_half ? kScales : 0;
   for (int64_t repeat = 0; repeat < lanes.walked_repeats(); ++repeat) {
     lanes.each_span(repeat, kScales, [&](Span span) {
       const int64_t count = span.end - span.begin;

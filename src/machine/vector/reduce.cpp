@@ -1,6 +1,7 @@
 // Decodes a reduction into the lanes that each of its results depends on.
 #include "machine/vector/decoders.h"
 #include "machine/vector/reduction.h"
+#include "machine/violate.h"
 
 namespace tilewright::machine {
 namespace {
@@ -52,32 +53,30 @@ void add_result_runs(Step& step, const Reduction& r) {
 }
 
 /// The first round leaves one result for each repeat in the temporary, which may hold `dst` too.
-void spoil_temporary(Step& step, const Reduction& r) {
+void clobber_temporary(Step& step, const Reduction& r) {
   if (r.op != ReduceOp::Tensor || r.sequential || r.lanes.repeats() < 2) {
     return;
   }
   const int64_t bytes = r.lanes.repeats() * r.size * (r.fold == Fold::Sum ? 1 : 2);
   const Piece temporary = piece_of(r.instruction, abi::kTemporary, 0, bytes);
   const Piece dst = r.result(0, 0);
-  const auto spoil = [&](int64_t begin, int64_t end) {
+  const auto clobber = [&](int64_t begin, int64_t end) {
     if (begin < end) {
       step.runs.push_back(
           {Flow::Junk, 0, end - begin, {begin, end - begin, abi::kTemporary, 8, 0}});
     }
   };
-  spoil(temporary.offset, std::min(temporary.end(), dst.offset));
-  spoil(std::max(temporary.offset, dst.end()), temporary.end());
+  clobber(temporary.offset, std::min(temporary.end(), dst.offset));
+  clobber(std::max(temporary.offset, dst.end()), temporary.end());
 }
 
 void check_report(Step& step, const Soc& soc, const Reduction& r) {
   constexpr const char* kNames[] = {"ORDER_VALUE_INDEX", "ORDER_INDEX_VALUE", "ORDER_ONLY_VALUE",
                                     "ORDER_ONLY_INDEX"};
-  constexpr unsigned kReports[] = {0b0001, 0b0011, 0b0101, 0b1111};  // In the order of Arch.
   const auto report = static_cast<unsigned>(r.report) % 4;
   if (r.op == ReduceOp::Repeat && r.fold != Fold::Sum &&
-      (kReports[static_cast<size_t>(soc.arch) % 4] >> report & 1U) == 0) {
-    add_unsupported(step, soc, Severity::Error, std::string(step.name) + " with " + kNames[report],
-                    "every chip has ORDER_VALUE_INDEX");
+      (chip::kReduceOrders[soc.arch] >> report & 1) == 0) {
+    violate<Rule::ReduceOrderNotOnChip>(step, Severity::Error, soc.name, step.name, kNames[report]);
   }
 }
 
@@ -85,7 +84,7 @@ void check_report(Step& step, const Soc& soc, const Reduction& r) {
 
 void decode_reduce(Step& step, VectorUnit& unit) {
   const Instruction& instruction = *step.instruction;
-  step.name = static_cast<const char*>(instruction.extra);
+  step.name = instruction.name;
   const DType type = instruction.operands[1].type;
   require_support(step, *unit.soc, kReduceSupport, type);
   if (!supports(kReduceSupport, Arch::A2, type)) {
@@ -104,7 +103,7 @@ void decode_reduce(Step& step, VectorUnit& unit) {
   }
   if (r.lanes.repeats() > 0) {
     add_result_runs(step, r);
-    spoil_temporary(step, r);
+    clobber_temporary(step, r);
     step.scalar_waits = r.sequential;
     step.routine = run_reduction;
   }

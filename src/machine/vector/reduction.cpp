@@ -102,7 +102,7 @@ void write_result(const Reduction& r, std::byte* at, uint32_t value, uint32_t in
 }
 
 /// Computes a reduction in buffers that it keeps from call to call.
-class Folder {
+class Reducer {
  public:
   void run(const Reduction& r, VectorUnit& unit) {
     folding_ = {r.fold, r.type == DType::Float16, saturates_half(unit)};
@@ -175,8 +175,8 @@ class Folder {
 }  // namespace
 
 uint64_t run_reduction(const Step& step, VectorUnit& unit) {
-  thread_local Folder folder;
-  folder.run(Reduction(*step.instruction, unit), unit);
+  thread_local Reducer reducer;
+  reducer.run(Reduction(*step.instruction, unit), unit);
   return 0;
 }
 

@@ -11,9 +11,8 @@ class Reduction {
   Reduction(const Instruction& instruction, const VectorUnit& unit)
       : instruction(instruction),
         op(static_cast<abi::ReduceOp>(instruction.op)),
-        fold(static_cast<abi::Fold>(instruction.mode & 0xFFU)),
-        report(fold == abi::Fold::Sum ? abi::Report::Value
-                                      : static_cast<abi::Report>(instruction.mode >> 8U)),
+        fold(instruction.reduce.fold),
+        report(fold == abi::Fold::Sum ? abi::Report::Value : instruction.reduce.report),
         type(instruction.operands[1].type),
         size(size_of(type)),
         per_repeat(per_repeat_of(type, type)),
@@ -24,9 +23,10 @@ class Reduction {
         group(op == abi::ReduceOp::Pair    ? 2
               : op == abi::ReduceOp::Block ? source.per_block()
                                            : per_repeat),
-        fills_gaps(unit.soc->arch == Arch::A310B),
+        fills_gaps(chip::kReductionsFillGaps[unit.soc->arch]),
         sequential(
-            unit.soc->arch == Arch::A2 && op == abi::ReduceOp::Tensor && fold == abi::Fold::Sum &&
+            chip::kSumsRepeatsInOrder[unit.soc->arch] && op == abi::ReduceOp::Tensor &&
+            fold == abi::Fold::Sum &&
             (instruction.form == abi::Form::Count || instruction.form == abi::Form::Register)) {}
 
   /// Which result of its repeat a lane goes into.

@@ -43,31 +43,31 @@ void decode_compare_mask(Step& step, bool sets) {
 void decode_register(Step& step, VectorUnit& unit) {
   const Instruction& instruction = *step.instruction;
   Registers& registers = unit.registers;
-  step.name = static_cast<const char*>(instruction.extra);
+  step.name = instruction.name;
   const auto op = static_cast<RegisterOp>(instruction.op);
   switch (op) {
     case RegisterOp::SetMask:
-      registers.mask = {instruction.mask[0], instruction.mask[1]};
+      registers.mask = std::to_array(instruction.lane_mask);
       break;
     case RegisterOp::SetMaskPrefix:
       registers.mask = prefix_mask(instruction.count);
       break;
     case RegisterOp::SetCounterMode:
-      registers.counter_mode = instruction.mode != 0;
+      registers.counter_mode = instruction.setting.on;
       break;
     case RegisterOp::SetCompareMask:
     case RegisterOp::GetCompareMask:
       decode_compare_mask(step, op == RegisterOp::SetCompareMask);
       break;
     case RegisterOp::SetDeqScale:
-      registers.deq_scale = instruction.scalars[0];
+      registers.deq_scale = instruction.scalar;
       break;
     case RegisterOp::SetDeqTable:
       registers.deq_table = instruction.operands[1].address;
       add_read(step, kDeqTableBytes);
       break;
     case RegisterOp::SetSaturation:
-      registers.saturate_half = instruction.mode != 0;
+      registers.saturate_half = instruction.setting.on;
       break;
     case RegisterOp::GetSaturation:
       step.result = saturates_half(unit) ? 1 : 0;

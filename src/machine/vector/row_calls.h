@@ -8,6 +8,11 @@
 
 namespace tilewright::machine {
 
+enum RowTrait : uint8_t {
+  kSortsPairs = 1 << 0,  ///< A chip that sorts region proposals lays its elements out otherwise.
+  kPicks = 1 << 1,       ///< A reduction that a repeated element does not change.
+};
+
 struct RowCall {
   const char* name;
   void (*describe)(RunList& runs);
@@ -16,6 +21,9 @@ struct RowCall {
   /// same, so for those it is a warning.
   Severity if_unsupported;
   Support support;
+  uint8_t traits = 0;
+
+  [[nodiscard]] bool has(RowTrait trait) const { return (traits & trait) != 0; }
 };
 
 /// In the order of ArrangeOp, and of CompoundOp.

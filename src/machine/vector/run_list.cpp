@@ -1,11 +1,9 @@
 // Describes a call of Family::Arrange or Family::Compound as runs, and checks its temporary.
 #include "machine/vector/run_list.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "tilewright_abi/vector_ops.h"
+#include "machine/violate.h"
 
 namespace tilewright::machine {
 namespace {
@@ -48,7 +46,7 @@ void RunList::add_lanes(const Piece& dst, std::initializer_list<Piece> sources) 
   step.runs.pop_back();
 }
 
-void RunList::spoil(const Piece& piece) {
+void RunList::clobber(const Piece& piece) {
   const auto uses = [&](const Piece& other) {
     return other.operand != piece.operand && intersect(piece, other);
   };
@@ -60,17 +58,10 @@ void RunList::spoil(const Piece& piece) {
 }
 
 void RunList::use_temporary(int64_t needed) {
-  const auto given = static_cast<int64_t>(call.scalars[1]);
+  const int64_t given = call.temporary_bytes;
   if (step.runs.empty()) return;
-  if (given >= needed) return spoil(bytes(abi::kTemporary, 0, needed));
-  step.breaches.push_back({Kind::UbOverflow, Severity::Error,
-                           fmt::format("{} needs at least {} bytes of temporary space, but has {}",
-                                       step.name, needed, given),
-                           "pass a larger temporary, or leave that much UB outside every buffer"});
-}
-
-void RunList::warn(Kind kind, const char* rule) {
-  step.breaches.push_back({kind, Severity::Warning, fmt::format("{} {}", step.name, rule), ""});
+  if (given >= needed) return clobber(bytes(abi::kTemporary, 0, needed));
+  violate<Rule::TemporaryTooSmall>(step, Severity::Error, step.name, needed, given);
 }
 
 }  // namespace tilewright::machine

@@ -42,13 +42,10 @@ class RunList {
   void add_lanes(const Piece& dst, std::initializer_list<Piece> sources);
 
   /// The call overwrites `piece` with values of its own, unless it also uses those bytes otherwise.
-  void spoil(const Piece& piece);
+  void clobber(const Piece& piece);
 
   /// The call is sure to write this many bytes of its temporary.
   void use_temporary(int64_t needed);
-
-  /// Reports a documented rule of the call that its arguments break.
-  void warn(Kind kind, const char* rule);
 
  private:
   bool inside_ = true;

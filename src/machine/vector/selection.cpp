@@ -1,11 +1,11 @@
 // Decodes Compare and Select, whose masks have one bit for each lane.
-#include <fmt/core.h>
 
 #include <cstring>
 
 #include "machine/vector/decoders.h"
 #include "machine/vector/lanewise.h"
 #include "machine/vector/overlap.h"
+#include "machine/violate.h"
 #include "simd/kernels.h"
 
 namespace tilewright::machine {
@@ -60,11 +60,11 @@ void allow_unaligned(Step& step) {
   }
 }
 
-/// Only the 310B honours the mask of a comparison into UB, or the part of a repeat.
 Lanes compared_lanes(Step& step, VectorUnit& unit, int32_t per_repeat) {
   const Instruction& instruction = *step.instruction;
   const Lanes asked = choose_lanes(step, unit, per_repeat);
-  if (unit.soc->arch == Arch::A310B || instruction.operands[0].space == abi::Space::None) {
+  if (chip::kCompareHonoursMask[unit.soc->arch] ||
+      instruction.operands[0].space == abi::Space::None) {
     return asked;
   }
   if (instruction.form != Form::Count) {
@@ -74,12 +74,8 @@ Lanes compared_lanes(Step& step, VectorUnit& unit, int32_t per_repeat) {
   }
   const int64_t skipped = instruction.count % per_repeat;
   if (skipped != 0) {
-    step.breaches.push_back(
-        {Kind::TruncatedOperation, Severity::Warning,
-         fmt::format("{} is given {} elements but skips the last {}: it works on whole 256 bytes",
-                     step.name, instruction.count, skipped),
-         fmt::format("round the count up to a multiple of {}, and size the buffers for that",
-                     per_repeat)});
+    violate<Rule::CompareSkipsTail>(step, Severity::Warning, step.name, instruction.count, skipped,
+                                    per_repeat);
   }
   return {per_repeat, instruction.count - skipped};
 }
@@ -113,7 +109,7 @@ Walk mask_walk(const Instruction& instruction, VectorUnit& unit, int32_t per_rep
   Walk walk = packed_walk(instruction, 1, per_repeat, 1);
   if (mode == Selection::SameBits) {
     walk.repeat_stride = 0;
-  } else if (mode == Selection::Tensor && (instruction.mode & abi::kSelectFromRegister) != 0) {
+  } else if (mode == Selection::Tensor && instruction.lanewise.from_register) {
     // It came from GetPhyAddr, perhaps cut to the 32 bits that are enough on the device.
     const uint64_t address = unit.registers.compare[0] - reinterpret_cast<uint64_t>(unit.ub());
     walk.start = int64_t{static_cast<uint32_t>(address)} * 8;
@@ -123,12 +119,9 @@ Walk mask_walk(const Instruction& instruction, VectorUnit& unit, int32_t per_rep
 
 void check_selection_mode(Step& step, const Soc& soc, LaneOp op, Selection mode) {
   if (op == LaneOp::Select && mode == Selection::Scalar) {
-    add_unsupported(step, soc, Severity::Warning,
-                    "Select of two tensors in VSEL_TENSOR_SCALAR_MODE",
-                    "pass VSEL_TENSOR_TENSOR_MODE");
-  } else if (mode == Selection::Tensor && soc.arch == Arch::A910) {
-    add_unsupported(step, soc, Severity::Error, "Select in VSEL_TENSOR_TENSOR_MODE",
-                    "select one repeat at a time, in VSEL_CMPMASK_SPR");
+    violate<Rule::SelectModeMismatch>(step, Severity::Warning, soc.name);
+  } else if (mode == Selection::Tensor && !chip::kHasSelectTensorMode[soc.arch]) {
+    violate<Rule::SelectModeNotOnChip>(step, Severity::Error, soc.name);
   }
 }
 
@@ -141,11 +134,9 @@ void decode_compare(Step& step, VectorUnit& unit, const LaneCall& call) {
   if (!require_call(step, *unit.soc, call, DType::Bit, type)) {
     return;
   }
-  if (type == DType::Int32 && unit.soc->arch == Arch::A2 &&
-      static_cast<abi::Comparison>(instruction.mode) != abi::Comparison::Eq) {
-    add_unsupported(step, *unit.soc, Severity::Error,
-                    fmt::format("{} of int32 in any mode but EQ", step.name),
-                    "cast to float32 first, or test the sign of the difference");
+  if (type == DType::Int32 && chip::kComparesInt32OnlyForEq[unit.soc->arch] &&
+      static_cast<abi::Comparison>(instruction.lanewise.mode) != abi::Comparison::Eq) {
+    violate<Rule::CompareModeNotOnChip>(step, Severity::Error, unit.soc->name, step.name);
   }
   const int32_t per_repeat = per_repeat_of(type, type);
   const Lanes lanes = compared_lanes(step, unit, per_repeat);
@@ -175,19 +166,17 @@ void decode_select(Step& step, VectorUnit& unit, const LaneCall& call) {
     return;
   }
   const bool scalar = call.op == LaneOp::SelectScalar;
-  const auto mode = scalar ? Selection::Scalar
-                           : static_cast<Selection>(instruction.mode % abi::kSelectFromRegister);
+  const auto mode = scalar ? Selection::Scalar : static_cast<Selection>(instruction.lanewise.mode);
   check_selection_mode(step, *unit.soc, call.op, mode);
   const int32_t per_repeat = per_repeat_of(type, type);
-  if ((instruction.mode & abi::kSelectFromRegister) != 0) {
+  if (instruction.lanewise.from_register) {
     unit.need_routine_results();
     step.params.scalars[0] = unit.registers.compare[0];
     if (mode == Selection::SameBits) {
       decode_select_by_register(step, unit, per_repeat);
       return;
     }
-  } else if (mode != Selection::SameBits &&
-             (unit.soc->arch == Arch::A2 || unit.soc->arch == Arch::A310P)) {
+  } else if (mode != Selection::SameBits && chip::kSelectUsesScratch[unit.soc->arch]) {
     step.scratch_bytes = kScratchBytes;
   }
   const Lanes lanes = choose_lanes(step, unit, per_repeat);

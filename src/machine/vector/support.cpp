@@ -1,8 +1,6 @@
 // Which chips have which calls, from each call's page in the vendor's documentation.
 #include "machine/vector/support.h"
 
-#include <fmt/core.h>
-
 #include "base/dtype.h"
 
 namespace tilewright::machine {
@@ -14,10 +12,11 @@ using abi::Rounding;
 
 constexpr Types kS16 = types_of(Int16);
 constexpr Types kS32 = types_of(Int32);
+constexpr Types kBFloat16 = types_of(BFloat16);
 constexpr Types kSigned = kFloats | kS16 | kS32;
 constexpr Types kWords = types_of(Int16, UInt16);
 constexpr Types kIntegers = kWords | types_of(Int32, UInt32);
-constexpr Types kMovable = kFloats | kIntegers | types_of(BFloat16);
+constexpr Types kMovable = kFloats | kIntegers | kBFloat16;
 
 constexpr Support everywhere(Types types) { return {types, types, types, types}; }
 constexpr Support after_910(Types types) { return {0, types, types, types}; }
@@ -28,15 +27,10 @@ constexpr Support kWithRelu{0, kFloats | kS16, kFloats, kFloats | kS16};
 constexpr Support kMath{0, kFloats, 0, kFloats};
 constexpr Support kPower{0, kFloats | kS32, 0, kFloats | kS32};
 
-constexpr LaneCall high(LaneOp op, const char* name, uint8_t sources = 1, uint8_t traits = 0,
-                        Support support = kMath) {
-  return {op, name, sources, static_cast<uint8_t>(traits | kLenient), support};
-}
-
 struct CastPair {
   DType source;
   DType dst;
-  std::array<uint8_t, 4> modes;
+  ByArch<uint8_t> modes;
 };
 
 constexpr uint8_t bit(Rounding mode) { return 1U << static_cast<unsigned>(mode); }
@@ -77,10 +71,10 @@ constexpr CastPair kCastPairs[] = {
     {Int64, Float32, {0, 0, kNamed, kNamed}},
 };
 
-constexpr std::array<CastModes, 4> index_casts() {
-  std::array<CastModes, 4> table{};
+constexpr ByArch<CastModes> index_casts() {
+  ByArch<CastModes> table{};
   for (const CastPair& pair : kCastPairs) {
-    for (size_t arch = 0; arch < table.size(); ++arch) {
+    for (const Arch arch : kAllArchs) {
       table[arch][static_cast<size_t>(pair.source)][static_cast<size_t>(pair.dst)] =
           pair.modes[arch];
     }
@@ -91,147 +85,36 @@ constexpr std::array<CastModes, 4> index_casts() {
 constexpr const char* kRoundingNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
                                           "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
 
-/// The names of the members of a set of bits, with commas.
-template <class Name>
-std::string listed(uint32_t set, Name name) {
-  std::string list;
-  for (unsigned i = 0; set >> i != 0; ++i) {
-    if ((set >> i & 1U) != 0) {
-      list += fmt::format("{}{}", list.empty() ? "" : ", ", name(i));
-    }
-  }
-  return list;
-}
+std::string_view rounding_name(unsigned mode) { return kRoundingNames[mode]; }
 
-std::string type_list(Types types) {
-  return listed(types, [](unsigned type) { return name_of(static_cast<DType>(type)); });
+Violation::Argument type_list(Types types) {
+  return {types, [](unsigned type) { return name_of(static_cast<DType>(type)); }};
 }
 
 }  // namespace
 
-constexpr std::array<CastModes, 4> kCastModes = index_casts();
+constexpr ByArch<CastModes> kCastModes = index_casts();
 
 constexpr std::array<LaneCall, abi::kLaneOpCount> kLaneCalls{{
-    {LaneOp::Add, "Add", 2, kChains, kArithmetic},
-    {LaneOp::Sub, "Sub", 2, kChains, kArithmetic},
-    {LaneOp::Mul, "Mul", 2, kChains, kArithmetic},
-    {LaneOp::Div, "Div", 2, 0, everywhere(kFloats)},
-    {LaneOp::Max, "Max", 2, kChains, kArithmetic},
-    {LaneOp::Min, "Min", 2, kChains, kArithmetic},
-    {LaneOp::Adds, "Adds", 1, 0, kWithScalar},
-    {LaneOp::Muls, "Muls", 1, 0, kWithScalar},
-    {LaneOp::Maxs, "Maxs", 1, 0, after_910(kSigned)},
-    {LaneOp::Mins, "Mins", 1, 0, after_910(kSigned)},
-    {LaneOp::Abs, "Abs", 1, 0, {kFloats, kFloats, kFloats | kS16, kFloats}},
-    {LaneOp::Relu, "Relu", 1, 0, {kHalf, kFloats | kS32, kFloats | kS32, kFloats | kS32}},
-    {LaneOp::LeakyRelu, "LeakyRelu", 1, 0, after_910(kFloats)},
-    {LaneOp::Exp, "Exp", 1, 0, everywhere(kFloats)},
-    {LaneOp::Ln, "Ln", 1, 0, everywhere(kFloats)},
-    {LaneOp::Sqrt, "Sqrt", 1, 0, everywhere(kFloats)},
-    {LaneOp::Rsqrt, "Rsqrt", 1, 0, everywhere(kFloats)},
-    {LaneOp::Reciprocal, "Reciprocal", 1, 0, everywhere(kFloats)},
-    {LaneOp::And, "And", 2, kLenient, everywhere(kWords)},
-    {LaneOp::Or, "Or", 2, kLenient, everywhere(kWords)},
-    {LaneOp::Not, "Not", 1, kLenient, everywhere(kWords)},
-    {LaneOp::ShiftLeft, "ShiftLeft", 1, 0, {0, 0, kIntegers, kIntegers}},
-    {LaneOp::ShiftRight, "ShiftRight", 1, 0, {0, 0, kIntegers, kIntegers}},
-    {LaneOp::Axpy, "Axpy", 1, kReadsDst, everywhere(kFloats)},
-    {LaneOp::MulAddDst, "MulAddDst", 2, kReadsDst, {0, kFloats, kFloats | kIntegers, kFloats}},
-    {LaneOp::FusedMulAdd, "FusedMulAdd", 2, kReadsDst, after_910(kFloats)},
-    {LaneOp::MulAddRelu, "MulAddRelu", 2, kReadsDst, after_910(kFloats)},
-    {LaneOp::AddRelu, "AddRelu", 2, kChains, kWithRelu},
-    {LaneOp::SubRelu, "SubRelu", 2, kChains, kWithRelu},
-    {LaneOp::AddReluCast, "AddReluCast", 2, 0, kWithRelu},
-    {LaneOp::SubReluCast, "SubReluCast", 2, 0, kWithRelu},
-    {LaneOp::MulCast, "MulCast", 2, 0, after_910(kHalf)},
-    {LaneOp::AddDeqRelu, "AddDeqRelu", 2, kScratch, {0, kS32, 0, kS32}},
-    {LaneOp::Duplicate, "Duplicate", 0, 0, everywhere(kMovable)},
-    {LaneOp::Copy, "Copy", 1, kLenient, {0, 0, kMovable, kMovable}},
-    {LaneOp::CreateVecIndex, "CreateVecIndex", 0, kLenient, after_910(kSigned)},
-    {LaneOp::Arange, "Arange", 0, kLenient, {0, kSigned, 0, kSigned}},
-    {LaneOp::Cast, "Cast", 1, 0, {}},
-    {LaneOp::CastDequant, "CastDequant", 1, 0, {0, kS16, 0, kS16 | kS32}},
-    {LaneOp::Compare, "Compare", 2, 0, {kFloats, kFloats, kFloats, kFloats | kS32}},
-    {LaneOp::CompareScalar,
-     "CompareScalar",
-     1,
-     0,
-     {0, kFloats, kFloats | kIntegers, kFloats | kS32}},
-    {LaneOp::Select, "Select", 3, kLenient, everywhere(kFloats)},
-    {LaneOp::SelectScalar, "Select", 2, kLenient, after_910(kFloats)},
-    high(LaneOp::Acos, "Acos"),
-    high(LaneOp::Acosh, "Acosh"),
-    high(LaneOp::Asin, "Asin"),
-    high(LaneOp::Asinh, "Asinh"),
-    high(LaneOp::Atan, "Atan"),
-    high(LaneOp::Atanh, "Atanh"),
-    high(LaneOp::Cos, "Cos"),
-    high(LaneOp::Cosh, "Cosh"),
-    high(LaneOp::Sin, "Sin"),
-    high(LaneOp::Sinh, "Sinh"),
-    high(LaneOp::Tan, "Tan"),
-    high(LaneOp::Tanh, "Tanh"),
-    high(LaneOp::Erf, "Erf"),
-    high(LaneOp::Erfc, "Erfc"),
-    high(LaneOp::Lgamma, "Lgamma", 1, kScratch),
-    high(LaneOp::Digamma, "Digamma", 1, kScratch),
-    high(LaneOp::Log, "Log", 1, kInPlace),
-    high(LaneOp::Log2, "Log2"),
-    high(LaneOp::Log10, "Log10"),
-    high(LaneOp::TaylorExp, "Exp", 1, 0, {0, 0, 0, kFloats}),
-    high(LaneOp::Power, "Power", 2, kScratch, kPower),
-    high(LaneOp::PowerScalar, "Power", 1, kScratch, kPower),
-    high(LaneOp::ScalarPower, "Power", 1, kScratch, kPower),
-    high(LaneOp::Fmod, "Fmod", 2),
-    high(LaneOp::Xor, "Xor", 2, 0, after_910(kWords)),
-    high(LaneOp::SplitAxpy, "Axpy", 1, kReadsDst),
-    high(LaneOp::Ceil, "Ceil", 1, kInPlace),
-    high(LaneOp::Floor, "Floor", 1, kInPlace, after_910(kFloats)),
-    high(LaneOp::Round, "Round", 1, kInPlace),
-    high(LaneOp::Trunc, "Trunc", 1, kInPlace),
-    high(LaneOp::Frac, "Frac"),
-    high(LaneOp::Sign, "Sign", 1, kScratch),
-    high(LaneOp::ClampMax, "ClampMax"),
-    high(LaneOp::ClampMin, "ClampMin"),
-    high(LaneOp::Sigmoid, "Sigmoid", 1, 0, {kFloats, kFloats, 0, kFloats}),
-    high(LaneOp::Silu, "Silu"),
-    high(LaneOp::Swish, "Swish"),
-    high(LaneOp::Gelu, "Gelu", 1, kInPlace),
-    high(LaneOp::FasterGelu, "FasterGelu", 1, kInPlace),
-    high(LaneOp::FasterGeluV2, "FasterGeluV2", 1, kInPlace),
-    high(LaneOp::GeGlu, "GeGLU", 2),
-    high(LaneOp::ReGlu, "ReGlu", 2, 0, {0, kFloats, 0, kFloats | types_of(BFloat16)}),
-    high(LaneOp::SwiGlu, "SwiGLU", 2),
+#define TW_BASIC_CALL(op, name, declaration, sources, traits, ...) \
+  {LaneOp::op, #name, sources, traits, __VA_ARGS__},
+#define TW_HIGH_LEVEL_CALL(op, name, declaration, sources, traits, narrow, wide, ...) \
+  {LaneOp::op, #name, sources, (traits) | kHighLevel | kLenient, __VA_ARGS__},
+#include "machine/violate.h"
+#include "tilewright_abi/lane_calls.def"
 }};
-
-static_assert([] {
-  for (size_t i = 0; i < kLaneCalls.size(); ++i) {
-    if (static_cast<size_t>(kLaneCalls[i].op) != i) {
-      return false;
-    }
-  }
-  return true;
-}());
-
-void add_unsupported(Step& step, const Soc& soc, Severity severity, const std::string& what,
-                     std::string hint) {
-  const char* verb = severity == Severity::Error ? "has no" : "is not documented to have";
-  step.breaches.push_back({Kind::UnsupportedOnSoc, severity,
-                           fmt::format("{} {} {}", soc.name, verb, what), std::move(hint)});
-}
 
 bool require_support(Step& step, const Soc& soc, const Support& support, DType type,
                      Severity severity) {
-  if (supports(support, soc.arch, type)) {
-    return true;
-  }
-  const Types types = support[static_cast<size_t>(soc.arch) % support.size()];
+  const Types types = support[soc.arch];
+  if (contains(types, type)) return true;
+  const PhraseId lacks =
+      severity == Severity::Error ? PhraseId::HasNo : PhraseId::NotDocumentedToHave;
   if (types == 0) {
-    add_unsupported(step, soc, severity, step.name,
-                    "compute it with other calls, or do not register this chip");
+    violate<Rule::CallNotOnChip>(step, severity, soc.name, lacks, step.name);
   } else {
-    add_unsupported(step, soc, severity, fmt::format("{} for {}", step.name, name_of(type)),
-                    fmt::format("on this chip it takes {}", type_list(types)));
+    violate<Rule::TypeNotOnChip>(step, severity, soc.name, lacks, step.name, type,
+                                 type_list(types));
   }
   return false;
 }
@@ -239,24 +122,21 @@ bool require_support(Step& step, const Soc& soc, const Support& support, DType t
 bool require_cast(Step& step, const Soc& soc, DType dst, DType source, uint32_t mode) {
   const unsigned modes = cast_modes(soc.arch, dst, source);
   mode %= std::size(kRoundingNames);
-  if ((modes >> mode & 1U) != 0) {
-    return true;
-  }
-  const std::string pair = fmt::format("Cast from {} to {}", name_of(source), name_of(dst));
-  if (modes != 0) {
-    add_unsupported(
-        step, soc, Severity::Error, pair + " with " + kRoundingNames[mode],
-        "this pair takes " + listed(modes, [](unsigned i) { return kRoundingNames[i]; }));
-    return false;
-  }
+  if ((modes >> mode & 1U) != 0) return true;
   Types targets = 0;
   for (const CastPair& other : kCastPairs) {
     targets |= cast_modes(soc.arch, other.dst, source) != 0 ? types_of(other.dst) : 0;
   }
-  add_unsupported(step, soc, Severity::Error, pair,
-                  targets == 0 ? fmt::format("no Cast reads {} on this chip", name_of(source))
-                               : fmt::format("on this chip {} casts to {}", name_of(source),
-                                             type_list(targets)));
+  if (modes != 0) {
+    violate<Rule::CastModeNotOnChip>(step, Severity::Error, soc.name, source, dst,
+                                     rounding_name(mode),
+                                     Violation::Argument(modes, rounding_name));
+  } else if (targets != 0) {
+    violate<Rule::CastPairNotOnChip>(step, Severity::Error, soc.name, source, dst,
+                                     type_list(targets));
+  } else {
+    violate<Rule::CastSourceNotOnChip>(step, Severity::Error, soc.name, source, dst);
+  }
   return false;
 }
 

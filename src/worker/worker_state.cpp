@@ -1,12 +1,12 @@
-#include "worker/workshop.h"
-
-#include <fmt/core.h>
+#include "worker/worker_state.h"
 
 #include <algorithm>
 #include <new>
 #include <utility>
 
 #include "base/error.h"
+#include "base/rule_table.h"
+#include "base/rules.h"
 #include "machine/junk.h"
 #include "worker/image.h"
 #include "worker/kernel_arguments.h"
@@ -17,7 +17,7 @@ namespace {
 using machine::Region;
 using machine::Role;
 
-constexpr double kHostPatienceSeconds = 3;
+constexpr double kHostTimeoutSeconds = 3;
 constexpr int64_t kMostBlocks = 65535;
 constexpr int64_t kSmallInputBytes = 64 << 10;
 constexpr int64_t kMostHostBytes = 256 << 20;
@@ -39,8 +39,8 @@ bool is_countable(DType dtype, const Shape& shape) {
 /// One case on its way from the host side to the kernel's end. Each stage says whether to go on.
 class Call {
  public:
-  Call(Workshop& shop, const Case& request)
-      : shop_(shop), signature_(shop.project.signature()), request_(request) {
+  Call(WorkerState& state, const Case& request)
+      : state_(state), signature_(state.project.signature()), request_(request) {
     launch_.soc = request.platform.resolve();
   }
 
@@ -49,8 +49,8 @@ class Call {
       gather_inputs();
       if (shape_outputs() && has_work() && tile() && request_.depth != Depth::Tiling) launch();
     } catch (const std::bad_alloc&) {
-      outcome_.status = Status::OverBudget;
-      outcome_.reason = "its tensors and workspace do not fit in memory";
+      outcome_.status = Status::TooLarge;
+      outcome_.reason = text_of(phrase<PhraseId::TensorsTooLarge>());
     }
     return std::move(outcome_);
   }
@@ -74,8 +74,8 @@ class Call {
   }
 
   std::span<const std::byte> contents_of_input(size_t index) {
-    return shop_.contents.of_input(request_.inputs[index], static_cast<int>(index),
-                                   inputs_[index].dtype);
+    return state_.contents.of_input(request_.inputs[index], static_cast<int>(index),
+                                    inputs_[index].dtype);
   }
 
   void gather_inputs() {
@@ -97,19 +97,19 @@ class Call {
   }
 
   /// Calls the operator's host side. False if that crashes.
-  bool on_host(const char* what, const std::function<void()>& call) {
-    const std::optional<machine::Crash> crash = machine::guarded(kHostPatienceSeconds, call);
+  bool on_host(PhraseId who, const std::function<void()>& call) {
+    const std::optional<machine::Crash> crash = machine::guarded(kHostTimeoutSeconds, call);
     if (!crash) return true;
-    Finding finding{crash->kind, Severity::Error, fmt::format("{} {}", what, crash->what)};
-    move_to(finding, shop_.project.tiling_position());
-    blame(*crash, finding);
+    Finding finding = crash->to_finding({who});
+    move_to(finding, state_.project.tiling_position());
+    locate_crash(*crash, finding);
     return stop(std::move(finding));
   }
 
-  void blame(const machine::Crash& crash, Finding& finding) {
-    shop_.tainted = shop_.tainted || crash.taints;
-    shop_.hung = shop_.hung || crash.kind == Kind::Timeout;
-    if (const auto position = shop_.project.locate(crash.frames)) move_to(finding, *position);
+  void locate_crash(const machine::Crash& crash, Finding& finding) {
+    state_.must_exit = state_.must_exit || crash.must_exit;
+    state_.hung = state_.hung || crash.hung();
+    if (const auto position = state_.project.locate(crash.frames)) move_to(finding, *position);
   }
 
   bool stop(Finding finding) {
@@ -122,18 +122,19 @@ class Call {
     const auto given = [](const Argument& output) { return output.shape.has_value(); };
     if (std::ranges::all_of(request_.outputs, given)) return true;
     std::vector<std::optional<Shape>> inferred;
-    if (!on_host("InferShape", [&] { inferred = shop_.project.infer_shapes(host_call()); }))
+    if (!on_host(PhraseId::ByInferShape,
+                 [&] { inferred = state_.project.infer_shapes(host_call()); }))
       return false;
     for (size_t index = 0; index < outputs_.size(); ++index) {
       if (given(request_.outputs[index])) continue;
       TensorOutcome& result = outcome_.tensors[inputs_.size() + index];
       if (!inferred.at(index) && inputs_.empty()) {
-        throw NoVerdict(
-            fmt::format("the shape of {0} is not known: give --shape {0}=DIMS", result.name));
+        throw NoVerdict(Reason::NeedsShapes,
+                        text_of(phrase<PhraseId::OutputShapeUnknown>(result.name)));
       }
       if (inferred[index] && !is_countable(result.tensor.dtype, *inferred[index])) {
-        outcome_.status = Status::OverBudget;
-        outcome_.reason = fmt::format("InferShape gives {} more than 2^63 - 1 bytes", result.name);
+        outcome_.status = Status::TooLarge;
+        outcome_.reason = text_of(phrase<PhraseId::InferredTooLarge>(result.name));
         return false;
       }
       result.shape_source = inferred[index] ? ShapeSource::InferShape : ShapeSource::FirstInput;
@@ -152,7 +153,7 @@ class Call {
 
   bool tile() {
     TilingResult result;
-    if (!on_host("the tiling function", [&] { result = shop_.project.tile(host_call()); }))
+    if (!on_host(PhraseId::ByTilingFunction, [&] { result = state_.project.tile(host_call()); }))
       return false;
     outcome_.findings = std::move(result.findings);
     outcome_.tiling = std::move(result.tiling);
@@ -167,15 +168,13 @@ class Call {
     }
     const int64_t blocks = outcome_.tiling->block_dim;
     if (blocks >= 1 && blocks <= kMostBlocks) return true;
-    return refuse_launch(
-        fmt::format("the block dim is {}, but a launch takes 1 to {}", blocks, kMostBlocks),
-        blocks == 0 ? "round the core count up, and use at least one core"
-                    : "limit it to GetCoreNumAiv(), and give each core more work");
+    Finding found = finding<Rule::BlockDimOutOfRange>(Severity::Error, blocks, kMostBlocks);
+    if (blocks == 0) found.own_hint = phrase<PhraseId::UseOneCore>();
+    return refuse_launch(std::move(found));
   }
 
-  bool refuse_launch(std::string message, const char* hint) {
-    Finding finding{Kind::InvalidLaunch, Severity::Error, std::move(message), hint};
-    move_to(finding, shop_.project.tiling_position());
+  bool refuse_launch(Finding finding) {
+    move_to(finding, state_.project.tiling_position());
     return stop(std::move(finding));
   }
 
@@ -209,7 +208,7 @@ class Call {
     std::optional<double> start =
         output.fill ? output.fill : signature_.outputs[output.parameter].initial;
     if (!start && tiling.zeroes_outputs) start = 0;
-    if (start) region.contents = shop_.contents.constant(*start, region.dtype);
+    if (start) region.contents = state_.contents.constant(*start, region.dtype);
     if (output.data) region.contents = *output.data;
     return region;
   }
@@ -239,7 +238,7 @@ class Call {
                                .role = Role::TilingData,
                                .bytes = std::ssize(tiling.data),
                                .contents = tiling.data});
-    shop_.machine.place(launch_);
+    state_.machine.place(launch_);
   }
 
   [[nodiscard]] KernelArguments arguments() const {
@@ -255,11 +254,9 @@ class Call {
 
   void launch() {
     const Tiling& tiling = *outcome_.tiling;
-    const KernelEntry entry = shop_.project.kernel(launch_.soc, request_.column, tiling.key);
+    const KernelEntry entry = state_.project.kernel(launch_.soc, request_.column, tiling.key);
     if (entry == nullptr) {
-      refuse_launch(
-          fmt::format("the tiling function chose key {}, for which no kernel is built", tiling.key),
-          "add this combination of template arguments to ASCENDC_TPL_SEL");
+      refuse_launch(finding<Rule::KeyWithoutKernel>(Severity::Error, tiling.key));
       return;
     }
     lay_out(tiling, entry);
@@ -267,24 +264,24 @@ class Call {
     machine::Program program{.kernel = [&] { entry(pointers.data()); },
                              .work_limit = request_.work_limit,
                              .print = request_.print};
-    if (request_.check) program.observers.push_back(&shop_.checks);
-    if (!request_.check && launch_.threads > 1) program.observers.push_back(&shop_.race_watch);
-    if (request_.keep_trace) program.observers.push_back(&shop_.tracer);
-    if (request_.keep_timing) program.observers.push_back(&shop_.time_model);
-    shop_.time_model.keep_timeline(request_.keep_timeline);
+    if (request_.check) program.observers.push_back(&state_.checks);
+    if (!request_.check && launch_.threads > 1) program.observers.push_back(&state_.race_watch);
+    if (request_.keep_trace) program.observers.push_back(&state_.tracer);
+    if (request_.keep_timing) program.observers.push_back(&state_.time_model);
+    state_.time_model.keep_timeline(request_.keep_timeline);
 
-    machine::LaunchResult result = shop_.machine.run(launch_, program);
-    if (result.crash) blame(*result.crash, result.findings.back());
+    machine::LaunchResult result = state_.machine.run(launch_, program);
+    if (result.crash) locate_crash(*result.crash, result.findings.back());
     for (Finding& finding : result.findings) {
-      if (finding.file.empty()) move_to(finding, shop_.project.kernel_position());
+      if (finding.file.empty()) move_to(finding, state_.project.kernel_position());
       // The machine sees some faults by itself. Unchecked, they must not keep the results back.
       if (!request_.check && result.status == Status::Ran) {
         finding.severity = std::min(finding.severity, Severity::Warning);
       }
     }
     result.move_into(outcome_);
-    if (request_.keep_trace) outcome_.trace = shop_.tracer.take();
-    if (request_.keep_timing) outcome_.timing = shop_.time_model.timing();
+    if (request_.keep_trace) outcome_.trace = state_.tracer.take();
+    if (request_.keep_timing) outcome_.timing = state_.time_model.timing();
     read_tensors();
   }
 
@@ -294,9 +291,9 @@ class Call {
       const int home = static_cast<int>(home_of(index));
       const Region& region = launch_.regions[home];
       if (request_.check) {
-        const sanitize::Account& account = shop_.checks.ledger()[home];
-        tensor.read_end = region.elements(0, account.read_end).end;
-        tensor.written_end = region.elements(0, account.written_end).end;
+        const sanitize::RegionShadow& state = state_.checks.shadow()[home];
+        tensor.read_end = region.elements(0, state.read_end).end;
+        tensor.written_end = region.elements(0, state.written_end).end;
       }
       if (tensor.output && request_.keep_outputs && region.has_data) {
         tensor.tensor.data.assign(region.base, region.base + region.bytes);
@@ -304,7 +301,7 @@ class Call {
     }
   }
 
-  Workshop& shop_;
+  WorkerState& state_;
   const Signature& signature_;
   const Case& request_;
   std::vector<HostTensor> inputs_;
@@ -316,7 +313,7 @@ class Call {
 
 }  // namespace
 
-Outcome Workshop::run(const Case& request) {
+Outcome WorkerState::run(const Case& request) {
   contents.trim();
   return Call(*this, request).run();
 }

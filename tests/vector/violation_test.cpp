@@ -37,7 +37,7 @@ constexpr const char* kDoubt = "warning unsupported-on-soc";
 constexpr const char* kCut = "warning truncated-operation";
 constexpr const char* kSpoilt = "error uninitialized-output";
 
-TEST(Breaches, OfWhatAChipLacks) {
+TEST(Violation, OfWhatAChipLacks) {
   expect_twins({
     TWINS(kA2, kLacks, Abs(ub.i, ub.i, 8), Abs(f, f, 8)),
         TWINS(kA2, kLacks, Adds(ub.as<int64_t>(), ub.as<int64_t>(), 1, 8), Adds(ub.i, ub.i, 1, 8)),
@@ -61,18 +61,19 @@ TEST(Breaches, OfWhatAChipLacks) {
   });
 }
 
-TEST(Breaches, NameTheChipTheCallAndTheRemedy) {
+TEST(Violation, NameTheChipTheCallAndTheRemedy) {
   const Result result =
       run(Memory(), KERNEL(Cast(ub.as<bfloat16_t>(), f, RoundMode::CAST_NONE, 8)));
   ASSERT_EQ(result.outcome.findings.size(), 1U);
   const Finding& finding = result.outcome.findings[0];
-  EXPECT_EQ(finding.message, "Ascend910B1 has no Cast from float32 to bfloat16 with CAST_NONE");
-  EXPECT_EQ(finding.hint,
+  EXPECT_EQ(message_of(finding).in(Language::English),
+            "Ascend910B1 has no Cast from float32 to bfloat16 with CAST_NONE");
+  EXPECT_EQ(hint_of(finding).in(Language::English),
             "this pair takes CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC");
   EXPECT_EQ(finding.file, __FILE__);
 }
 
-TEST(Breaches, OfCallsThatDoLessThanAsked) {
+TEST(Violation, OfCallsThatDoLessThanAsked) {
   expect_twins({
       TWINS(kA2, kCut, Abs(f, f, 8, 256, {1, 1, 1, 1}), Abs(f, f, 8, 255, {1, 1, 1, 1})),
       TWINS(kA2, kCut, Abs(f, f[64], 8, 2, {1, 1, 1, 256}), Abs(f, f[64], 8, 1, {1, 1, 1, 256})),
@@ -89,7 +90,7 @@ TEST(Breaches, OfCallsThatDoLessThanAsked) {
   EXPECT_EQ(run(Memory(), compare, k310B).values<uint8_t>(7, 2), (Values{255, 255}));
 }
 
-TEST(Breaches, OfOverlappingOperands) {
+TEST(Violation, OfOverlappingOperands) {
   expect_twins({
       TWINS(kA2, kDoubt, Abs(f[8], f, 64), Abs(f, f[8], 64)),
       TWINS(kA2, kDoubt, Abs(f[64], f, 128), Abs(f[128], f, 128)),
@@ -114,7 +115,7 @@ LocalTensor<uint8_t> temporary(const Ub& ub, uint32_t bytes) {
   return tensor;
 }
 
-TEST(Breaches, OfTemporariesAndAlignment) {
+TEST(Violation, OfTemporariesAndAlignment) {
   expect_twins({
       TWINS(kA2, "error ub-overflow", Sin(f, f[8], temporary(ub, 0), 8),
             Floor(f, f[8], temporary(ub, 0), 8)),
@@ -127,7 +128,7 @@ TEST(Breaches, OfTemporariesAndAlignment) {
   });
 }
 
-TEST(Breaches, OfJunkThatReachesAResult) {
+TEST(Violation, OfJunkThatReachesAResult) {
   expect_twins({
     TWINS(kA2, kSpoilt, Muls(f, f[kJunk], 0, 8), Muls(ub.i, ub.i[kJunk], 0, 8)),
         TWINS(kA2, kSpoilt, Axpy(f[kJunk], f, 1, 8); Abs(f, f[kJunk], 8), Muls(f[kJunk], f, 1, 8);

@@ -12,8 +12,8 @@
 
 namespace tilewright::worker {
 
-struct Workshop {
-  explicit Workshop(const ProjectOptions& options) : project(options) {}
+struct WorkerState {
+  explicit WorkerState(const ProjectOptions& options) : project(options) {}
 
   /// Infers the shapes, calls the tiling function and launches the kernel.
   Outcome run(const Case& request);
@@ -22,11 +22,11 @@ struct Workshop {
   Contents contents;
   sanitize::Checks checks;
   sanitize::RaceWatch race_watch;
-  Tracer tracer;
+  sanitize::Tracer tracer;
   timing::TimeModel time_model;
   machine::Machine machine;  ///< It keeps parts of the observers, so it is destroyed first.
 
-  bool tainted = false;  ///< A crash may have left the C library in disorder.
+  bool must_exit = false;  ///< A crash may have left the C library in disorder.
   bool hung = false;
 };
 

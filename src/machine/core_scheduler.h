@@ -1,4 +1,4 @@
-// The cores that one thread runs.
+// Runs the cores that one thread has, each until it ends or waits for the others.
 #pragma once
 
 #include <atomic>
@@ -6,28 +6,28 @@
 #include <limits>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "machine/core.h"
 
 namespace tilewright::machine {
 
-class Crew {
+class CoreScheduler {
  public:
   /// What its cores have done in one attempt.
   struct Totals {
     Status status = Status::Ran;
-    std::string reason;
+    std::optional<Phrase> reason;
+    bool own_fault = false;  ///< The machine or an observer crashed, as `reason` says.
     std::optional<Crash> crash;
     std::optional<Finding> crash_finding;
-    Tally tally;  ///< With `copies` the most on one core.
+    Counters counters;  ///< With `copies` the most on one core.
     int64_t fewest_copies = std::numeric_limits<int64_t>::max();
     int64_t workspace_begin = std::numeric_limits<int64_t>::max();
     int64_t workspace_end = 0;
   };
 
-  void begin(Session& session);
+  void begin(Attempt& attempt);
 
   /// Takes cores that have not started from `next`, and runs each to its end or to SyncAll.
   void start_cores(std::atomic<int>& next);
@@ -49,7 +49,7 @@ class Crew {
   void retire(Core& core);
   void record(Crash crash);
 
-  Session* session_ = nullptr;
+  Attempt* attempt_ = nullptr;
   std::vector<std::unique_ptr<Core>> cores_;
   std::vector<Core*> idle_;
   std::vector<Core*> waiting_;

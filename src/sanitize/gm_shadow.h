@@ -13,7 +13,7 @@
 namespace tilewright::sanitize {
 
 /// Who touched a range.
-struct Party {
+struct Accessor {
   static constexpr int kSeveral = -1;
 
   int core = 0;
@@ -23,10 +23,10 @@ struct Party {
   bool scalar = false;
 
   /// Whether no SyncAll orders the two.
-  [[nodiscard]] bool races_with(const Party& other) const {
+  [[nodiscard]] bool races_with(const Accessor& other) const {
     return core != other.core && epoch == other.epoch;
   }
-  bool operator==(const Party& other) const {
+  bool operator==(const Accessor& other) const {
     return core == other.core && epoch == other.epoch && atomic == other.atomic &&
            scalar == other.scalar && same_line(site, other.site);
   }
@@ -34,40 +34,40 @@ struct Party {
 
 struct StoredJunk {
   Taint taint;
-  Party writer;
+  Accessor writer;
 
   bool operator==(const StoredJunk&) const = default;
 };
 
 /// One region's part. Its intervals lie inside the tensor, not in its padding.
-struct Account {
-  IntervalMap<Party> writes;
-  IntervalMap<Party> reads;
-  IntervalMap<Party> lines;  ///< The cache lines that SetValue wrote, by number.
+struct RegionShadow {
+  IntervalMap<Accessor> writes;
+  IntervalMap<Accessor> reads;
+  IntervalMap<Accessor> lines;  ///< The cache lines that SetValue wrote, by number.
   IntervalMap<StoredJunk> junk;
   std::atomic<bool> has_junk = false;
   /// Writes that another core's read is not ordered with: from the attempt before, and this one.
-  IntervalMap<Party> contested;
-  IntervalMap<Party> newly_contested;
+  IntervalMap<Accessor> contested;
+  IntervalMap<Accessor> newly_contested;
 
   /// Reads of an input are kept only once an attempt has shown that the kernel writes to it.
   bool may_change = false;
   bool has_atomics = false;
-  Party first_store;  ///< Even one that moved nothing.
+  Accessor first_store;  ///< Even one that moved nothing.
   int64_t read_end = 0;
   int64_t written_end = 0;
 };
 
-class Ledger {
+class GmShadow {
  public:
   void begin(const Launch& launch);
 
   /// Whether the launch must run again for the verdict to be complete and reproducible.
   bool wants_repeat();
 
-  Account& operator[](int region) { return accounts_[region]; }
-  const Account& operator[](int region) const { return accounts_[region]; }
-  [[nodiscard]] bool may_change(int region) const { return accounts_[region].may_change; }
+  RegionShadow& operator[](int region) { return regions_[region]; }
+  const RegionShadow& operator[](int region) const { return regions_[region]; }
+  [[nodiscard]] bool may_change(int region) const { return regions_[region].may_change; }
 
   [[nodiscard]] bool threaded() const { return launch_->threads > 1; }
   /// Needed for the intervals, except `contested`.
@@ -80,7 +80,7 @@ class Ledger {
 
  private:
   const Launch* launch_ = nullptr;
-  std::vector<Account> accounts_;
+  std::vector<RegionShadow> regions_;
   std::mutex mutex_;
   bool follows_races_ = false;
 };
