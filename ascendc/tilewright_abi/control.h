@@ -124,6 +124,8 @@ TILEWRIGHT_EXPORT void tw_print(const char* text);
 TILEWRIGHT_EXPORT const void* tw_peek(const TW_ABI::Operand* operand, int64_t bytes);
 // These end the launch with a `crash`. `detail` is what follows an assertion's condition.
 [[noreturn]] TILEWRIGHT_EXPORT void tw_trap(TW_SITE site);
+[[noreturn]] TILEWRIGHT_EXPORT void tw_divided_by_zero(TW_SITE site);
+[[noreturn]] TILEWRIGHT_EXPORT void tw_missing_return(TW_SITE site);
 [[noreturn]] TILEWRIGHT_EXPORT void tw_assertion_failed(const char* condition, const char* detail,
                                                         TW_SITE site);
 [[noreturn]] TILEWRIGHT_EXPORT void tw_list_index_too_large(uint32_t index, uint32_t size,

@@ -10,8 +10,8 @@ namespace tilewright::entry {
 [[noreturn]] TILEWRIGHT_EXPORT void host_fault(bool division, Site site);
 
 [[noreturn]] inline void kernel_fault(bool division, Site site) {
-  tw_trap(division ? "integer division by zero" : "a function ends without returning its value",
-          site);
+  division ? tw_divided_by_zero(site) : tw_missing_return(site);
+  __builtin_unreachable();
 }
 
 }  // namespace tilewright::entry

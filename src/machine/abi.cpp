@@ -293,6 +293,19 @@ void tw_trap(Site site) {
   core->halt(Status::Stopped);
 }
 
+void tw_divided_by_zero(Site site) {
+  const Caller core(site);
+  report<Rule::DivisionByZero>(*core, Severity::Error, site,
+                               tilewright::phrase<PhraseId::ByCore>(core->index));
+  core->halt(Status::Stopped);
+}
+
+void tw_missing_return(Site site) {
+  const Caller core(site);
+  report<Rule::MissingReturn>(*core, Severity::Error, site, core->index);
+  core->halt(Status::Stopped);
+}
+
 void tw_assertion_failed(const char* condition, const char* detail, Site site) {
   const Caller core(site);
   report<Rule::AssertionFailed>(*core, Severity::Error, site, core->index, condition, detail);

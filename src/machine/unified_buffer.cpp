@@ -11,7 +11,7 @@ namespace tilewright::machine {
 void UnifiedBuffer::reset(int64_t chip_bytes) {
   constexpr int64_t kWordBytes = 64 * kGrainBytes;
   if (2 * chip_bytes > capacity_) {
-    capacity_ = round_up(std::max<int64_t>(2 << 20, 2 * chip_bytes), kWordBytes);
+    capacity_ = round_up(capacity_for(chip_bytes), kWordBytes);
     // Kernels cut a pointer into UB to 32 bits, and expect to be left with its offset.
     constexpr int64_t kBoundary = int64_t{1} << 32;
     memory_ = Mapping(kBoundary + capacity_ + 2 * page_bytes());

@@ -1,6 +1,7 @@
 // One core's UB.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -12,6 +13,11 @@ namespace tilewright::machine {
 /// It starts as junk for each core, at a cost that follows what the core before wrote.
 class UnifiedBuffer {
  public:
+  /// The most that `stretch` makes room for.
+  static constexpr int64_t capacity_for(int64_t chip_bytes) {
+    return std::max<int64_t>(2 << 20, 2 * chip_bytes);
+  }
+
   void reset(int64_t chip_bytes);
 
   [[nodiscard]] std::byte* data() const { return data_; }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "machine/junk.h"
+#include "machine/unified_buffer.h"
 #include "sanitize/findings.h"
 
 namespace tilewright::sanitize {
@@ -199,7 +200,12 @@ void JunkFlow::accumulate(const Step& step, const Run& run) {
                                                    const Accessor& writer) {
   if (region == kUb) {
     const Taint* held = ub_.covering(span.begin, span.end);
-    if (held == nullptr || *held != span.taint) ub_.assign(span.begin, span.end, span.taint);
+    if (held != nullptr && *held == span.taint) return;
+    // A call that reaches this far ends the launch, and may have millions of runs.
+    const bool far =
+        span.begin < 0 ||
+        span.begin > machine::UnifiedBuffer::capacity_for(core_->launch->soc.ub_limit) * 8;
+    if (!far) ub_.assign(span.begin, span.end, span.taint);
     return;
   }
   RegionShadow& state = shadow_[region];

@@ -61,6 +61,7 @@ class Server {
       reply.hung = state_->hung;
       if (reply.retires) break;
     }
+    reply.compilers = state_->project.compilers();
     std::fflush(stdout);
     return reply;
   }

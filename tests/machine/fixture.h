@@ -3,10 +3,12 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstring>
 #include <functional>
 #include <numeric>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/rule_table.h"
@@ -86,10 +88,15 @@ inline Outcome run(const sanitize::TestBed& bed, const std::function<void(Kernel
   });
 }
 
-/// "error pipe-race, note gm-padding-access"
+/// "error pipe-race, note gm-padding-access": as in a report, the gravest for each kind and line.
 inline std::string verdict(const Outcome& outcome) {
   std::string text;
   for (const Finding& finding : outcome.findings) {
+    const auto outranks = [&](const Finding& other) {
+      return other.kind == finding.kind && other.line == finding.line &&
+             std::pair(other.severity, &finding) > std::pair(finding.severity, &other);
+    };
+    if (std::ranges::any_of(outcome.findings, outranks)) continue;
     text += text.empty() ? "" : ", ";
     text += std::string(name_of(finding.severity)) + " " + std::string(name_of(finding.kind));
   }

@@ -2,6 +2,7 @@
 #include "machine/vector/support.h"
 
 #include "base/dtype.h"
+#include "machine/violate.h"
 
 namespace tilewright::machine {
 namespace {
@@ -100,7 +101,6 @@ constexpr std::array<LaneCall, abi::kLaneOpCount> kLaneCalls{{
   {LaneOp::op, #name, sources, traits, __VA_ARGS__},
 #define TW_HIGH_LEVEL_CALL(op, name, declaration, sources, traits, narrow, wide, ...) \
   {LaneOp::op, #name, sources, (traits) | kHighLevel | kLenient, __VA_ARGS__},
-#include "machine/violate.h"
 #include "tilewright_abi/lane_calls.def"
 }};
 
