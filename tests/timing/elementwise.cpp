@@ -71,7 +71,7 @@ double estimated_us(const Elementwise& kernel, const Soc& soc, const Plan& plan)
   const Tiles share = tiles_of(plan, plan.cores > 2 && plan.former_cores != 1 ? 1 : 0);
   Conditions conditions = conditions_of(recording_for(kernel, soc, plan.length));
   const double sharers = static_cast<double>(plan.length) / static_cast<double>(share.length());
-  conditions.crowding = {sharers, sharers};
+  conditions.contention = {sharers, sharers};
   const auto without = [&](uint64_t tiles) {
     const Tiles rest(share.offset(), share.length() - tiles * plan.tile_length, plan.tile_length);
     return launch_us(plan.cores) + replay(record_core(kernel, rest), soc, conditions).total_us();
