@@ -38,7 +38,7 @@ enum class Depth : uint8_t {
 
 struct Case {
   Platform platform;
-  int column = 0;                ///< Chooses the types.
+  int combination = 0;           ///< Chooses the types.
   std::vector<Argument> inputs;  ///< Ordered by parameter.
   std::vector<Argument> outputs;
   std::vector<AttrValue> attributes;  ///< One for each of Signature::attributes.
@@ -56,7 +56,7 @@ struct Case {
   bool keep_timing = false;
   bool keep_timeline = false;
 
-  TILEWRIGHT_FIELDS(platform, column, inputs, outputs, attributes, depth, threads, work_limit,
+  TILEWRIGHT_FIELDS(platform, combination, inputs, outputs, attributes, depth, threads, work_limit,
                     data_limit, check, print, keep_inputs, keep_outputs, keep_tiling_fields,
                     keep_trace, keep_timing, keep_timeline)
 };

@@ -30,16 +30,15 @@ struct Tiling {
 };
 
 enum class Status : uint8_t {
-  Ran,                     ///< To the end, at the depth that was asked for.
-  Stopped,                 ///< By a fault, which is among the findings.
-  Empty,                   ///< Every output is empty, so the device would launch nothing.
-  Refused,                 ///< By the tiling function.
-  NeedsData,               ///< The kernel read data that Depth::Addresses does not have.
-  WorkLimit,               ///< Given up at Case::work_limit.
-  TooLarge,                ///< Its tensors, its workspace or its cores do not fit in memory.
-  NotRun,                  ///< Left out, because another case hung or killed its worker.
-  NotModelled,             ///< The kernel made a call that is not modelled.
-  OverBudget = WorkLimit,  // TRANSITION
+  Ran,          ///< To the end, at the depth that was asked for.
+  Stopped,      ///< By a fault, which is among the findings.
+  Empty,        ///< Every output is empty, so the device would launch nothing.
+  Refused,      ///< By the tiling function.
+  NeedsData,    ///< The kernel read data that Depth::Addresses does not have.
+  WorkLimit,    ///< Given up at Case::work_limit.
+  TooLarge,     ///< Its tensors, its workspace or its cores do not fit in memory.
+  NotRun,       ///< Left out, because another case hung or killed its worker.
+  NotModelled,  ///< The kernel made a call that is not modelled.
 };
 
 /// What a case did to the process that ran it.

@@ -29,7 +29,7 @@ enum class Presence : uint8_t { Required, Optional, Dynamic };
 struct Parameter {
   std::string name;
   Presence presence = Presence::Required;
-  std::vector<DType> dtypes;      ///< One for each column.
+  std::vector<DType> dtypes;      ///< One for each type combination.
   bool host_reads_value = false;  ///< ValueDepend, or a data dependency.
   std::optional<double> initial;  ///< An output's InitValue.
 
@@ -54,19 +54,19 @@ struct Signature {
   std::vector<Parameter> outputs;
   std::vector<Attribute> attributes;
   std::vector<std::string> families;  ///< From AddConfig.
-  int columns = 0;                    ///< The combinations of types that it declares.
+  int combinations = 0;               ///< The combinations of types that it declares.
 
-  /// The columns that a family leaves out, by giving a parameter types of its own.
+  /// The type combinations that a family leaves out, by giving a parameter types of its own.
   std::vector<std::pair<std::string, int>> undeclared;
 
-  [[nodiscard]] bool declares(std::string_view family, int column) const {
-    for (const auto& [its_family, its_column] : undeclared) {
-      if (its_family == family && its_column == column) return false;
+  [[nodiscard]] bool declares(std::string_view family, int combination) const {
+    for (const auto& [its_family, its_combination] : undeclared) {
+      if (its_family == family && its_combination == combination) return false;
     }
     return true;
   }
 
-  TILEWRIGHT_FIELDS(name, inputs, outputs, attributes, families, columns, undeclared)
+  TILEWRIGHT_FIELDS(name, inputs, outputs, attributes, families, combinations, undeclared)
 };
 
 /// Which compilers built an operator, such as "g++ 12".
@@ -81,9 +81,9 @@ struct Compilers {
 /// One compilation of the kernel.
 struct Variant {
   std::string soc;
-  int column = 0;
+  int combination = 0;
 
-  TILEWRIGHT_FIELDS(soc, column)
+  TILEWRIGHT_FIELDS(soc, combination)
 };
 
 }  // namespace tilewright

@@ -9,8 +9,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cases/attribute.h"
-#include "cases/columns.h"
 #include "cases/shapes.h"
+#include "cases/type_combinations.h"
 #include "cases/verdict.h"
 #include "io/tensor_file.h"
 
@@ -41,17 +41,17 @@ std::optional<T> lookup(const std::map<std::string, T>& map, const std::string& 
 }
 
 /// "float16 or float32".
-Prose types_text(const Parameter& parameter, std::span<const int> columns) {
+Prose types_text(const Parameter& parameter, std::span<const int> combinations) {
   std::vector<Prose> names;
-  for (const int column : columns) {
-    const Prose name = verbatim(name_of(parameter.dtypes[column]));
+  for (const int combination : combinations) {
+    const Prose name = verbatim(name_of(parameter.dtypes[combination]));
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return join(names, tr(" or ", " 或 "));
 }
 
-bool uses_bfloat16(const Signature& signature, int column) {
-  const auto uses = [&](const Parameter& p) { return p.dtypes[column] == DType::BFloat16; };
+bool uses_bfloat16(const Signature& signature, int combination) {
+  const auto uses = [&](const Parameter& p) { return p.dtypes[combination] == DType::BFloat16; };
   return std::ranges::any_of(signature.inputs, uses) ||
          std::ranges::any_of(signature.outputs, uses);
 }
@@ -75,7 +75,7 @@ class CaseMaker::Builder {
       paths_.push_back(path);
     }
     choose_platform();
-    choose_columns();
+    choose_combinations();
     shapes_ = decide_shapes(settings_, signature_, tensors_);
     maker_.has_shapes_ = shapes_.stated;
     make_slots();
@@ -137,7 +137,7 @@ class CaseMaker::Builder {
     for (const auto* side : {&signature_.inputs, &signature_.outputs}) {
       for (const Parameter& parameter : *side) {
         declared.push_back(tr("{} is {}", "{} 为 {}", parameter.name,
-                              types_text(parameter, matching_columns(signature_, {}))));
+                              types_text(parameter, matching_combinations(signature_, {}))));
       }
     }
     throw BadInput(tr("{} does not declare the type {}: {}", "{} 没有声明数据类型 {}：{}",
@@ -146,19 +146,20 @@ class CaseMaker::Builder {
   }
 
   /// The types of given tensors come before the settings file's default, but not before a flag.
-  void choose_columns() {
+  void choose_combinations() {
     const bool asked = settings_.flags.contains("--dtype");
-    const std::vector<int> preferred = matching_columns(signature_, settings_.dtypes);
+    const std::vector<int> preferred = matching_combinations(signature_, settings_.dtypes);
     if (preferred.empty()) refuse_dtypes();
-    std::vector<int> columns = asked ? preferred : matching_columns(signature_, {});
+    std::vector<int> combinations = asked ? preferred : matching_combinations(signature_, {});
     for (size_t i = 0; i < tensors_.size(); ++i) {
       const DType type = tensors_[i].value.dtype;
       if (type == DType::None) continue;
       const Parameter& input = parameter_named(tensors_[i].name);
-      const Prose allowed = types_text(input, columns);
-      const bool narrowed = allowed != types_text(input, matching_columns(signature_, {}));
-      std::erase_if(columns, [&](int column) { return input.dtypes[column] != type; });
-      if (!columns.empty()) continue;
+      const Prose allowed = types_text(input, combinations);
+      const bool narrowed = allowed != types_text(input, matching_combinations(signature_, {}));
+      std::erase_if(combinations,
+                    [&](int combination) { return input.dtypes[combination] != type; });
+      if (!combinations.empty()) continue;
       throw BadInput(tr("input '{}'{} has the type {}, but must be {}{}",
                         "输入“{}”{}的数据类型是 {}，但必须是 {}{}", input.name,
                         in_brackets(verbatim(paths_[i])), name_of(type), allowed,
@@ -166,9 +167,10 @@ class CaseMaker::Builder {
                         : asked   ? tr(" to go with --dtype", "，才能与 --dtype 一致")
                                 : tr(" to go with the other inputs", "，才能与其他输入一致")));
     }
-    maker_.columns_ = columns;
-    std::erase_if(columns, [&](int column) { return std::ranges::count(preferred, column) == 0; });
-    if (!columns.empty()) maker_.columns_ = columns;
+    maker_.combinations_ = combinations;
+    std::erase_if(combinations,
+                  [&](int combination) { return std::ranges::count(preferred, combination) == 0; });
+    if (!combinations.empty()) maker_.combinations_ = combinations;
   }
 
   void interpret(size_t index, const Parameter& input, const ShapePattern& pattern) {
@@ -178,8 +180,8 @@ class CaseMaker::Builder {
       throw BadInput(tr("'{}' is raw data, so give its shape with --shape {}=DIMS",
                         "“{}”是裸数据，请用 --shape {}=DIMS 给出其形状", path, input.name));
     }
-    const DType type = input.dtypes[maker_.columns_.front()];
-    const Prose allowed = types_text(input, maker_.columns_);
+    const DType type = input.dtypes[maker_.combinations_.front()];
+    const Prose allowed = types_text(input, maker_.combinations_);
     if (allowed != verbatim(name_of(type))) {
       throw BadInput(tr("'{}' is raw data, so say with --dtype {}=TYPE whether it is {}",
                         "“{}”是裸数据，请用 --dtype {}=TYPE 指明它是 {}", path, input.name,
@@ -313,7 +315,7 @@ Shape CaseMaker::evaluate(const ShapePattern& pattern, std::span<const int64_t> 
   return shape;
 }
 
-Case CaseMaker::make(const Platform& platform, int column, std::span<const int64_t> values,
+Case CaseMaker::make(const Platform& platform, int combination, std::span<const int64_t> values,
                      size_t attribute_set) const {
   const auto arguments = [&](const std::vector<Slot>& slots, const std::vector<Parameter>& side) {
     std::vector<Argument> list;
@@ -322,11 +324,11 @@ Case CaseMaker::make(const Platform& platform, int column, std::span<const int64
       Argument& argument = list.emplace_back(slot.argument);
       if (!slot.pattern) continue;
       argument.shape = evaluate(*slot.pattern, values);
-      byte_count(side[argument.parameter].dtypes[column], *argument.shape);
+      byte_count(side[argument.parameter].dtypes[combination], *argument.shape);
     }
     return list;
   };
-  Case one{platform, column, arguments(inputs_, signature_.inputs),
+  Case one{platform, combination, arguments(inputs_, signature_.inputs),
            arguments(outputs_, signature_.outputs)};
   for (const std::vector<Choice>& choices : attributes_) {
     const Choice& choice = choices[attribute_set % choices.size()];
@@ -368,11 +370,11 @@ Case CaseMaker::single() const {
     }
   }
   const Soc& soc = find_soc(platform_.soc);
-  const auto usable = std::ranges::find_if(columns_, [&](int column) {
-    return signature_.declares(soc.family, column) &&
-           (soc.has_bfloat16 || !uses_bfloat16(signature_, column));
+  const auto usable = std::ranges::find_if(combinations_, [&](int combination) {
+    return signature_.declares(soc.family, combination) &&
+           (soc.has_bfloat16 || !uses_bfloat16(signature_, combination));
   });
-  return make(platform_, usable == columns_.end() ? columns_.front() : *usable, values);
+  return make(platform_, usable == combinations_.end() ? combinations_.front() : *usable, values);
 }
 
 }  // namespace tilewright

@@ -36,8 +36,8 @@ class CaseMaker {
   /// --soc, else the operator's default chip; with --cores and --ub-bytes.
   [[nodiscard]] const Platform& platform() const { return platform_; }
 
-  /// The columns that --dtype and the given tensors allow, without repeats. Never empty.
-  [[nodiscard]] const std::vector<int>& columns() const { return columns_; }
+  /// The type combinations that --dtype and the given tensors allow, without repeats. Never empty.
+  [[nodiscard]] const std::vector<int>& combinations() const { return combinations_; }
 
   /// Whether the user said anything of the inputs' shapes.
   [[nodiscard]] bool has_shapes() const { return has_shapes_; }
@@ -49,8 +49,8 @@ class CaseMaker {
   [[nodiscard]] size_t attribute_sets() const;
 
   /// `values` has one for each of `letters()`. Cheap. Throws BadInput if a shape overflows.
-  [[nodiscard]] Case make(const Platform& platform, int column, std::span<const int64_t> values,
-                          size_t attribute_set = 0) const;
+  [[nodiscard]] Case make(const Platform& platform, int combination,
+                          std::span<const int64_t> values, size_t attribute_set = 0) const;
 
   /// The one case that `run`, `explain` and `profile` mean. Throws BadInput if a shape is open.
   [[nodiscard]] Case single() const;
@@ -73,7 +73,7 @@ class CaseMaker {
   Settings settings_;
   Signature signature_;
   Platform platform_;
-  std::vector<int> columns_;
+  std::vector<int> combinations_;
   bool has_shapes_ = false;
   std::vector<Letter> letters_;
   std::vector<Slot> inputs_;

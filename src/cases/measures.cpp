@@ -28,7 +28,7 @@ int64_t data_bytes(const Signature& signature, const Case& one) {
   const auto add = [&](std::span<const Argument> arguments, std::span<const Parameter> parameters) {
     for (const Argument& argument : arguments) {
       const int64_t elements = argument.shape ? element_count(*argument.shape) : largest;
-      bytes += elements * size_of(parameters[argument.parameter].dtypes[one.column]);
+      bytes += elements * size_of(parameters[argument.parameter].dtypes[one.combination]);
     }
   };
   add(one.inputs, signature.inputs);

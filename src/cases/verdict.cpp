@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 #include "cases/attribute.h"
-#include "cases/columns.h"
+#include "cases/type_combinations.h"
 
 namespace tilewright {
 namespace {
@@ -28,7 +28,7 @@ class CommandLine {
     repeat("--op");
     repeat("-I");
     add_shapes();
-    for (const auto& [name, type] : dtypes_naming(signature_, case_.column)) {
+    for (const auto& [name, type] : dtypes_naming(signature_, case_.combination)) {
       add("--dtype", name, name_of(type));
     }
     add_platform();
@@ -145,7 +145,7 @@ std::string reproduce_command(const CaseMaker& maker, const Case& one, std::stri
 void describe_case(Finding& finding, const CaseMaker& maker, const Case& one,
                    const Outcome& outcome) {
   finding.soc = one.platform.soc;
-  finding.dtype = dtype_of(maker.signature(), one.column);
+  finding.dtype = dtype_of(maker.signature(), one.combination);
   finding.shapes.clear();
   for (const TensorOutcome& tensor : outcome.tensors) {
     finding.shapes.emplace_back(tensor.name, tensor.tensor.shape);
@@ -194,11 +194,11 @@ void require_verdict(const CaseMaker& maker, const Case& one, const Outcome& out
           tr("the kernel was stopped by a fault that is silenced, or is only a warning{}",
              "核函数被一个已屏蔽的或仅为警告的问题中止{}", cause));
     case Status::Refused:
-      throw NoVerdict(Reason::Refused,
-                      tr("the tiling function of {} refused {} ({}, {}){}",
-                         "{} 的 Tiling 函数拒绝了 {}（{}，{}）{}", maker.signature().name,
-                         shapes_text(maker, one), name_of(dtype_of(maker.signature(), one.column)),
-                         one.platform.soc, cause));
+      throw NoVerdict(Reason::Refused, tr("the tiling function of {} refused {} ({}, {}){}",
+                                          "{} 的 Tiling 函数拒绝了 {}（{}，{}）{}",
+                                          maker.signature().name, shapes_text(maker, one),
+                                          name_of(dtype_of(maker.signature(), one.combination)),
+                                          one.platform.soc, cause));
     case Status::NeedsData:
       throw NoVerdict(Reason::TooLarge,
                       tr("the kernel reads its data, so it cannot run on addresses alone{}",

@@ -18,7 +18,7 @@ constexpr const char* kPresences[] = {"required", "optional", "dynamic"};
 struct Built : Result {
   Signature signature;
   std::string soc;
-  std::vector<int> columns;
+  std::vector<int> combinations;
   std::vector<uint64_t> keys;
   Compilers compilers;
 
@@ -28,19 +28,22 @@ struct Built : Result {
 
 const char* name_of(Presence presence) { return kPresences[static_cast<int>(presence)]; }
 
-std::vector<std::string> types_of(const Parameter& parameter, const std::vector<int>& columns) {
+std::vector<std::string> types_of(const Parameter& parameter,
+                                  const std::vector<int>& combinations) {
   std::vector<std::string> types;
-  types.reserve(columns.size());
-  for (const int column : columns) types.emplace_back(name_of(parameter.dtypes[column]));
+  types.reserve(combinations.size());
+  for (const int combination : combinations)
+    types.emplace_back(name_of(parameter.dtypes[combination]));
   return types;
 }
 
-Json parameters_json(const std::vector<Parameter>& parameters, const std::vector<int>& columns) {
+Json parameters_json(const std::vector<Parameter>& parameters,
+                     const std::vector<int>& combinations) {
   Json list = Json::array();
   for (const Parameter& one : parameters) {
     list.push_back({{"name", one.name},
                     {"presence", name_of(one.presence)},
-                    {"dtypes", types_of(one, columns)}});
+                    {"dtypes", types_of(one, combinations)}});
   }
   return list;
 }
@@ -56,8 +59,8 @@ Json Built::json(Language /*language*/) const {
   }
   return {{"operator", signature.name},
           {"soc", soc},
-          {"inputs", parameters_json(signature.inputs, columns)},
-          {"outputs", parameters_json(signature.outputs, columns)},
+          {"inputs", parameters_json(signature.inputs, combinations)},
+          {"outputs", parameters_json(signature.outputs, combinations)},
           {"attributes", attributes},
           {"socs", signature.families},
           {"tiling_keys", keys},
@@ -73,8 +76,8 @@ Prose some_of(std::vector<std::string> items) {
   return tr("{} and {} more", "{}，另有 {} 个", join(items, ", "), left);
 }
 
-Prose parameter_text(const Parameter& parameter, const std::vector<int>& columns) {
-  Prose text = some_of(types_of(parameter, columns));
+Prose parameter_text(const Parameter& parameter, const std::vector<int>& combinations) {
+  Prose text = some_of(types_of(parameter, combinations));
   if (parameter.presence == Presence::Optional) text += tr(" (optional)", "（可选）");
   if (parameter.presence == Presence::Dynamic) text += tr(" (dynamic)", "（动态）");
   if (parameter.host_reads_value) text += tr(" (the host reads its value)", "（Host 侧读取其值）");
@@ -87,10 +90,10 @@ std::string Built::text(Language language, Colour /*colour*/) const {
     rows.push_back({role.in(language), printable(name), printable(value.in(language))});
   };
   for (const Parameter& one : signature.inputs) {
-    add(tr("input", "输入"), one.name, parameter_text(one, columns));
+    add(tr("input", "输入"), one.name, parameter_text(one, combinations));
   }
   for (const Parameter& one : signature.outputs) {
-    add(tr("output", "输出"), one.name, parameter_text(one, columns));
+    add(tr("output", "输出"), one.name, parameter_text(one, combinations));
   }
   for (const Attribute& one : signature.attributes) {
     const Prose value =
@@ -125,15 +128,15 @@ std::unique_ptr<Result> build(const Request& request) {
   auto result = std::make_unique<Built>();
   result->signature = runner->signature();
   result->soc = maker.platform().soc;
-  result->columns = maker.columns();
+  result->combinations = maker.combinations();
   const std::string_view family = find_soc(result->soc).family;
-  const auto declared = [&](int column) { return lenient.declares(family, column); };
-  if (std::ranges::any_of(result->columns, declared)) {
-    std::erase_if(result->columns, std::not_fn(declared));
+  const auto declared = [&](int combination) { return lenient.declares(family, combination); };
+  if (std::ranges::any_of(result->combinations, declared)) {
+    std::erase_if(result->combinations, std::not_fn(declared));
   }
   std::vector<Variant> variants;
-  variants.reserve(result->columns.size());
-  for (const int column : result->columns) variants.push_back({result->soc, column});
+  variants.reserve(result->combinations.size());
+  for (const int combination : result->combinations) variants.push_back({result->soc, combination});
   result->keys = runner->prepare(variants);
   result->compilers = runner->compilers();
   note_compiler(request, *runner);

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/file.h"
-#include "cases/columns.h"
+#include "cases/type_combinations.h"
 #include "cases/verdict.h"
 #include "commands/command.h"
 #include "commands/operator.h"
@@ -73,7 +73,7 @@ std::unique_ptr<Result> profile(const Request& request) {
   result->report = {.name = runner->signature().name,
                     .dir = settings.project.dir,
                     .soc = std::string(find_soc(one.platform.soc).name),
-                    .dtype = std::string(name_of(dtype_of(runner->signature(), one.column))),
+                    .dtype = std::string(name_of(dtype_of(runner->signature(), one.combination))),
                     .block_dim = outcome.tiling ? outcome.tiling->block_dim : 0,
                     .timing = std::move(outcome.timing)};
   if (outcome.status == Status::Stopped) {

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "cases/assumptions.h"
-#include "cases/columns.h"
+#include "cases/type_combinations.h"
 #include "cases/verdict.h"
 #include "commands/command.h"
 #include "commands/operator.h"
@@ -50,7 +50,7 @@ class Run {
       return output_files(flag, request_.all(flag), signature, case_);
     };
     files("--output");  // Either flag may lengthen a list of outputs, which moves the later ones.
-    expectations_ = read_expectations(files("--expect"), signature, maker_.columns(), case_);
+    expectations_ = read_expectations(files("--expect"), signature, maker_.combinations(), case_);
     if (!expectations_.empty()) fit_expectations();
     outputs_ = files("--output");
     require_writable(outputs_, signature, case_);
@@ -107,7 +107,7 @@ class Run {
 
   void describe_launch() {
     result_->soc = case_.platform.soc;
-    result_->dtype = dtype_of(runner_->signature(), case_.column);
+    result_->dtype = dtype_of(runner_->signature(), case_.combination);
     if (!case_.inputs.empty()) result_->shape = case_.inputs.front().shape;
     result_->checked = case_.check;
     result_->status = outcome_.status;

@@ -25,7 +25,7 @@ DType dtype_of(ge::DataType type);
 
 struct Declaration {
   Signature signature;
-  /// For each column, the format of each input and then of each output.
+  /// For each type combination, the format of each input and then of each output.
   std::vector<std::vector<ge::Format>> formats;
   /// For each output, the input whose shape it follows.
   std::vector<std::optional<int>> shape_sources;

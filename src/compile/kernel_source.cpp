@@ -207,16 +207,16 @@ std::string KernelSource::chip_macros(const Soc& soc) const {
   return text + define("__CCE__", "1") + define("__NPU_DEVICE__", "1");
 }
 
-std::string KernelSource::type_macros(const Declaration& host, int column) const {
+std::string KernelSource::type_macros(const Declaration& host, int combination) const {
   const Declaration& declaration = host;
   std::string text;
   std::string numbers[2][2];  // Types and formats, of inputs and outputs.
   std::set<std::string> named;
-  auto format = declaration.formats.at(column).begin();
+  auto format = declaration.formats.at(combination).begin();
   for (const bool output : {false, true}) {
     for (const Parameter& parameter :
          output ? declaration.signature.outputs : declaration.signature.inputs) {
-      const TypeNames& type = names_of(parameter.dtypes[column]);
+      const TypeNames& type = names_of(parameter.dtypes[combination]);
       const std::string type_number = std::to_string(type.host);
       const std::string format_number = std::to_string(*format++);
       numbers[0][output] += type_number + ',';
@@ -277,8 +277,8 @@ std::string KernelSource::tiling_structs(const Declaration& host,
 }
 
 std::string KernelSource::preamble(const Declaration& host, const KernelChoice& choice) const {
-  std::string text =
-      tiling_structs(host, choice) + chip_macros(*choice.soc) + type_macros(host, choice.column);
+  std::string text = tiling_structs(host, choice) + chip_macros(*choice.soc) +
+                     type_macros(host, choice.combination);
   const bool per_key = is_built_per_key(host);
   if (per_key) {
     text += define("TILING_KEY_VAR", fmt::format("{}UL", choice.key.value_or(0)));

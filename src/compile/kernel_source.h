@@ -16,7 +16,7 @@ namespace tilewright::compile {
 /// Which build of the kernel.
 struct KernelChoice {
   const Soc* soc = nullptr;
-  int column = 0;
+  int combination = 0;
   std::optional<uint64_t> key;  ///< For a build that serves only this key.
   std::string tiling_struct;    ///< From that key's ASCENDC_TPL_TILING_STRUCT_SEL.
 };
@@ -40,7 +40,7 @@ class KernelSource {
 
  private:
   [[nodiscard]] std::string chip_macros(const Soc& soc) const;
-  [[nodiscard]] std::string type_macros(const Declaration& host, int column) const;
+  [[nodiscard]] std::string type_macros(const Declaration& host, int combination) const;
   [[nodiscard]] std::string tiling_structs(const Declaration& host,
                                            const KernelChoice& choice) const;
   [[nodiscard]] std::string table() const;

@@ -131,7 +131,7 @@ std::vector<uint64_t> Kernels::prepare(const Declaration& host, std::span<const 
   std::vector<uint64_t> tested = source_.tested_keys().value_or(std::vector<uint64_t>());
   std::vector<KernelChoice> choices;
   for (const Variant& variant : variants) {
-    choices.push_back({&find_soc(variant.soc), variant.column});
+    choices.push_back({&find_soc(variant.soc), variant.combination});
     // One key shows that the source builds. The others are built when they are launched.
     if (!has_table_for_all_keys(host)) choices.back().key = tested.empty() ? 0 : tested[0];
   }
@@ -166,10 +166,10 @@ KernelEntry Kernels::find_entry(const Declaration& host, KernelChoice choice, ui
   return instance == nullptr ? nullptr : instance->call;
 }
 
-KernelEntry Kernels::entry(const Declaration& host, const Soc& soc, int column, uint64_t key) {
-  const std::tuple which(soc.arch, column, key);
+KernelEntry Kernels::entry(const Declaration& host, const Soc& soc, int combination, uint64_t key) {
+  const std::tuple which(soc.arch, combination, key);
   if (const auto known = entries_.find(which); known != entries_.end()) return known->second;
-  const KernelEntry found = find_entry(host, {&soc, column}, key);
+  const KernelEntry found = find_entry(host, {&soc, combination}, key);
   return entries_[which] = found;
 }
 

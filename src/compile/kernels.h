@@ -26,7 +26,7 @@ class Kernels {
   void build_ahead();
 
   std::vector<uint64_t> prepare(const Declaration& host, std::span<const Variant> variants);
-  KernelEntry entry(const Declaration& host, const Soc& soc, int column, uint64_t key);
+  KernelEntry entry(const Declaration& host, const Soc& soc, int combination, uint64_t key);
 
  private:
   void load(const Declaration& host, const std::vector<KernelChoice>& choices);

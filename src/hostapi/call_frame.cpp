@@ -101,7 +101,7 @@ const void* CallFrame::store(const AttrValue& value) {
 
 host::Node& CallFrame::fill(const compile::Declaration& declaration, const HostCall& call) {
   const Signature& signature = declaration.signature;
-  const std::span<const ge::Format> formats = declaration.formats.at(call.request.column);
+  const std::span<const ge::Format> formats = declaration.formats.at(call.request.combination);
   attributes_.clear();
   blocks_used_ = 0;
   for (size_t i = 0; i < signature.attributes.size(); ++i) {

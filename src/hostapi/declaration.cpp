@@ -34,7 +34,7 @@ void overlay(Records& records, const Records& changes) {
   }
 }
 
-struct Column {
+struct Combination {
   std::vector<ge::DataType> types;  ///< Of the inputs, then the outputs.
   std::vector<ge::Format> formats;
 };
@@ -45,31 +45,32 @@ T entry_of(const std::vector<T>& list, size_t index, T otherwise) {
   return list.empty() ? otherwise : list[std::min(index, list.size() - 1)];
 }
 
-std::vector<Column> columns_of(const host::ParameterLists& lists) {
-  constexpr size_t kMostColumns = 4096;
+std::vector<Combination> combinations_of(const host::ParameterLists& lists) {
+  constexpr size_t kMostCombinations = 4096;
   Records all = lists.inputs;
   all.insert(all.end(), lists.outputs.begin(), lists.outputs.end());
   size_t listed = 1;
   for (const auto& one : all) listed = std::max(listed, one.any_combination ? 0 : one.types.size());
   size_t count = listed;
   for (const auto& one : all) {
-    if (one.any_combination) count = std::min(kMostColumns, count * one.types.size());
+    if (one.any_combination) count = std::min(kMostCombinations, count * one.types.size());
   }
-  std::vector<Column> columns(count);
+  std::vector<Combination> combinations(count);
   for (size_t i = 0; i < count; ++i) {
     size_t rest = i / listed;
     for (const auto& one : all) {
       const size_t choice = one.any_combination ? rest % one.types.size() : i % listed;
       if (one.any_combination) rest /= one.types.size();
-      columns[i].types.push_back(entry_of(one.types, choice, ge::DT_UNDEFINED));
-      columns[i].formats.push_back(entry_of(one.formats, i % listed, ge::FORMAT_ND));
+      combinations[i].types.push_back(entry_of(one.types, choice, ge::DT_UNDEFINED));
+      combinations[i].formats.push_back(entry_of(one.formats, i % listed, ge::FORMAT_ND));
     }
     for (size_t at = 0; at < all.size(); ++at) {
       const auto leader = std::ranges::find(all, all[at].types_of, &host::ParameterRecord::name);
-      if (leader != all.end()) columns[i].types[at] = columns[i].types[leader - all.begin()];
+      if (leader != all.end())
+        combinations[i].types[at] = combinations[i].types[leader - all.begin()];
     }
   }
-  return columns;
+  return combinations;
 }
 
 std::vector<Parameter> parameters_of(const Records& records) {
@@ -96,49 +97,51 @@ std::vector<std::pair<std::string, host::ParameterLists>> runnable_configs(
     overlay(lists.outputs, changes.outputs);
   }
   if (configs.empty()) configs.emplace_back("", record.parameters);
-  // The first column is the default one, so it has to suit the default chip.
+  // The first type combination is the default one, so it has to suit the default chip.
   std::stable_partition(configs.begin(), configs.end(),
                         [](const auto& config) { return config.first == "ascend910b"; });
   return configs;
 }
 
-void add_column(Declaration& declaration, const Column& column) {
+void add_combination(Declaration& declaration, const Combination& combination) {
   Signature& signature = declaration.signature;
-  auto type = column.types.begin();
+  auto type = combination.types.begin();
   for (Parameter& input : signature.inputs) input.dtypes.push_back(dtype_of(*type++));
   for (Parameter& output : signature.outputs) output.dtypes.push_back(dtype_of(*type++));
-  declaration.formats.push_back(column.formats);
-  ++signature.columns;
+  declaration.formats.push_back(combination.formats);
+  ++signature.combinations;
 }
 
-void add_columns(Declaration& declaration, const host::OperatorRecord& record) {
+void add_combinations(Declaration& declaration, const host::OperatorRecord& record) {
   Signature& signature = declaration.signature;
   std::map<std::vector<ge::DataType>, int> known;
   std::map<std::string, std::set<int>> of_family;
   ge::DataType unmodelled = ge::DT_UNDEFINED;
   for (const auto& [family, lists] : runnable_configs(record)) {
-    for (const Column& column : columns_of(lists)) {
-      if (const auto odd = std::ranges::find(column.types, DType::None, dtype_of);
-          odd != column.types.end()) {
+    for (const Combination& combination : combinations_of(lists)) {
+      if (const auto odd = std::ranges::find(combination.types, DType::None, dtype_of);
+          odd != combination.types.end()) {
         unmodelled = *odd;
-      } else if (column.types.size() == signature.inputs.size() + signature.outputs.size()) {
-        const auto [place, is_new] = known.try_emplace(column.types, signature.columns);
-        if (is_new) add_column(declaration, column);
-        // Of columns that differ only in format, the plain one suits a tensor of any shape.
+      } else if (combination.types.size() == signature.inputs.size() + signature.outputs.size()) {
+        const auto [place, is_new] = known.try_emplace(combination.types, signature.combinations);
+        if (is_new) add_combination(declaration, combination);
+        // Of type combinations that differ only in format, the plain one suits a tensor of any
+        // shape.
         std::vector<ge::Format>& formats = declaration.formats[place->second];
-        if (std::ranges::count(column.formats, ge::FORMAT_ND) >
+        if (std::ranges::count(combination.formats, ge::FORMAT_ND) >
             std::ranges::count(formats, ge::FORMAT_ND))
-          formats = column.formats;
+          formats = combination.formats;
         of_family[family].insert(place->second);
       }
     }
   }
-  for (const auto& [family, columns] : of_family) {
-    for (int column = 0; column < signature.columns; ++column) {
-      if (!columns.contains(column)) signature.undeclared.emplace_back(family, column);
+  for (const auto& [family, combinations] : of_family) {
+    for (int combination = 0; combination < signature.combinations; ++combination) {
+      if (!combinations.contains(combination))
+        signature.undeclared.emplace_back(family, combination);
     }
   }
-  if (signature.columns != 0) return;
+  if (signature.combinations != 0) return;
   throw NoVerdict(unmodelled == ge::DT_UNDEFINED
                       ? fmt::format("{} has an input or output with no DataType", signature.name)
                       : fmt::format("{} needs the type {}, which Tilewright does not model",
@@ -164,7 +167,7 @@ Declaration declaration_of(const std::string& name, const host::OperatorRecord& 
   }
   for (const auto& one : record.attributes) signature.attributes.push_back(one.attribute);
   for (const auto& config : record.configs) signature.families.push_back(config.first);
-  add_columns(declaration, record);
+  add_combinations(declaration, record);
   return declaration;
 }
 

@@ -77,8 +77,8 @@ std::vector<uint64_t> Project::prepare(std::span<const Variant> variants) {
   return state_->kernels.prepare(state_->host.declaration(), variants);
 }
 
-KernelEntry Project::kernel(const Soc& soc, int column, uint64_t tiling_key) {
-  return state_->kernels.entry(state_->host.declaration(), soc, column, tiling_key);
+KernelEntry Project::kernel(const Soc& soc, int combination, uint64_t tiling_key) {
+  return state_->kernels.entry(state_->host.declaration(), soc, combination, tiling_key);
 }
 
 Compilers Project::compilers() const { return {state_->builder.name(), state_->builder.name()}; }

@@ -62,7 +62,7 @@ class Project {
   std::vector<uint64_t> prepare(std::span<const Variant> variants);
 
   /// Builds the kernel on first use. Null if a template kernel has no instance for the key.
-  KernelEntry kernel(const Soc& soc, int column, uint64_t tiling_key);
+  KernelEntry kernel(const Soc& soc, int combination, uint64_t tiling_key);
 
   /// Of the host side, and of the kernels that were built so far.
   [[nodiscard]] Compilers compilers() const;

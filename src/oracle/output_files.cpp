@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cases/columns.h"
+#include "cases/type_combinations.h"
 #include "io/settings.h"
 #include "io/tensor_file.h"
 
@@ -64,20 +64,21 @@ std::vector<OutputFile> output_files(const std::string& flag, std::span<const st
 }
 
 std::vector<Expectation> read_expectations(std::span<const OutputFile> files,
-                                           const Signature& signature, std::span<const int> columns,
-                                           Case& one) {
+                                           const Signature& signature,
+                                           std::span<const int> combinations, Case& one) {
   std::vector<Expectation> expectations;
   for (const OutputFile& file : files) expectations.push_back({file, read_tensor(file.path)});
-  const auto fits = [&](int column) {
+  const auto fits = [&](int combination) {
     const auto same_output = [&](const Expectation& expected) {
       return expected.tensor.dtype == DType::None ||
-             expected.tensor.dtype == parameter_of(expected.file, signature, one).dtypes[column];
+             expected.tensor.dtype ==
+                 parameter_of(expected.file, signature, one).dtypes[combination];
     };
-    return same_inputs(signature, column, one.column) &&
+    return same_inputs(signature, combination, one.combination) &&
            std::ranges::all_of(expectations, same_output);
   };
-  const auto found = std::ranges::find_if(columns, fits);
-  if (!fits(one.column) && found != columns.end()) one.column = *found;
+  const auto found = std::ranges::find_if(combinations, fits);
+  if (!fits(one.combination) && found != combinations.end()) one.combination = *found;
   return expectations;
 }
 
@@ -85,7 +86,7 @@ void fit_expectation(Expectation& expectation, const Signature& signature, const
                      Case& one) {
   auto& [file, expected] = expectation;
   const Parameter& output = parameter_of(file, signature, one);
-  const DType type = output.dtypes[one.column];
+  const DType type = output.dtypes[one.combination];
   std::optional<Shape>& shape = one.outputs[file.output].shape;
   if (expected.dtype == DType::None) {
     const int64_t bytes = std::ssize(expected.data);
@@ -117,7 +118,7 @@ void require_writable(std::span<const OutputFile> files, const Signature& signat
           tr("two outputs would be written to '{}'", "有两个输出都要写入“{}”", file.path));
     }
     require_writable(file.path);
-    header_for(file.path, parameter_of(file, signature, one).dtypes[one.column], {});
+    header_for(file.path, parameter_of(file, signature, one).dtypes[one.combination], {});
   }
 }
 

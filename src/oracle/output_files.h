@@ -26,10 +26,11 @@ struct Expectation {
   Tensor tensor;
 };
 
-/// Reads the files. Where `columns` leave the outputs' types open, the files' types settle them.
+/// Reads the files. Where `combinations` leave the outputs' types open, the files' types settle
+/// them.
 std::vector<Expectation> read_expectations(std::span<const OutputFile> files,
-                                           const Signature& signature, std::span<const int> columns,
-                                           Case& one);
+                                           const Signature& signature,
+                                           std::span<const int> combinations, Case& one);
 
 /// Checks it against its output, and gives the output its shape if it has none. A raw file takes
 /// the `inferred` shape if it has that size, and is otherwise flat. Throws BadInput.

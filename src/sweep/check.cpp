@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "cases/assumptions.h"
-#include "cases/columns.h"
 #include "cases/measures.h"
+#include "cases/type_combinations.h"
 #include "cases/verdict.h"
 #include "sweep/stages.h"
 #include "sweep/summary.h"
@@ -15,7 +15,7 @@ namespace tilewright {
 namespace sweep {
 namespace {
 
-Variant variant_of(const Setup& setup) { return {setup.platform.soc, setup.column}; }
+Variant variant_of(const Setup& setup) { return {setup.platform.soc, setup.combination}; }
 
 /// Gives the tiling keys. A setup whose kernel does not build is dropped, unless all would be.
 std::vector<uint64_t> build_kernels(Executor& workers, std::vector<Setup>& setups,
@@ -36,10 +36,10 @@ std::vector<uint64_t> build_kernels(Executor& workers, std::vector<Setup>& setup
       keys.insert(keys.end(), more.begin(), more.end());
     } catch (const NoVerdict&) {
       result.not_reached.emplace_back(
-          not_reached::Types{dtype_of(workers.signature(), variant.column), variant.soc,
+          not_reached::Types{dtype_of(workers.signature(), variant.combination), variant.soc,
                              not_reached::Types::Why::DoesNotBuild});
       std::erase_if(setups, [&](const Setup& setup) {
-        return setup.platform.soc == variant.soc && setup.column == variant.column;
+        return setup.platform.soc == variant.soc && setup.combination == variant.combination;
       });
     }
   }
@@ -50,7 +50,7 @@ std::vector<uint64_t> build_kernels(Executor& workers, std::vector<Setup>& setup
 void note_absent_inputs(const CaseMaker& maker, const Setup& setup,
                         std::vector<NotReached>& left_out) {
   const std::vector<int64_t> ones(maker.letters().size(), 1);
-  const Case one = maker.make(setup.platform, setup.column, ones);
+  const Case one = maker.make(setup.platform, setup.combination, ones);
   const std::vector<Parameter>& inputs = maker.signature().inputs;
   for (int i = 0; i < std::ssize(inputs); ++i) {
     if (std::ranges::count(one.inputs, i, &Argument::parameter) > 0) continue;

@@ -5,17 +5,17 @@
 #include <utility>
 
 #include "base/error.h"
-#include "cases/columns.h"
 #include "cases/measures.h"
+#include "cases/type_combinations.h"
 #include "sweep/tuning.h"
 
 namespace tilewright::sweep {
 namespace {
 
-std::vector<DType> types_of(const Signature& signature, int column) {
+std::vector<DType> types_of(const Signature& signature, int combination) {
   std::vector<DType> types;
   for (const auto* parameters : {&signature.inputs, &signature.outputs}) {
-    for (const Parameter& parameter : *parameters) types.push_back(parameter.dtypes[column]);
+    for (const Parameter& parameter : *parameters) types.push_back(parameter.dtypes[combination]);
   }
   return types;
 }
@@ -68,19 +68,20 @@ int64_t full_dense_end(const Domain& domain) {
 std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<NotReached>& left_out) {
   std::vector<Setup> setups;
   for (const Platform& platform : platforms_of(maker, left_out)) {
-    for (const int column : maker.columns()) {
+    for (const int combination : maker.combinations()) {
       // Under --soc with --dtype the user has asked for just this pair.
       const bool asked = !maker.settings().soc.empty() && !maker.settings().dtypes.empty();
-      if (!asked && !maker.signature().declares(platform.resolve().family, column)) continue;
-      const std::vector<DType> types = types_of(maker.signature(), column);
+      if (!asked && !maker.signature().declares(platform.resolve().family, combination)) continue;
+      const std::vector<DType> types = types_of(maker.signature(), combination);
       if (std::ranges::count(types, DType::BFloat16) > 0 && !platform.resolve().has_bfloat16) {
-        left_out.emplace_back(not_reached::Types{dtype_of(maker.signature(), column), platform.soc,
+        left_out.emplace_back(not_reached::Types{dtype_of(maker.signature(), combination),
+                                                 platform.soc,
                                                  not_reached::Types::Why::NoBFloat16});
         continue;
       }
-      const bool lead = std::ranges::count(setups, column, &Setup::column) == 0;
+      const bool lead = std::ranges::count(setups, combination, &Setup::combination) == 0;
       for (size_t set = 0; set < maker.attribute_sets(); ++set) {
-        setups.push_back({platform, column, set, block_of(types), lead});
+        setups.push_back({platform, combination, set, block_of(types), lead});
       }
     }
   }
@@ -97,14 +98,14 @@ std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<NotReached>& le
 
 Space::Space(const CaseMaker& maker, std::vector<Setup> setups)
     : maker_(maker), setups_(std::move(setups)) {
-  double combinations = 1;
+  double grid = 1;
   for (const Letter& letter : maker.letters()) {
     domains_.push_back(domain_of(letter));
-    combinations *= static_cast<double>(domains_.back().count());
+    grid *= static_cast<double>(domains_.back().count());
   }
   if (domains_.empty()) domains_.push_back({1, 1, 1, true});
   for (int setup = 0; setup < std::ssize(setups_); ++setup) {
-    if (combinations <= kLargestGrid) {
+    if (grid <= kLargestGrid) {
       add_grid(setup);
       continue;
     }
@@ -155,7 +156,7 @@ void Space::add_anchored_lines(int setup, int letter) {
 /// The last line that can get so large, of the widest type on the default chip.
 void Space::choose_very_large() {
   const auto width = [&](const Setup& setup) {
-    const int bits = bits_of(dtype_of(maker_.signature(), setup.column));
+    const int bits = bits_of(dtype_of(maker_.signature(), setup.combination));
     return setup.platform == setups_.front().platform ? bits : 0;
   };
   const auto widest = std::ranges::max_element(setups_, {}, width) - setups_.begin();
@@ -176,7 +177,7 @@ std::vector<int64_t> Space::values_at(Point point) const {
 }
 
 Case Space::make(const Setup& setup, std::span<const int64_t> values) const {
-  Case one = maker_.make(setup.platform, setup.column, values.first(maker_.letters().size()),
+  Case one = maker_.make(setup.platform, setup.combination, values.first(maker_.letters().size()),
                          setup.attribute_set);
   one.data_limit = kMostFilledBytes;
   return one;

@@ -18,7 +18,7 @@ namespace tilewright::sweep {
 /// All of a case but its shapes.
 struct Setup {
   Platform platform;
-  int column = 0;
+  int combination = 0;
   size_t attribute_set = 0;
   int64_t block = 1;  ///< Elements of its narrowest type in 32 bytes.
   bool lead = false;  ///< On the first chip that has its types.
@@ -42,8 +42,8 @@ struct Point {
   auto operator<=>(const Point&) const = default;
 };
 
-/// One setup for each distinct chip, column and set of attributes, the default chip's first. What
-/// is left out is added to `left_out`. Throws NoVerdict if that is everything.
+/// One setup for each distinct chip, type combination and set of attributes, the default chip's
+/// first. What is left out is added to `left_out`. Throws NoVerdict if that is everything.
 std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<NotReached>& left_out);
 
 class Space {

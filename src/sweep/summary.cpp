@@ -13,8 +13,8 @@
 #include "base/text.h"
 #include "cases/assumptions.h"
 #include "cases/attribute.h"
-#include "cases/columns.h"
 #include "cases/measures.h"
+#include "cases/type_combinations.h"
 #include "cases/verdict.h"
 #include "sweep/pattern.h"
 
@@ -41,7 +41,7 @@ Prose case_text(const CaseMaker& maker, const Case& one) {
     if (given == maker.settings().attributes.end() || given->second.size() < 2) continue;
     text += tr(", {}={}", "，{}={}", given->first, to_text(one.attributes[i]));
   }
-  return tr("{}, {}, {}", "{}，{}，{}", text, name_of(dtype_of(signature, one.column)),
+  return tr("{}, {}, {}", "{}，{}，{}", text, name_of(dtype_of(signature, one.combination)),
             one.platform.soc);
 }
 
@@ -151,7 +151,7 @@ class Describer {
   }
 
   [[nodiscard]] std::string type_of(const Setup& setup) const {
-    return std::string(name_of(dtype_of(maker_.signature(), setup.column)));
+    return std::string(name_of(dtype_of(maker_.signature(), setup.combination)));
   }
 
   [[nodiscard]] Prose smallest_text() const {

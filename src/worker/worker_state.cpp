@@ -67,7 +67,7 @@ class Call {
       name +=
           std::to_string(std::ranges::count(tensors, argument.parameter, &HostTensor::parameter));
     }
-    const DType dtype = parameter.dtypes.at(request_.column);
+    const DType dtype = parameter.dtypes.at(request_.combination);
     tensors.push_back({argument.parameter, dtype, argument.shape.value_or(Shape{})});
     outcome_.tensors.push_back(
         {.name = std::move(name), .output = output, .tensor = {dtype, tensors.back().shape}});
@@ -254,7 +254,7 @@ class Call {
 
   void launch() {
     const Tiling& tiling = *outcome_.tiling;
-    const KernelEntry entry = state_.project.kernel(launch_.soc, request_.column, tiling.key);
+    const KernelEntry entry = state_.project.kernel(launch_.soc, request_.combination, tiling.key);
     if (entry == nullptr) {
       refuse_launch(finding<Rule::KeyWithoutKernel>(Severity::Error, tiling.key));
       return;

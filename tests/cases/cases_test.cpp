@@ -15,7 +15,7 @@ namespace {
 constexpr DType kHalf = DType::Float16;
 constexpr DType kFloat = DType::Float32;
 
-/// Columns 1 and 2 differ only in the output's type.
+/// Type combinations 1 and 2 differ only in the output's type.
 Signature norm() {
   const std::vector<DType> types = {kHalf, kFloat, kFloat};
   return {"Norm",
@@ -83,7 +83,7 @@ TEST(Cases, SweepLettersAndAttributes) {
   EXPECT_EQ(one.inputs.at(0).shape, (Shape{3, 10}));
   EXPECT_EQ(one.inputs.at(1).shape, Shape{15});
   EXPECT_EQ(one.attributes[0], AttrValue(int64_t{1}));
-  EXPECT_EQ(maker_of("--dtype float32").columns(), (std::vector{1, 2}));
+  EXPECT_EQ(maker_of("--dtype float32").combinations(), (std::vector{1, 2}));
 }
 
 TEST(Cases, AreRefusedWithTheCause) {
@@ -106,11 +106,11 @@ TEST(Cases, TakeTheOutputsTypeFromTheInputsOrFromWhatIsExpected) {
   signature.outputs[0].dtypes = {kHalf, kHalf, kFloat};
   const CaseMaker maker(parse_settings("op", "shape = 1\ndtype = 'float'", {}), signature);
   Case one = maker.single();
-  EXPECT_EQ(one.column, 2);
+  EXPECT_EQ(one.combination, 2);
   const OutputFile file = {0, TILEWRIGHT_SOURCE_DIR "/tests/fuzz/seeds/npy/plain.npy"};
-  EXPECT_EQ(read_expectations({&file, 1}, signature, maker.columns(), one).at(0).tensor.dtype,
+  EXPECT_EQ(read_expectations({&file, 1}, signature, maker.combinations(), one).at(0).tensor.dtype,
             kHalf);
-  EXPECT_EQ(one.column, 1);
+  EXPECT_EQ(one.combination, 1);
 }
 
 TEST(Findings, AreSilencedBeforeTheyAreCollapsed) {

@@ -1,7 +1,7 @@
 # Only the parsers and what they need, so that the fuzzers build quickly.
 set(src ${PROJECT_SOURCE_DIR}/src)
 add_library(fuzzed STATIC EXCLUDE_FROM_ALL
-  ${src}/app/attribute.cpp ${src}/app/case_maker.cpp ${src}/app/columns.cpp ${src}/app/shapes.cpp
+  ${src}/app/attribute.cpp ${src}/app/case_maker.cpp ${src}/app/type_combinations.cpp ${src}/app/shapes.cpp
   ${src}/app/verdict.cpp entry.cpp)
 target_link_libraries(fuzzed PUBLIC tw_generate)
 

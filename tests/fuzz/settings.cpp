@@ -33,7 +33,7 @@ void fuzz(std::string_view input) {
   const CaseMaker maker(settings, signature());
   const std::vector<int64_t> values(maker.letters().size(), 3);
   const Case one =
-      maker.make(maker.platform(), maker.columns().back(), values, maker.attribute_sets() - 1);
+      maker.make(maker.platform(), maker.combinations().back(), values, maker.attribute_sets() - 1);
   require(reproduce_command(maker, one).starts_with("tilewright run op "));
   require(maker.single().attributes.size() == one.attributes.size());
 }
