@@ -50,6 +50,10 @@ int spawn(pid_t& child, const std::vector<std::string>& words, const ProcessOpti
   if (output >= 0) posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
   if (channel >= 0) posix_spawn_file_actions_adddup2(&actions, channel, kChannelDescriptor);
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  if (!options.output_file.empty()) {
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, options.output_file.c_str(),
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  }
   if (!options.keeps_input) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   }
@@ -124,9 +128,10 @@ Prose describe_exit(int status) {
             std::string(strsignal(WTERMSIG(status))));
 }
 
-Finished run_program(const std::vector<std::string>& words) {
+Finished run_program(const std::vector<std::string>& words, const std::string& output_file) {
   try {
-    Process process(words, {.captures_output = true, .environment = {"LC_ALL=C"}});
+    Process process(
+        words, {.captures_output = true, .environment = {"LC_ALL=C"}, .output_file = output_file});
     std::string output = process.read_output();
     return {process.wait() == 0, std::move(output)};
   } catch (const std::system_error& error) {

@@ -22,6 +22,7 @@ struct ProcessOptions {
   bool captures_output = false;  ///< Of both streams, for `read_output`.
   bool keeps_input = false;      ///< Otherwise the child reads /dev/null.
   std::vector<std::string> environment;  ///< NAME=VALUE, beside or in place of our own variables.
+  std::string output_file;               ///< Takes standard output, if it is given.
   std::string folder;                    ///< The child's working folder. Empty is ours.
 };
 
@@ -70,8 +71,8 @@ struct Finished {
   std::string output;  ///< Standard output and standard error, in English.
 };
 
-/// Runs a tool, such as the compiler, to its end.
-Finished run_program(const std::vector<std::string>& words);
+/// Runs a tool, such as the compiler, to its end. Standard output goes to `output_file`, if given.
+Finished run_program(const std::vector<std::string>& words, const std::string& output_file = "");
 
 /// The file that running `name` would run, or empty.
 std::string find_program(const std::string& name);

@@ -1,6 +1,7 @@
 // Small helpers for the wording of messages.
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <iconv.h>
 
 #include <algorithm>
@@ -56,6 +57,20 @@ std::string lower_case(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
   return result;
+}
+
+std::string upper_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
+  }
+  return result;
+}
+
+bool matches_glob(std::string_view globs, std::string_view text) {
+  return std::ranges::any_of(split(globs, ' '), [&](std::string_view glob) {
+    return fnmatch(std::string(glob).c_str(), std::string(text).c_str(), 0) == 0;
+  });
 }
 
 std::string_view trim(std::string_view text) {

@@ -12,9 +12,13 @@ namespace tilewright {
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
+
+/// Whether `text` matches one of `globs`, which have spaces between them. `*` also matches `/`.
+bool matches_glob(std::string_view globs, std::string_view text);
 
 /// Valid UTF-8 stays as it is. Other text is read as GBK, or else loses what is not ASCII.
 std::string to_utf8(std::string_view text);

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <filesystem>
+#include <utility>
 
 #include "base/error.h"
 #include "base/file.h"
@@ -11,6 +14,7 @@
 #include "base/text.h"
 #include "compile/diagnostics.h"
 #include "compile/digest.h"
+#include "compile/preprocessed.h"
 
 namespace tilewright::compile {
 namespace {
@@ -27,14 +31,17 @@ Words find_compiler() {
   if (given != nullptr && !find_program(given).empty()) return {given};
   if (Words words = split_words(given != nullptr ? given : ""); !words.empty()) {
     if (!find_program(words[0]).empty()) return words;
-    throw NoVerdict(fmt::format(
-        "cannot find the compiler '{}' that CXX names; install it, or unset CXX", words[0]));
+    throw NoVerdict(Reason::Environment,
+                    tr("cannot find the compiler '{}' that CXX names; install it, or unset CXX",
+                       "找不到 CXX 指定的编译器“{}”；请安装它，或取消设置 CXX", words[0]));
   }
   for (const char* name : {"g++", "clang++", "c++"}) {
     if (!find_program(name).empty()) return {name};
   }
   throw NoVerdict(
-      "no C++ compiler was found; install one (for example: sudo apt install g++), or set CXX");
+      Reason::Environment,
+      tr("no C++ compiler was found; install one (for example: sudo apt install g++), or set CXX",
+         "没有找到 C++ 编译器；请安装一个（例如 sudo apt install g++），或设置 CXX"));
 }
 
 /// Changes when the command does, or any program that it names is replaced.
@@ -60,8 +67,10 @@ Traits probe(const Words& compiler, const Cache& cache) {
   const auto ask = [&](const std::string&, const std::string& product) {
     const Finished macros = run_program(compiler + Words{"-dM", "-E", "-x", "c++", "/dev/null"});
     if (!macros.succeeded || macros.output.find("__GNUC__") == std::string::npos) {
-      throw NoVerdict(fmt::format("'{}' does not work as a C++ compiler; set CXX to g++ or clang++",
-                                  join(compiler, " ")));
+      throw NoVerdict(
+          Reason::Environment,
+          tr("'{}' does not work as a C++ compiler; set CXX to g++ or clang++",
+             "“{}”无法用作 C++ 编译器；请把 CXX 设为 g++ 或 clang++", join(compiler, " ")));
     }
     const bool gold = run_program(compiler + Words{"-fuse-ld=gold", "-Wl,--version"}).succeeded;
     write_file(product, macros.output + (gold ? "has gold\n" : ""));
@@ -106,11 +115,37 @@ bool rejects_precompiled_header(const std::string& output) {
          output.find("precompiled header") != std::string::npos;
 }
 
+/// Writes the unit's files. Returns the arguments that name them to the compiler.
+Words write_unit(const Unit& unit, const std::string& scratch) {
+  Words arguments;
+  for (const auto& [name, text] : unit.files) {
+    const std::string path = fmt::format("{}/{}", scratch, name);
+    write_file(path, text);
+    if (name.ends_with(".cpp")) arguments.push_back(path);
+  }
+  for (const std::string& folder : unit.search_path) {
+    arguments = arguments + Words{"-idirafter", folder};
+  }
+  return arguments;
+}
+
+/// Empty files of these names. A file that includes one again must get nothing, as it does after
+/// the precompiled header.
+void write_empty_headers(const Words& names, const std::string& folder) {
+  for (const std::string& name : names) {
+    const std::string path = fmt::format("{}/{}", folder, name);
+    std::error_code ignored;
+    std::filesystem::create_directories(folder_of(path), ignored);
+    write_file(path, "");
+  }
+}
+
 }  // namespace
 
 Builder::Builder(std::string dir) : Builder(std::move(dir), find_compiler()) {}
 
-Builder::Builder(std::string dir, const Words& compiler) : dir_(std::move(dir)) {
+Builder::Builder(std::string dir, const Words& compiler)
+    : compiler_(compiler), dir_(std::move(dir)) {
   const Traits traits = probe(compiler, cache_);
   clang_ = traits.clang;
   name_ = fmt::format("{} {}", clang_ ? "clang++" : "g++", traits.version);
@@ -123,21 +158,23 @@ Builder::Builder(std::string dir, const Words& compiler) : dir_(std::move(dir)) 
   if (!clang_)
     link_flags_ = link_flags_ + split_words("-nodefaultlibs -lstdc++ -lm -lgcc_s -lgcc -lc");
 
-  host_.command = compiler + flags_for(traits) + Words{"-O0", "-DNDEBUG"};
-  kernel_.command = compiler + flags_for(traits) + Words{"-O1"};
+  host_.flags = flags_for(traits) + Words{"-O0", "-DNDEBUG"};
+  kernel_.flags = flags_for(traits) + Words{"-O1"};
 #ifdef __x86_64__
   // Before version 15, clang has no _Float16 here, but its __fp16 can be made to work as one.
   if (clang_ && traits.version < 15) {
-    kernel_.command = kernel_.command + split_words(
-                                            "-DTILEWRIGHT_NATIVE_FP16 -Xclang -fnative-half-type "
-                                            "-Xclang -fallow-half-arguments-and-returns");
+    kernel_.flags = kernel_.flags + split_words(
+                                        "-DTILEWRIGHT_NATIVE_FP16 -Xclang -fnative-half-type "
+                                        "-Xclang -fallow-half-arguments-and-returns");
   }
 #endif
-  std::string host = identity_of(compiler) + join(host_.command + link_flags_, "\n");
-  std::string kernel = identity_of(compiler) + join(kernel_.command + link_flags_, "\n");
+  std::string host = identity_of(compiler) + join(host_.flags + link_flags_, "\n");
+  std::string kernel = identity_of(compiler) + join(kernel_.flags + link_flags_, "\n");
   const std::string headers = ascendc_headers().string();
   if (!is_file(headers + '/' + prelude_of(Side::Host))) {
-    throw NoVerdict("Tilewright's own headers are missing from " + headers + "; install it again");
+    throw NoVerdict(Reason::Environment,
+                    tr("Tilewright's own headers are missing from {}; install it again",
+                       "{} 中缺少 Tilewright 自带的头文件；请重新安装", headers));
   }
   for (const std::string& path : files_below(headers)) {
     const std::string digest = path + digest_of_file(path);
@@ -154,38 +191,107 @@ std::string Builder::entry_of(const Unit& unit) const {
   return digest_of(all) + ".so";
 }
 
-std::string Builder::precompile(Side side) const {
-  const Setup& of_side = setup(side);
-  const std::string header =
-      cache_.obtain(of_side.digest + ".h", [&](const auto&, const std::string& product) {
-        write_file(product, "#include <" + prelude_of(side) + ">\n");
-      });
-  return cache_.obtain(of_side.digest + ".h.gch", [&](const auto&, const std::string& product) {
-    const Finished compiler =
-        run_program(of_side.command + Words{"-x", "c++-header", header, "-o", product});
-    if (compiler.succeeded) return;
-    throw NoVerdict(
-        "the compiler cannot build Tilewright's own headers; set CXX to g++ 12, clang++ 14 or "
-        "later\n" +
-        describe_failure(compiler.output, dir_, {}));
+std::unique_ptr<Builder> Builder::clang_instead() const {
+  const char* chosen = std::getenv("CXX");
+  if (clang_ || (chosen != nullptr && *chosen != '\0')) return nullptr;
+  try {
+    return std::make_unique<Builder>(dir_, Words{"clang++"});
+  } catch (const NoVerdict&) {
+    return nullptr;
+  }
+}
+
+std::string Builder::prelude_header(Side side) const {
+  return cache_.obtain(setup(side).digest + ".h", [&](const auto&, const std::string& product) {
+    write_file(product, "#include <" + prelude_of(side) + ">\n");
   });
+}
+
+Finished Builder::run_on_prelude(Side side, const Words& arguments) const {
+  Finished compiler = run_program(compiler_ + setup(side).flags +
+                                  Words{"-x", "c++-header", prelude_header(side)} + arguments);
+  if (compiler.succeeded) return compiler;
+  throw NoVerdict(Reason::Environment,
+                  tr("the compiler cannot build Tilewright's own headers; set CXX to g++ 12, "
+                     "clang++ 14 or later\n{}",
+                     "该编译器无法编译 Tilewright 自带的头文件；请把 CXX 设为 g++ 12、clang++ 14 "
+                     "或更新的版本\n{}",
+                     describe_failure(compiler.output, dir_, {}).message));
+}
+
+std::string Builder::precompile(Side side) const {
+  (void)prelude_header(side);
+  return cache_.obtain(setup(side).digest + ".h.gch", [&](const auto&, const std::string& product) {
+    (void)run_on_prelude(side, {"-o", product});
+  });
+}
+
+const Builder::Prelude& Builder::prelude(Side side) const {
+  constexpr std::string_view kHeader = "// includes ";
+  constexpr std::string_view kDefine = "#define ";
+  const Setup& of_side = setup(side);
+  const std::lock_guard lock(of_side.mutex);
+  if (of_side.prelude) return *of_side.prelude;
+
+  const auto list = [&](const std::string&, const std::string& product) {
+    const Finished compiler = run_on_prelude(side, {"-E", "-dM", "-H", "-o", product});
+    std::string text = read_text(product);
+    const std::string ours = ". " + ascendc_headers().string() + '/';
+    for (const std::string_view line : split(compiler.output, '\n')) {
+      const size_t at = line.find(ours);
+      if (at != line.npos) text += fmt::format("{}{}\n", kHeader, line.substr(at + ours.size()));
+    }
+    write_file(product, text);
+  };
+  Prelude made{cache_.obtain(of_side.digest + ".macros", list)};
+  const std::string text = read_text(made.macros_file);
+  for (std::string_view line : split(text, '\n')) {
+    if (line.starts_with(kHeader)) made.headers.emplace_back(line.substr(kHeader.size()));
+    if (side == Side::Host || !line.starts_with(kDefine)) continue;
+    line.remove_prefix(kDefine.size());
+    made.macro_names.emplace(line.substr(0, line.find_first_of(" (")));
+  }
+  return of_side.prelude.emplace(std::move(made));
+}
+
+Preprocessed Builder::preprocess(const Unit& unit) const {
+  Preprocessed result;
+  const auto make = [&](const std::string& scratch, const std::string& product) {
+    const Prelude& start = prelude(unit.side);
+    write_empty_headers(start.headers, scratch + "/empty");
+    Words command = compiler_ + Words{"-E", "-I", scratch + "/empty"} + setup(unit.side).flags +
+                    Words{"-include", start.macros_file} + write_unit(unit, scratch);
+    if (!clang_) command.emplace_back("-ftrack-macro-expansion=0");
+    const Finished compiler = run_program(command, product);
+    const std::string ours = ascendc_headers().string();
+    result.text = normalize(read_text(product), [&](const std::string& path, bool system) {
+      if (path.starts_with(folder_of(scratch))) return FileOrigin::Generated;
+      if (path.starts_with(ours)) return FileOrigin::Library;
+      const bool own = !system || std::ranges::count(unit.originals, path) != 0;
+      return own ? FileOrigin::User : FileOrigin::Library;
+    });
+    if (!compiler.succeeded) {
+      result.failure = describe_failure(compiler.output, dir_, unit.originals);
+      throw_failure(*result.failure);
+    }
+    write_file(product, result.text);
+  };
+  try {
+    return {read_text(cache_.obtain(entry_of(unit) + ".ii", make))};
+  } catch (const NoVerdict&) {
+    if (!result.failure) throw;
+    return result;
+  }
 }
 
 Finished Builder::compile(const Unit& unit, const std::string& scratch,
                           const std::string& product) const {
-  Words arguments = {"-o", product};
-  for (const auto& [name, text] : unit.files) {
-    const std::string path = fmt::format("{}/{}", scratch, name);
-    write_file(path, text);
-    if (name.ends_with(".cpp")) arguments.push_back(path);
-  }
-  for (const std::string& folder : unit.search_path)
-    arguments = arguments + Words{"-idirafter", folder};
+  const Words arguments = Words{"-o", product} + write_unit(unit, scratch);
   const auto attempt = [&] {
     const std::string header = precompile(unit.side);
-    const Words prelude = clang_ ? Words{"-include-pch", header}
-                                 : Words{"-include", header.substr(0, header.rfind('.'))};
-    return run_program(setup(unit.side).command + prelude + arguments + link_flags_);
+    const Words first = clang_ ? Words{"-include-pch", header}
+                               : Words{"-include", header.substr(0, header.rfind('.'))};
+    return run_program(compiler_ + setup(unit.side).flags + first + arguments + link_flags_);
   };
   Finished compiler = attempt();
   if (!compiler.succeeded && rejects_precompiled_header(compiler.output)) {
@@ -195,25 +301,11 @@ Finished Builder::compile(const Unit& unit, const std::string& scratch,
   return compiler;
 }
 
-/// The device's compiler is a clang, and a few kernels are valid only as clang reads C++.
-bool Builder::compile_with_clang(const Unit& unit, const std::string& scratch,
-                                 const std::string& product) const {
-  const char* chosen = std::getenv("CXX");
-  if (clang_ || unit.side != Side::Kernel || (chosen != nullptr && *chosen != '\0')) return false;
-  try {
-    return Builder(dir_, {"clang++"}).compile(unit, scratch, product).succeeded;
-  } catch (const NoVerdict&) {
-    return false;  // It is missing, or too old.
-  }
-}
-
 std::string Builder::build(const Unit& unit) const {
   const std::string entry = entry_of(unit);
   return cache_.obtain(entry, [&](const std::string& scratch, const std::string& product) {
     const Finished compiler = compile(unit, scratch, product);
-    if (!compiler.succeeded && !compile_with_clang(unit, scratch, product)) {
-      throw NoVerdict(describe_failure(compiler.output, dir_, unit.originals));
-    }
+    if (!compiler.succeeded) throw_failure(describe_failure(compiler.output, dir_, unit.originals));
     // One build in sixteen.
     if (entry.starts_with('0')) cache_.prune();
   });

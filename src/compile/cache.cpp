@@ -1,7 +1,7 @@
 #include "compile/cache.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,6 +14,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/system_error.h"
 #include "compile/digest.h"
 
 namespace tilewright::compile {
@@ -22,10 +23,11 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void fail(const std::string& folder, const std::error_code& error) {
-  throw NoVerdict(
-      fmt::format("cannot write to the build cache {}: {}; set TILEWRIGHT_CACHE_DIR to a folder "
-                  "that you can write to",
-                  folder, error.message()));
+  throw NoVerdict(Reason::Environment,
+                  tr("cannot write to the build cache {}: {}; set TILEWRIGHT_CACHE_DIR to a folder "
+                     "that you can write to",
+                     "无法写入编译缓存 {}：{}；请把 TILEWRIGHT_CACHE_DIR 设为可写的目录", folder,
+                     system_error_text(error.value())));
 }
 
 std::string cache_root() {
@@ -36,7 +38,9 @@ std::string cache_root() {
     const char* value = std::getenv(variable);
     if (value != nullptr && *value != '\0') return std::string(value) + below;
   }
-  throw NoVerdict("there is no home folder for the build cache; set TILEWRIGHT_CACHE_DIR");
+  throw NoVerdict(Reason::Environment,
+                  tr("there is no home folder for the build cache; set TILEWRIGHT_CACHE_DIR",
+                     "没有可存放编译缓存的主目录；请设置 TILEWRIGHT_CACHE_DIR"));
 }
 
 /// The system releases it when its process dies. Where locks do not work, builds are merely
@@ -106,8 +110,13 @@ std::string Cache::obtain(const std::string& name, const Make& make) const {
   if (holds(name)) return path;
   const Scratch scratch(folder_);
   const std::string product = scratch.path() + '/' + name;
-  make(scratch.path(), product);
-  write_file(product + ".sum", digest_of_file(product));
+  try {
+    make(scratch.path(), product);
+    write_file(product + ".sum", digest_of_file(product));
+  } catch (const BadInput& error) {
+    // These files are ours, so one that cannot be written is no fault of the user's input.
+    throw NoVerdict(Reason::Environment, error.message());
+  }
   replace(product, path);
   replace(product + ".sum", path + ".sum");
   return path;

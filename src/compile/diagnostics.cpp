@@ -2,36 +2,22 @@
 
 #include <cxxabi.h>
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 #include <vector>
 
+#include "base/file.h"
+#include "base/installation.h"
 #include "base/text.h"
+#include "compile/documented.h"
 #include "compile/tokens.h"
 
 namespace tilewright::compile {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
-
-struct Feature {
-  const char* what;
-  std::string_view names;  ///< Globs, apart by spaces.
-};
-
-constexpr Feature kOutOfScope[] = {
-    {"the Cube unit and Matmul",
-     "[Mm]atmul [Mm]atmul_* Matmul* *MatmulTiling TCubeTiling Mmad* LoadData* Fixpipe* Gemm* "
-     "Conv[23]D* "
-     "REGIST_MATMUL_OBJ CubeFormat CubeResGroupHandle KfcWorkspace catlass GroupBarrier"},
-    {"communication between devices", "[Hh]ccl* MC2 Mc2* shmem*"},
-    {"SIMT", "Simt simt_api __simt_* threadIdx blockIdx asc_vf_call LAUNCH_BOUND"},
-    {"the 950's register API",
-     "MicroAPI Reg RegTensor MaskReg __simd_vf__ __VEC_SCOPE__ VF_CALL atvoss"},
-    {"the AI CPU", "AICPU HostCPU aicpu*"},
-};
 
 /// What a compiler says just before or after a name that it does not know.
 constexpr std::string_view kUnknownBefore[] = {"undeclared identifier '", "no member named '",
@@ -74,20 +60,17 @@ std::string_view missing_header_in(std::string_view message) {
                                                           : "";
 }
 
-/// "X belongs to ...", if a name in `text` does.
-std::string out_of_scope_in(std::string_view text) {
+Failure not_in_scope(std::string_view name, ApiPart part) {
+  return {Reason::NotModelled, tr("'{}' belongs to {}, which Tilewright does not model",
+                                  "“{}”属于{}，Tilewright 不对其建模", name, name_of(part))};
+}
+
+/// For the first name in `text` that shows a feature which is out of scope.
+std::optional<Failure> out_of_scope_in(std::string_view text) {
   for (const Token& token : tokenize(text)) {
-    for (const Feature& feature : kOutOfScope) {
-      const auto matches = [&](std::string_view glob) {
-        return fnmatch(std::string(glob).c_str(), std::string(token.text).c_str(), 0) == 0;
-      };
-      if (std::ranges::any_of(split(feature.names, ' '), matches)) {
-        return fmt::format("'{}' belongs to {}, which Tilewright does not model", token.text,
-                           feature.what);
-      }
-    }
+    if (const auto part = out_of_scope(token.text)) return not_in_scope(token.text, *part);
   }
-  return "";
+  return {};
 }
 
 /// An error inside our headers goes to the user's line that led there, which g++ names before it
@@ -111,46 +94,118 @@ std::vector<Problem> problems_in(std::string_view output, std::span<const std::s
   return problems;
 }
 
-std::string place_of(const Problem& problem, const std::string& dir) {
-  if (problem.at.line == 0) return "";
-  const std::string& file = problem.at.file;
-  return fmt::format("{}:{}: ", file.starts_with(dir + '/') ? file.substr(dir.size() + 1) : file,
-                     problem.at.line);
+Failure placed(const Location& location, const std::string& dir, Failure failure) {
+  if (location.line != 0)
+    failure.message = verbatim(place_of(location, dir) + ": ") + failure.message;
+  failure.location = location;
+  return failure;
 }
 
-std::string undefined(std::string_view symbol) {
-  if (std::string scope = out_of_scope_in(symbol); !scope.empty()) return scope;
-  return fmt::format("'{}' is used, but neither the operator's files nor Tilewright define it",
-                     symbol);
+Failure undefined(std::string_view symbol) {
+  return out_of_scope_in(symbol).value_or(
+      Failure{Reason::CompileError,
+              tr("'{}' is used, but neither the operator's files nor Tilewright define it",
+                 "用到了“{}”，但算子的文件和 Tilewright 都没有定义它", symbol)});
 }
 
-/// One line, if the problem is that something is missing.
-std::string what_is_missing(const Problem& problem) {
-  const std::string_view header = missing_header_in(problem.message);
-  const std::string_view name = unknown_in(problem.message);
-  if (problem.at.line == 0 || (header.empty() && name.empty())) return "";
-  if (std::string scope = out_of_scope_in(header.empty() ? name : header); !scope.empty())
-    return scope;
-  if (!header.empty()) {
-    return fmt::format(
-        "cannot find the header '{}'; Tilewright does not provide it, so give its folder with -I",
-        header);
+Failure missing_header(std::string_view header) {
+  if (auto failure = out_of_scope_in(header)) return *failure;
+  if (is_documented_header(header)) {
+    return {Reason::NotModelled,
+            tr("the vendor documents the header '{}', but Tilewright does not model it",
+               "头文件“{}”见于官方文档，但 Tilewright 尚未建模", header)};
   }
+  return {
+      Reason::CompileError,
+      tr("cannot find the header '{}'; Tilewright does not provide it, so give its folder with -I",
+         "找不到头文件“{}”；Tilewright 不提供它，请用 -I 给出它所在的目录", header)};
+}
+
+bool our_headers_have(std::string_view name) {
+  return std::ranges::any_of(files_below(ascendc_headers().string()), [&](const std::string& path) {
+    const std::string text = try_read_text(path).value_or("");
+    const std::vector<Token> tokens = tokenize(text);
+    return std::find(tokens.begin(), tokens.end(), name) != tokens.end();
+  });
+}
+
+/// Whether the name was looked for in a class or a namespace, and that is not the vendor's.
+bool is_in_own_scope(std::string_view message) {
+  const auto has = [&](std::string_view part) { return message.find(part) != kNowhere; };
+  if (!has("member") && !has("' in ")) return false;
+  std::string names(message.substr(0, message.find("did you mean")));
+  std::ranges::replace(names, '\'', ' ');
+  return std::ranges::none_of(tokenize(names), [](const Token& token) {
+    return matches_glob("AscendC ge gert ops platform_ascendc tilewright", token.text);
+  });
+}
+
+Failure unknown_name_failure(std::string_view name, std::string_view message,
+                             std::string_view output) {
   if (name == "TilewrightUnregisteredTiling") {
-    return "GET_TILING_DATA has no struct to read: register one with REGISTER_TILING_DATA_CLASS, "
-           "under the operator's name, or with REGISTER_TILING_DEFAULT";
+    return {
+        Reason::CompileError,
+        tr("GET_TILING_DATA has no struct to read: register one with REGISTER_TILING_DATA_CLASS, "
+           "under the operator's name, or with REGISTER_TILING_DEFAULT",
+           "GET_TILING_DATA 没有可读取的结构体：请用 REGISTER_TILING_DATA_CLASS 以算子名注册，或用 "
+           "REGISTER_TILING_DEFAULT 注册")};
   }
-  if (name.ends_with("kTilewrightDeclared"))
-    return "a template kernel's keys need ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL";
-  const std::string_view guess = between(problem.message, "did you mean '", "'");
-  return fmt::format("'{}' is neither declared by the operator nor modelled by Tilewright{}", name,
-                     guess.empty() ? "" : fmt::format("; did you mean '{}'?", guess));
+  if (name.ends_with("kTilewrightDeclared")) {
+    return {Reason::CompileError,
+            tr("a template kernel's keys need ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL",
+               "模板核函数的 tiling key 需要 ASCENDC_TPL_ARGS_DECL 和 ASCENDC_TPL_SEL")};
+  }
+  const bool member =
+      message.find("member named") != kNowhere && message.find("namespace") == kNowhere;
+  const NameUse use = member ? NameUse::Member : NameUse::Free;
+  const bool own_scope = is_in_own_scope(message);
+  const std::string qualified = fmt::format("AscendC::{}", name);
+  // A name that we have, used without its namespace or on another class, is the user's slip.
+  const bool unqualified =
+      !member && output.find(fmt::format("'{}'", qualified)) != kNowhere && our_headers_have(name);
+  const auto part = documented_in(name, use);
+  if (part && !own_scope && !unqualified && !(member && our_headers_have(name))) {
+    if (*part != ApiPart::Vector) return not_in_scope(name, *part);
+    return {Reason::NotModelled, tr("the vendor documents '{}', but Tilewright does not model it",
+                                    "“{}”见于官方文档，但 Tilewright 尚未建模", name)};
+  }
+  std::string guess =
+      unqualified ? qualified : std::string(between(message, "did you mean '", "'"));
+  if (guess.empty() && !own_scope) guess = nearest_documented(name, use);
+  Prose text = member ? tr("there is no member '{}'", "没有成员“{}”", name)
+                      : tr("'{}' is not declared", "“{}”未声明", name);
+  if (!guess.empty()) text += tr("; did you mean '{}'?", "；是否想写“{}”？", guess);
+  return {Reason::CompileError, text};
 }
 
 std::string shortened(std::string text) {
   constexpr size_t kMostBytes = 300;
   if (text.size() <= kMostBytes) return text;
   return text.substr(0, text.rfind(' ', kMostBytes)) + " ...";
+}
+
+bool is_about_the_computer(const Problem& problem) {
+  const auto says = [&](std::string_view part) { return problem.message.find(part) != kNowhere; };
+  return says("No space left on device") || says("signal terminated program") ||
+         says("cannot execute") || says("unable to execute command");
+}
+
+/// The compiler's own words, which stay in English.
+Failure list_of(const std::vector<Problem>& problems, const std::string& dir) {
+  constexpr size_t kMostErrors = 3;
+  Failure failure{Reason::CompileError, tr("the operator does not compile", "算子无法编译")};
+  std::vector<Location> shown;
+  for (const auto& [location, message] : problems) {
+    if (shown.size() == kMostErrors || std::ranges::count(shown, location) != 0) continue;
+    shown.push_back(location);
+    const std::string place = location.line == 0 ? "" : place_of(location, dir) + ": ";
+    failure.message += tr("\n{}error: {}", "\n{}错误：{}", place, shortened(message));
+    if (place.empty()) continue;
+    if (failure.location.line == 0) failure.location = location;
+    failure.message += verbatim(fmt::format("\n{:5} | {}", location.line,
+                                            shortened(source_line(location.file, location.line))));
+  }
+  return failure;
 }
 
 }  // namespace
@@ -165,39 +220,44 @@ Location position_in(std::string_view line, std::span<const std::string> own_fil
   return {};
 }
 
-std::string describe_failure(std::string_view output, const std::string& dir,
-                             std::span<const std::string> own_files) {
-  constexpr size_t kMostErrors = 3;
+std::string place_of(const Location& location, const std::string& dir) {
+  const std::string& file = location.file;
+  return fmt::format("{}:{}", file.starts_with(dir + '/') ? file.substr(dir.size() + 1) : file,
+                     location.line);
+}
+
+Failure describe_failure(std::string_view output, const std::string& dir,
+                         std::span<const std::string> own_files) {
   for (const std::string_view start :
        {"undefined reference to '", "undefined reference to `", "hidden symbol '"}) {
     if (const auto symbol = between(output, start, "'"); !symbol.empty()) return undefined(symbol);
   }
   const std::vector<Problem> problems = problems_in(output, own_files);
-  if (problems.empty()) return "the compiler failed: " + shortened(to_utf8(trim(output)));
+  if (problems.empty() || is_about_the_computer(problems[0])) {
+    return {Reason::Environment,
+            tr("the compiler failed: {}", "编译器运行失败：{}", shortened(to_utf8(trim(output))))};
+  }
   for (const Problem& problem : problems) {
-    const std::string scope = out_of_scope_in(unknown_in(problem.message));
-    if (!scope.empty()) return place_of(problem, dir) + scope;
+    if (auto failure = out_of_scope_in(unknown_in(problem.message)))
+      return placed(problem.at, dir, *failure);
   }
-  if (const std::string missing = what_is_missing(problems[0]); !missing.empty()) {
-    return place_of(problems[0], dir) + missing;
+  if (const Problem& first = problems[0]; first.at.line != 0) {
+    if (const auto header = missing_header_in(first.message); !header.empty()) {
+      return placed(first.at, dir, missing_header(header));
+    }
+    if (const auto name = unknown_in(first.message); !name.empty()) {
+      return placed(first.at, dir, unknown_name_failure(name, first.message, output));
+    }
   }
-  std::string text = "the operator does not compile";
-  std::vector<std::string> shown;
-  for (const Problem& problem : problems) {
-    const std::string place = place_of(problem, dir);
-    if (shown.size() == kMostErrors || std::ranges::count(shown, place) != 0) continue;
-    shown.push_back(place);
-    text += fmt::format("\n{}error: {}", place, shortened(problem.message));
-    if (place.empty()) continue;
-    text += fmt::format("\n{:5} | {}", problem.at.line,
-                        shortened(source_line(problem.at.file, problem.at.line)));
-  }
-  return text;
+  return list_of(problems, dir);
 }
 
-std::string describe_load_failure(std::string_view error) {
+Failure describe_load_failure(std::string_view error) {
   std::string symbol(between(error, "undefined symbol: ", ","));
-  if (symbol.empty()) return fmt::format("the compiled operator does not load: {}", error);
+  if (symbol.empty()) {
+    return {Reason::Environment,
+            tr("the compiled operator does not load: {}", "编译出的算子无法加载：{}", error)};
+  }
   char* readable = abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr);
   if (readable != nullptr) symbol = readable;
   std::free(readable);

@@ -1,8 +1,7 @@
 // The vendor spreads its API over hundreds of headers, which move between releases. Ours are few.
-#include <fnmatch.h>
-
 #include "base/file.h"
 #include "base/installation.h"
+#include "base/text.h"
 #include "compile/sources.h"
 
 namespace tilewright::compile {
@@ -47,15 +46,6 @@ constexpr Alias kKernelAliases[] = {
      "tilewright_entry/prelude.h"},
 };
 
-bool matches(std::string_view patterns, const std::string& name) {
-  for (size_t start = 0; start < patterns.size();) {
-    const std::string pattern(patterns.substr(start, patterns.find(' ', start) - start));
-    if (fnmatch(pattern.c_str(), name.c_str(), 0) == 0) return true;
-    start += pattern.size() + 1;
-  }
-  return false;
-}
-
 }  // namespace
 
 std::string our_header(std::string_view name, Side side) {
@@ -65,7 +55,7 @@ std::string our_header(std::string_view name, Side side) {
     return header;
   using Aliases = std::span<const Alias>;
   for (const Alias& alias : side == Side::Host ? Aliases(kHostAliases) : Aliases(kKernelAliases)) {
-    if (matches(alias.patterns, header)) return alias.header;
+    if (matches_glob(alias.patterns, header)) return alias.header;
   }
   return "";
 }

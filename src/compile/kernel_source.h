@@ -1,55 +1,65 @@
-// Wraps the user's kernel in what the vendor's build would generate around it.
+// Preprocesses an operator's kernel with the device's macros, and finds its entry.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "base/soc.h"
-#include "compile/declaration.h"
+#include "compile/builder.h"
+#include "compile/entries.h"
+#include "compile/kernel_code.h"
 #include "compile/layout.h"
-#include "compile/unit.h"
 
 namespace tilewright::compile {
 
-/// Which build of the kernel.
-struct KernelChoice {
-  const Soc* soc = nullptr;
-  int combination = 0;
-  std::optional<uint64_t> key;  ///< For a build that serves only this key.
-  std::string tiling_struct;    ///< From that key's ASCENDC_TPL_TILING_STRUCT_SEL.
+/// One file of op_kernel/ under one set of macros.
+struct Kernel {
+  const KernelFile* file = nullptr;
+  std::string macros;
+  std::shared_ptr<const KernelCode> code;
+  TokenRef entry;
+
+  [[nodiscard]] bool is_template() const { return !template_parameters(entry).empty(); }
 };
 
+/// The kernel for one chip and one combination of types, before a tiling key is chosen.
+struct KernelSurvey {
+  Kernel kernel;
+  std::optional<std::vector<uint64_t>> tested_keys;  ///< Absent if one cannot be read.
+  bool per_key = false;  ///< Whether it needs its tiling key as a constant.
+};
+
+/// Several threads may use it at once. Its calls throw NoVerdict if the preprocessor fails, and
+/// BadInput if the code has no entry.
 class KernelSource {
  public:
-  KernelSource(const Sources& sources, const Layout& layout);
+  KernelSource(const Builder& builder, const Sources& sources, const Layout& layout)
+      : builder_(builder), sources_(sources), layout_(layout) {}
 
-  /// All that differs between builds. It holds only what the source can observe, so choices that
-  /// make no difference to it share a build.
-  [[nodiscard]] std::string preamble(const Declaration& host, const KernelChoice& choice) const;
-  [[nodiscard]] Unit unit(const std::string& preamble) const;
+  [[nodiscard]] KernelSurvey survey(const Declaration& host, const Soc& soc, int combination) const;
 
-  [[nodiscard]] bool is_template() const { return !template_arguments_.empty(); }
-  /// Whether the source needs its tiling key as a constant.
-  [[nodiscard]] bool is_built_per_key(const Declaration& host) const;
-  /// The keys in TILING_KEY_IS, or nothing if one cannot be read.
-  [[nodiscard]] const std::optional<std::vector<uint64_t>>& tested_keys() const {
-    return tested_keys_;
-  }
+  /// The code that this choice compiles.
+  [[nodiscard]] Kernel kernel(const KernelSurvey& survey, const Declaration& host,
+                              const KernelChoice& choice) const;
+
+  [[nodiscard]] Kernel read(const KernelFile& file, std::string macros) const;
+  [[nodiscard]] Unit unit(const Kernel& kernel, const std::string& preamble) const;
 
  private:
-  [[nodiscard]] std::string chip_macros(const Soc& soc) const;
-  [[nodiscard]] std::string type_macros(const Declaration& host, int combination) const;
-  [[nodiscard]] std::string tiling_structs(const Declaration& host,
-                                           const KernelChoice& choice) const;
-  [[nodiscard]] std::string table() const;
+  struct Reading {
+    Kernel kernel;
+    int score = -1;  ///< Of its entry, as the one of this operator.
+    std::optional<Failure> failure;
+  };
 
+  [[nodiscard]] Reading try_read(const KernelFile& file, std::string macros) const;
+  [[nodiscard]] Reading best_reading(const std::string& macros) const;
+
+  const Builder& builder_;
+  const Sources& sources_;
   const Layout& layout_;
-  const IncludeSet& code_;
-  Unit copies_;
-  std::vector<std::string> template_arguments_;
-  std::optional<std::vector<uint64_t>> tested_keys_;
 };
 
 }  // namespace tilewright::compile

@@ -1,144 +1,228 @@
 #include "compile/kernels.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
-#include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <set>
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/text.h"
+#include "compile/diagnostics.h"
 #include "compile/digest.h"
 #include "compile/library.h"
+#include "compile/parallel.h"
 
 namespace tilewright::compile {
 namespace {
-
-/// The thread takes no signals: the worker's handlers expect a thread that runs an operator.
-template <class Work>
-std::future<void> in_background(Work work) {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  auto done = std::async(std::launch::async, std::move(work));
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  return done;
-}
-
-size_t usable_cpus() {
-  cpu_set_t cpus;
-  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
-}
 
 std::span<const entry::Instance> instances_of(const entry::Table& table) {
   return {table.instances, table.count};
 }
 
-struct Job {
-  std::string preamble;
-  std::string library;
-  std::string failure;
-};
+/// A template kernel has one even if it is built per key: it lists the keys.
+bool has_table_for_all_keys(const KernelSurvey& survey) {
+  return survey.kernel.is_template() || !survey.per_key;
+}
+
+const entry::Table& table_in(const std::string& library) {
+  const auto* table =
+      static_cast<const entry::Table*>(dlsym(load_library(library), "tilewright_kernel"));
+  if (table != nullptr) return *table;
+  throw NoVerdict(Reason::Environment,
+                  tr("the compiled kernel exports no entry; see whether CXX hides symbols",
+                     "编译出的核函数没有导出入口；请检查 CXX 是否隐藏了符号"));
+}
+
+void check_parameters(const Declaration& host, const TokenRef& entry, const entry::Table& table) {
+  const size_t given = host.signature.inputs.size() + host.signature.outputs.size() + 2;
+  if (table.parameters <= given) return;
+  if (host.shapes_from_kernel) {
+    throw NoVerdict(
+        Reason::NotModelled,
+        tr("'OutputShapeDependOnCompute' has the kernel decide an output's shape, "
+           "which Tilewright does not model",
+           "“OutputShapeDependOnCompute”让核函数决定输出的形状，Tilewright 对此尚未建模"),
+        entry.location());
+  }
+  throw NoVerdict(
+      Reason::CompileError,
+      tr("the kernel '{}' takes {} parameters, but a launch passes {}: the inputs and outputs of "
+         "the OpDef, the workspace and the tiling data",
+         "核函数“{}”有 {} 个参数，但启动时只传入 {} 个：OpDef 的输入和输出、workspace 以及 Tiling "
+         "数据",
+         entry.near(0), table.parameters, given),
+      entry.location());
+}
 
 }  // namespace
 
+struct Kernels::Job {
+  KernelChoice choice;
+  const KernelSurvey* survey = nullptr;
+  Kernel kernel;
+  std::string preamble;
+  Unit unit;
+  std::string library;
+  std::optional<Failure> failure;
+  std::optional<Compilers> fallback;
+};
+
 Kernels::Kernels(const Builder& builder, const Sources& sources, const Layout& layout)
     : builder_(builder),
+      sources_(sources),
       layout_(layout),
-      source_(sources, layout),
-      note_(digest_of(layout.kernel_file->path + layout.op) + ".last") {}
+      source_(builder, sources, layout),
+      note_(digest_of(layout.dir + '/' + layout.op) + ".last"),
+      position_{layout.kernel_files[0].source->path, 1},
+      compilers_{builder.name(), builder.name()} {}
 
 void Kernels::build_ahead() {
   // Nobody reads the result, so a failure shows only if this build is really asked for.
   ahead_ = in_background([this] {
-    const auto preamble = builder_.cache().recall(note_);
-    (void)(preamble ? builder_.build(source_.unit(*preamble)) : builder_.precompile(Side::Kernel));
+    const std::string note = builder_.cache().recall(note_).value_or("");
+    const auto parts = split(note, '\0');  // The file, its macros and its preamble.
+    for (const KernelFile& file : layout_.kernel_files) {
+      if (parts.size() != 3 || file.source->path != parts[0]) continue;
+      (void)builder_.build(
+          source_.unit(source_.read(file, std::string(parts[1])), std::string(parts[2])));
+      return;
+    }
+    (void)builder_.kernel_macros();
+    (void)builder_.precompile(Side::Kernel);
   });
 }
 
-void Kernels::check_parameters(const Declaration& host, const entry::Table& table) const {
-  const Signature& signature = host.signature;
-  const size_t given = signature.inputs.size() + signature.outputs.size() + 2;
-  if (table.parameters <= given) return;
-  if (host.shapes_from_kernel) {
-    throw NoVerdict(
-        "'OutputShapeDependOnCompute' has the kernel decide an output's shape, which Tilewright "
-        "does not model");
+void Kernels::survey_all(const Declaration& host, const std::vector<KernelChoice>& choices) {
+  std::vector<KernelChoice> missing;
+  std::set<std::pair<Arch, int>> seen;
+  for (const KernelChoice& choice : choices) {
+    const std::pair which(choice.soc->arch, choice.combination);
+    if (!surveys_.contains(which) && seen.insert(which).second) missing.push_back(choice);
   }
-  throw NoVerdict(
-      fmt::format("the kernel '{}' takes {} parameters, but a launch passes {}: the inputs and "
-                  "outputs of the OpDef, the workspace and the tiling data",
-                  layout_.entry.near(0), table.parameters, given));
+  std::vector<KernelSurvey> made(missing.size());
+  for_each_index(missing.size(), [&](size_t i) {
+    made[i] = source_.survey(host, *missing[i].soc, missing[i].combination);
+  });
+  for (size_t i = 0; i < made.size(); ++i) {
+    surveys_[{missing[i].soc->arch, missing[i].combination}] = std::move(made[i]);
+  }
+}
+
+const KernelSurvey& Kernels::survey(const Declaration& host, const KernelChoice& choice) {
+  survey_all(host, {choice});
+  const KernelSurvey& found = surveys_.at({choice.soc->arch, choice.combination});
+  position_ = found.kernel.entry.location();
+  return found;
+}
+
+TilingRegistration Kernels::registration(const Declaration& host) {
+  const Soc* soc = default_soc(host.signature.families);
+  try {
+    return soc != nullptr ? survey(host, {soc}).kernel.code->registration() : TilingRegistration{};
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+/// The device's compiler is a clang, and a few kernels are valid only as clang reads C++.
+void Kernels::build(Job& job) const {
+  const std::string rejection = builder_.entry_of(job.unit) + ".rejected";
+  const auto with_clang = [&](const std::string& place) {
+    const std::unique_ptr<Builder> clang = builder_.clang_instead();
+    if (clang == nullptr) return false;
+    try {
+      const KernelSource source(*clang, sources_, layout_);
+      const Kernel kernel = source.read(*job.kernel.file, job.kernel.macros);
+      job.library = clang->build(source.unit(kernel, job.preamble));
+    } catch (const Error&) {
+      return false;
+    }
+    builder_.cache().remember(rejection, place);
+    job.fallback = {
+        builder_.name(), clang->name(),
+        tr("{0} rejects the kernel at {1}, so {2} built it",
+           "{0} 无法编译核函数（{1}），因此改用 {2} 编译", builder_.name(), place, clang->name())};
+    return true;
+  };
+  if (const auto place = builder_.cache().recall(rejection); place && with_clang(*place)) return;
+  try {
+    job.library = builder_.build(job.unit);
+  } catch (const NoVerdict& error) {
+    const Location& at = error.failure().location;
+    if (with_clang(place_of(at.line != 0 ? at : job.kernel.entry.location(), layout_.dir))) return;
+    job.failure = error.failure();
+    throw;
+  }
 }
 
 void Kernels::load(const Declaration& host, const std::vector<KernelChoice>& choices) {
+  const auto key_of = [](const KernelChoice& choice) {
+    return BuildKey(choice.soc->arch, choice.combination, choice.key);
+  };
   std::vector<Job> jobs;
   for (const KernelChoice& choice : choices) {
-    std::string preamble = source_.preamble(host, choice);
-    if (const auto failed = failures_.find(preamble); failed != failures_.end())
-      throw NoVerdict(failed->second);
-    if (tables_.contains(preamble) || std::ranges::count(jobs, preamble, &Job::preamble) != 0)
-      continue;
-    jobs.push_back({std::move(preamble)});
+    if (const auto failed = failures_.find(key_of(choice)); failed != failures_.end()) {
+      throw_failure(failed->second);
+    }
+    if (!tables_.contains(key_of(choice))) jobs.push_back({choice, &survey(host, choice)});
   }
   if (jobs.empty()) return;
-  if (tables_.empty()) builder_.cache().remember(note_, jobs[0].preamble);
+  for_each_index(jobs.size(), [&](size_t i) {
+    Job& job = jobs[i];
+    job.kernel = source_.kernel(*job.survey, host, job.choice);
+    job.preamble = job.kernel.code->preamble(host, job.choice, job.survey->per_key);
+    job.unit = source_.unit(job.kernel, job.preamble);
+  });
+  if (const Job& first = jobs[0]; tables_.empty()) {
+    builder_.cache().remember(note_, first.kernel.file->source->path + '\0' + first.kernel.macros +
+                                         '\0' + first.preamble);
+  }
 
-  std::atomic<size_t> next = 0;
-  const auto work = [&] {
-    for (size_t i = next++; i < jobs.size(); i = next++) {
-      try {
-        jobs[i].library = builder_.build(source_.unit(jobs[i].preamble));
-      } catch (const NoVerdict& error) {
-        jobs[i].failure = error.what();
-        next = jobs.size();
-      }
-    }
+  // Chips and types that the code does not tell apart share a build.
+  const auto first_like = [&](const Job& job) -> Job& {
+    return *std::ranges::find_if(jobs,
+                                 [&](const Job& one) { return one.unit.files == job.unit.files; });
   };
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min(jobs.size(), usable_cpus()))
-    helpers.push_back(in_background(work));
-  work();
-  for (auto& helper : helpers) helper.get();
-
+  try {
+    for_each_index(jobs.size(), [&](size_t i) {
+      if (&first_like(jobs[i]) == &jobs[i]) build(jobs[i]);
+    });
+  } catch (const NoVerdict&) {
+    for (const Job& job : jobs) {
+      if (const auto& failure = first_like(job).failure) failures_[key_of(job.choice)] = *failure;
+    }
+    throw;
+  }
   for (const Job& job : jobs) {
-    if (job.library.empty()) throw NoVerdict(failures_[job.preamble] = job.failure);
-    const auto* table =
-        static_cast<const entry::Table*>(dlsym(load_library(job.library), "tilewright_kernel"));
-    if (table == nullptr)
-      throw NoVerdict("the compiled kernel exports no entry; see whether CXX hides symbols");
-    check_parameters(host, *table);
-    tables_[job.preamble] = table;
+    const entry::Table& table = table_in(first_like(job).library);
+    check_parameters(host, job.kernel.entry, table);
+    tables_[key_of(job.choice)] = &table;
+    if (job.fallback) compilers_ = *job.fallback;
   }
 }
 
 const entry::Table& Kernels::table(const Declaration& host, const KernelChoice& choice) {
   load(host, {choice});
-  return *tables_.at(source_.preamble(host, choice));
-}
-
-/// A template kernel has one even if it is built per key: it lists the keys.
-bool Kernels::has_table_for_all_keys(const Declaration& host) const {
-  return source_.is_template() || !source_.is_built_per_key(host);
+  return *tables_.at({choice.soc->arch, choice.combination, choice.key});
 }
 
 std::vector<uint64_t> Kernels::prepare(const Declaration& host, std::span<const Variant> variants) {
-  std::vector<uint64_t> tested = source_.tested_keys().value_or(std::vector<uint64_t>());
   std::vector<KernelChoice> choices;
-  for (const Variant& variant : variants) {
+  for (const Variant& variant : variants)
     choices.push_back({&find_soc(variant.soc), variant.combination});
+  survey_all(host, choices);
+  std::set<uint64_t> keys;
+  for (KernelChoice& choice : choices) {
+    const KernelSurvey& found = survey(host, choice);
+    if (found.kernel.is_template()) continue;
+    const auto tested = found.tested_keys.value_or(std::vector<uint64_t>());
+    keys.insert(tested.begin(), tested.end());
     // One key shows that the source builds. The others are built when they are launched.
-    if (!has_table_for_all_keys(host)) choices.back().key = tested.empty() ? 0 : tested[0];
+    if (found.per_key) choice.key = tested.empty() ? 0 : tested[0];
   }
   load(host, choices);
-  if (!source_.is_template()) return tested;
-  std::set<uint64_t> keys;
   for (const KernelChoice& choice : choices) {
+    if (!survey(host, choice).kernel.is_template()) continue;
     const auto instances = instances_of(table(host, choice));
     if (keys.empty() && !instances.empty()) find_entry(host, choice, instances[0].key);
     for (const entry::Instance& instance : instances) keys.insert(instance.key);
@@ -153,12 +237,13 @@ KernelEntry Kernels::find_entry(const Declaration& host, KernelChoice choice, ui
                                        : instances.begin();
     return found == instances.end() ? nullptr : &*found;
   };
-  if (has_table_for_all_keys(host)) {
+  const KernelSurvey& found = survey(host, choice);
+  if (has_table_for_all_keys(found)) {
     const entry::Instance* instance = instance_in(table(host, choice));
     if (instance == nullptr) return nullptr;
     if (instance->call != nullptr) return instance->call;
     if (instance->tiling_struct != nullptr) choice.tiling_struct = instance->tiling_struct;
-  } else if (const auto& tested = source_.tested_keys(); tested && !tested->empty()) {
+  } else if (const auto& tested = found.tested_keys; tested && !tested->empty()) {
     if (std::ranges::count(*tested, key) == 0) return nullptr;
   }
   choice.key = key;
@@ -167,10 +252,14 @@ KernelEntry Kernels::find_entry(const Declaration& host, KernelChoice choice, ui
 }
 
 KernelEntry Kernels::entry(const Declaration& host, const Soc& soc, int combination, uint64_t key) {
-  const std::tuple which(soc.arch, combination, key);
-  if (const auto known = entries_.find(which); known != entries_.end()) return known->second;
-  const KernelEntry found = find_entry(host, {&soc, combination}, key);
-  return entries_[which] = found;
+  const BuildKey which(soc.arch, combination, key);
+  auto known = entries_.find(which);
+  if (known == entries_.end()) {
+    const KernelEntry call = find_entry(host, {&soc, combination}, key);
+    known = entries_.emplace(which, Found{call, position_}).first;
+  }
+  position_ = known->second.position;
+  return known->second.call;
 }
 
 }  // namespace tilewright::compile

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "compile/builder.h"
@@ -25,23 +26,43 @@ class Kernels {
   /// unless an edit changed the types or the tiling data, and the cache then holds the result.
   void build_ahead();
 
+  /// As the kernel for the default chip and types has it. Empty if that kernel has an error, which
+  /// is reported when it is built.
+  TilingRegistration registration(const Declaration& host);
+
   std::vector<uint64_t> prepare(const Declaration& host, std::span<const Variant> variants);
   KernelEntry entry(const Declaration& host, const Soc& soc, int combination, uint64_t key);
 
+  /// Of the entry that was last asked for.
+  [[nodiscard]] const Location& position() const { return position_; }
+  [[nodiscard]] const Compilers& compilers() const { return compilers_; }
+
  private:
+  struct Job;
+  using BuildKey = std::tuple<Arch, int, std::optional<uint64_t>>;
+  struct Found {
+    KernelEntry call;
+    Location position;
+  };
+
+  void survey_all(const Declaration& host, const std::vector<KernelChoice>& choices);
+  const KernelSurvey& survey(const Declaration& host, const KernelChoice& choice);
+  void build(Job& job) const;
   void load(const Declaration& host, const std::vector<KernelChoice>& choices);
   const entry::Table& table(const Declaration& host, const KernelChoice& choice);
   KernelEntry find_entry(const Declaration& host, KernelChoice choice, uint64_t key);
-  [[nodiscard]] bool has_table_for_all_keys(const Declaration& host) const;
-  void check_parameters(const Declaration& host, const entry::Table& table) const;
 
   const Builder& builder_;
+  const Sources& sources_;
   const Layout& layout_;
   KernelSource source_;
-  std::string note_;  ///< The name under which the cache keeps the last preamble.
-  std::map<std::string, const entry::Table*> tables_;  ///< By preamble.
-  std::map<std::string, std::string> failures_;
-  std::map<std::tuple<Arch, int, uint64_t>, KernelEntry> entries_;
+  std::string note_;  ///< The name under which the cache keeps what was last asked for.
+  std::map<std::pair<Arch, int>, KernelSurvey> surveys_;
+  std::map<BuildKey, const entry::Table*> tables_;
+  std::map<BuildKey, Failure> failures_;
+  std::map<BuildKey, Found> entries_;
+  Location position_;
+  Compilers compilers_;
   std::future<void> ahead_;
 };
 

@@ -1,12 +1,13 @@
 #include "compile/layout.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "compile/parallel.h"
+#include "compile/preprocessed.h"
 
 namespace tilewright::compile {
 namespace {
@@ -71,38 +72,110 @@ std::vector<std::string> operators_in(const IncludeSet& code,
   return names;
 }
 
-std::string choose_operator(const std::vector<std::string>& names, const ProjectOptions& options) {
-  if (names.empty()) {
-    throw BadInput(
-        fmt::format("{} is no operator project: nothing in op_host/ calls OP_ADD", options.dir));
-  }
+/// The one that `options` or the folder names, or empty.
+std::string wanted_operator(const std::vector<std::string>& names, const ProjectOptions& options) {
   std::string wanted =
       options.op.empty() ? std::string(file_name_of(clean_path(options.dir))) : options.op;
   if (std::ranges::count(names, wanted) != 0) return wanted;
-  for (const std::string& name : names) {
-    if (plain_name(name) == plain_name(wanted)) return name;
+  const auto alike = std::ranges::find(names, plain_name(wanted), plain_name);
+  return alike != names.end() ? *alike : "";
+}
+
+std::string choose_operator(const std::vector<std::string>& names, const ProjectOptions& options) {
+  if (names.empty()) {
+    throw BadInput(tr("{} is no operator project: nothing in op_host/ calls OP_ADD",
+                      "{} 不是算子工程：op_host/ 中没有任何地方调用 OP_ADD", options.dir));
   }
-  if (!options.op.empty()) throw BadInput(unknown_name("operator", options.op, names));
+  if (std::string wanted = wanted_operator(names, options); !wanted.empty()) return wanted;
+  if (!options.op.empty()) throw BadInput(unknown_name(tr("operator", "算子"), options.op, names));
   if (names.size() == 1) return names[0];
-  throw BadInput(fmt::format("{} holds several operators ({}); choose one with --op", options.dir,
-                             join(names, ", ")));
+  throw BadInput(tr("{} holds several operators ({}); choose one with --op",
+                    "{} 中有多个算子（{}）；请用 --op 选择一个", options.dir, join(names, ", ")));
+}
+
+std::vector<std::string> operators_served_by(const IncludeSet& code) {
+  return operators_in(code, {"OP_ADD", "IMPL_OP", "IMPL_OP_OPTILING", "IMPL_OP_INFERSHAPE"});
+}
+
+struct HostFile {
+  const SourceFile* source = nullptr;
+  /// Null if the preprocessor fails. The file as written then stands in, until its build reports
+  /// the error.
+  std::unique_ptr<SourceFile> preprocessed;
+
+  [[nodiscard]] const SourceFile* code() const {
+    return preprocessed ? preprocessed.get() : source;
+  }
+};
+
+std::vector<HostFile> preprocess(const Files& files, const Builder& builder,
+                                 const Sources& sources) {
+  std::vector<HostFile> results(files.size());
+  for_each_index(files.size(), [&](size_t i) {
+    const IncludeSet code({files[i]});
+    Unit unit = copy_sources(sources, code);
+    unit.files.emplace_back(
+        "host.cpp", keep_macros({"OP_ADD", "IMPL_OP", "IMPL_OP_OPTILING", "IMPL_OP_INFERSHAPE"}) +
+                        include_of(code, files[i]));
+    Preprocessed output = builder.preprocess(unit);
+    results[i] = {files[i], output.failure ? nullptr : read_preprocessed(std::move(output.text))};
+  });
+  return results;
+}
+
+IncludeSet code_of(const std::vector<HostFile>& files) {
+  Files all;
+  for (const HostFile& file : files) all.push_back(file.code());
+  return IncludeSet(all);
 }
 
 /// Leaves out the files of other operators, and files that another includes.
-Files files_of(const std::string& op, const Files& all) {
-  Files files;
+void keep_files_of(const std::string& op, std::vector<HostFile>& files) {
+  std::erase_if(files, [&](const HostFile& file) {
+    const auto names = operators_served_by(IncludeSet({file.code()}));
+    return !names.empty() && std::ranges::count(names, op) == 0;
+  });
   Files included;
-  for (const SourceFile* file : all) {
-    const IncludeSet code({file});
-    const auto names =
-        operators_in(code, {"OP_ADD", "IMPL_OP", "IMPL_OP_OPTILING", "IMPL_OP_INFERSHAPE"});
-    if (!names.empty() && std::ranges::count(names, op) == 0) continue;
-    files.push_back(file);
-    included.insert(included.end(), code.files().begin() + 1, code.files().end());
+  for (const HostFile& file : files) {
+    const IncludeSet code({file.source});
+    for (const SourceFile* other : std::span(code.files()).subspan(1)) {
+      if (!file.preprocessed ||
+          std::ranges::count(file.preprocessed->origins, other->path, &TokenOrigin::path) != 0) {
+        included.push_back(other);
+      }
+    }
   }
-  std::erase_if(files,
-                [&](const SourceFile* file) { return std::ranges::count(included, file) != 0; });
-  return files;
+  std::erase_if(
+      files, [&](const HostFile& file) { return std::ranges::count(included, file.source) != 0; });
+}
+
+/// Returns whether the folder holds other operators too.
+bool find_host(Layout& layout, const ProjectOptions& options, const Builder& builder,
+               Sources& sources) {
+  Files candidates = compiled_files(layout.dir + "/op_host", sources, false);
+  std::erase_if(candidates, [](const SourceFile* file) { return is_front_end(*file); });
+  // A folder may hold a hundred operators. A file that never names this one is not worth reading.
+  const std::string wanted =
+      wanted_operator(operators_in(IncludeSet(candidates), {"OP_ADD"}), options);
+  const size_t left_out = std::erase_if(candidates, [&](const SourceFile* file) {
+    const IncludeSet code({file});
+    return !wanted.empty() && !code.has(wanted) && code.has("OP_ADD");
+  });
+
+  std::vector<HostFile> files = preprocess(candidates, builder, sources);
+  const auto names = operators_in(code_of(files), {"OP_ADD"});
+  layout.op = choose_operator(names, options);
+  keep_files_of(layout.op, files);
+  if (files.empty()) {
+    throw BadInput(tr("the files in {}/op_host include each other", "{}/op_host 中的文件互相包含",
+                      layout.dir));
+  }
+  layout.host = code_of(files);
+  for (HostFile& file : files) {
+    layout.host_files.push_back(file.source);
+    layout.preprocessed.push_back(std::move(file.preprocessed));
+  }
+  return left_out != 0 || names.size() > 1;
 }
 
 /// The names that the operator gives its kernel: its own, and those set with ExtendCfgInfo.
@@ -117,33 +190,23 @@ std::vector<std::string> kernel_names(const Layout& layout) {
   return names;
 }
 
-void find_kernel(Layout& layout, const std::string& folder, Sources& sources, bool only_operator) {
-  const auto names = kernel_names(layout);
-  const auto named = [&](std::string_view name) {
-    return std::ranges::count(names, plain_name(name)) != 0;
-  };
-  int best = only_operator ? -1 : 3;
-  for (const SourceFile* file : compiled_files(folder, sources, true)) {
-    const IncludeSet code({file});
-    for (const TokenRef& entry : entries_in(code)) {
-      const bool modelled = !is_for_950(std::string_view(file->path).substr(folder.size()));
-      // A template often has a plain twin for the vendor's unit tests.
-      const bool fits_keys = template_parameters(entry).empty() != code.has("ASCENDC_TPL_SEL");
-      const int score = (named(entry.near(0)) ? 8 : 0) + (named(stem_of(file->path)) ? 4 : 0) +
-                        (modelled ? 2 : 0) + (fits_keys ? 1 : 0);
-      const bool defined =
-          text_at(entry.file->tokens, closing(entry.file->tokens, entry.at + 1) + 1) != ";";
-      if (score <= best || !defined) continue;
-      best = score;
-      layout.entry = entry;
-      layout.kernel_file = file;
-    }
+void find_kernel_files(Layout& layout, Sources& sources, bool among_others) {
+  const std::string folder = layout.dir + "/op_kernel";
+  layout.kernel_names = kernel_names(layout);
+  // Among other operators, the entry or its file must have this one's name.
+  layout.least_kernel_score =
+      among_others ? KernelFile{.named = true, .for_950 = true}.score(false, false) : 0;
+  for (const SourceFile* source : compiled_files(folder, sources, true)) {
+    KernelFile file{source, IncludeSet({source}), layout.names_kernel(stem_of(source->path)),
+                    is_for_950(std::string_view(source->path).substr(folder.size()))};
+    const bool has_name = std::ranges::any_of(
+        file.code.names(), [&](const auto& uses) { return layout.names_kernel(uses.first); });
+    file.best_score = file.score(has_name, true);
+    if (file.best_score >= layout.least_kernel_score)
+      layout.kernel_files.push_back(std::move(file));
   }
-  if (layout.kernel_file == nullptr) {
-    throw BadInput(
-        fmt::format("no file in {} defines a __global__ function for {}", folder, layout.op));
-  }
-  layout.kernel = IncludeSet({layout.kernel_file});
+  if (layout.kernel_files.empty()) throw no_kernel(layout);
+  std::ranges::stable_sort(layout.kernel_files, std::greater(), &KernelFile::best_score);
 }
 
 Location find_tiling_function(const Layout& layout) {
@@ -154,10 +217,10 @@ Location find_tiling_function(const Layout& layout) {
       for (const TokenRef& name : layout.host.find(arguments[0].back().text)) {
         const Tokens tokens = name.file->tokens;
         if (name.near(1) == "(" && text_at(tokens, closing(tokens, name.at + 1) + 1) == "{") {
-          return {name.file->path, name.line()};
+          return name.location();
         }
       }
-      return {call.file->path, call.line()};
+      return call.location();
     }
   }
   return {layout.host_files[0]->path, 1};
@@ -165,53 +228,28 @@ Location find_tiling_function(const Layout& layout) {
 
 }  // namespace
 
-std::vector<TokenRef> entries_in(const IncludeSet& code) {
-  std::vector<TokenRef> entries;
-  for (TokenRef name : code.find("__global__")) {
-    if (name.near(-1) == "define" || name.near(-1).starts_with("if")) continue;
-    constexpr int kMostQualifiers = 16;
-    for (int i = 0; i < kMostQualifiers && name.near(1) != ";"; ++i) {
-      ++name.at;
-      if (name.near(0).starts_with("__") || name.near(0) == "(" || name.near(0) == ")") continue;
-      if (name.near(1) != "(" && name.near(1) != "<") continue;
-      entries.push_back(name);
-      break;
-    }
-  }
-  return entries;
+bool Layout::names_kernel(std::string_view name) const {
+  return std::ranges::count(kernel_names, plain_name(name)) != 0;
 }
 
-Tokens template_parameters(const TokenRef& entry) {
-  const Tokens tokens = entry.file->tokens;
-  size_t start = entry.at;
-  while (start > 0 && tokens[start] != "template" && tokens[start] != ";" && tokens[start] != "}")
-    --start;
-  if (tokens[start] != "template" || tokens[start + 1] != "<") return {};
-  size_t end = entry.at;
-  while (end > start + 2 && tokens[end] != ">") --end;
-  return tokens.subspan(start + 2, end - start - 2);
+BadInput no_kernel(const Layout& layout) {
+  return BadInput(tr("no file in {}/op_kernel defines a __global__ function for {}",
+                     "{}/op_kernel 中没有文件为 {} 定义 __global__ 函数", layout.dir, layout.op));
 }
 
-Layout find_layout(const ProjectOptions& options, Sources& host, Sources& kernel) {
-  const std::string dir = clean_path(options.dir);
-  if (!is_folder(dir)) throw BadInput(options.dir + ": no such folder");
-  for (const char* part : {"/op_host", "/op_kernel"}) {
-    if (is_folder(dir + part)) continue;
-    throw BadInput(
-        fmt::format("{} is no operator project: it has no {}/ folder", options.dir, part + 1));
+Layout find_layout(const ProjectOptions& options, const Builder& builder, Sources& host,
+                   Sources& kernel) {
+  Layout layout{clean_path(options.dir)};
+  if (!is_folder(layout.dir))
+    throw BadInput(tr("{}: no such folder", "{}：没有这个目录", options.dir));
+  for (const char* part : {"op_host", "op_kernel"}) {
+    if (is_folder(layout.dir + '/' + part)) continue;
+    throw BadInput(tr("{} is no operator project: it has no {}/ folder",
+                      "{} 不是算子工程：它没有 {}/ 目录", options.dir, part));
   }
-  Files candidates = compiled_files(dir + "/op_host", host, false);
-  std::erase_if(candidates, [](const SourceFile* file) { return is_front_end(*file); });
-  const auto names = operators_in(IncludeSet(candidates), {"OP_ADD"});
-
-  Layout layout;
-  layout.op = choose_operator(names, options);
-  layout.host_files = files_of(layout.op, candidates);
-  if (layout.host_files.empty())
-    throw BadInput("the files in " + dir + "/op_host include each other");
-  layout.host = IncludeSet(layout.host_files);
+  const bool among_others = find_host(layout, options, builder, host);
   layout.tiling_function = find_tiling_function(layout);
-  find_kernel(layout, dir + "/op_kernel", kernel, names.size() == 1);
+  find_kernel_files(layout, kernel, among_others);
   return layout;
 }
 

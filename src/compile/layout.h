@@ -1,31 +1,52 @@
 // Finds one operator's files in a project folder, in the msopgen or the open-repository layout.
 #pragma once
 
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "base/location.h"
+#include "compile/builder.h"
 #include "compile/sources.h"
 
 namespace tilewright::compile {
 
+/// A file of op_kernel/ that may define the operator's entry. Only its preprocessed text can tell.
+struct KernelFile {
+  const SourceFile* source = nullptr;
+  IncludeSet code;
+  bool named = false;  ///< Like the operator.
+  bool for_950 = false;
+  int best_score = 0;  ///< That an entry in it could have.
+
+  /// How well an entry in this file suits the operator.
+  [[nodiscard]] int score(bool entry_named, bool fits_keys) const {
+    return (entry_named ? 8 : 0) + (named ? 4 : 0) + (for_950 ? 0 : 2) + (fits_keys ? 1 : 0);
+  }
+};
+
 struct Layout {
-  std::string op;  ///< As in OP_ADD.
+  std::string dir;  ///< Absolute.
+  std::string op;   ///< As in OP_ADD.
   std::vector<const SourceFile*> host_files;
-  IncludeSet host;
-  TokenRef entry;  ///< The name of the kernel's entry function.
-  const SourceFile* kernel_file = nullptr;
-  IncludeSet kernel;
+  std::vector<std::unique_ptr<SourceFile>> preprocessed;  ///< What `host` refers to.
+  IncludeSet host;                                        ///< The host files, preprocessed.
   Location tiling_function;
+
+  std::vector<std::string> kernel_names;  ///< Its own, and those set with ExtendCfgInfo.
+  std::vector<KernelFile> kernel_files;   ///< At least one, by falling `best_score`.
+  int least_kernel_score = 0;
+
+  /// Case and underscores make no difference.
+  [[nodiscard]] bool names_kernel(std::string_view name) const;
 };
 
 /// Throws BadInput if the folder holds no operator, or several and `options` names none of them.
-Layout find_layout(const ProjectOptions& options, Sources& host, Sources& kernel);
+Layout find_layout(const ProjectOptions& options, const Builder& builder, Sources& host,
+                   Sources& kernel);
 
-/// The names of the `__global__` functions that these files declare or define.
-std::vector<TokenRef> entries_in(const IncludeSet& code);
-
-/// What lies between the angle brackets of an entry's `template <...>`. Empty if it is no template.
-Tokens template_parameters(const TokenRef& entry);
+BadInput no_kernel(const Layout& layout);
 
 }  // namespace tilewright::compile

@@ -9,7 +9,7 @@ namespace tilewright::compile {
 
 void* load_library(const std::string& path) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw NoVerdict(describe_load_failure(dlerror()));
+  if (library == nullptr) throw_failure(describe_load_failure(dlerror()));
   return library;
 }
 

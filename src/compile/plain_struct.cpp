@@ -1,6 +1,7 @@
 // Reads the fields of a plain tiling struct from its source, since C++ cannot list them.
 #include <algorithm>
 
+#include "base/round_up.h"
 #include "compile/tiling_struct.h"
 
 namespace tilewright::compile {
@@ -48,8 +49,6 @@ class Reader {
   }
 
  private:
-  static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
-
   /// A field of this type, with no name yet.
   std::optional<TilingField> field_of(std::string_view type, int depth) {
     if (const auto* scalar = std::ranges::find(kScalars, type, &Scalar::name);

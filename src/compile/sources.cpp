@@ -27,6 +27,12 @@ std::string first_file(const std::vector<std::string>& folders, const std::strin
 
 }  // namespace
 
+Location TokenRef::location() const {
+  const auto after = std::ranges::upper_bound(file->origins, at, {}, &TokenOrigin::first_token);
+  return {after == file->origins.begin() ? file->path : std::prev(after)->path,
+          file->tokens[at].line};
+}
+
 IncludeSet::IncludeSet(const std::vector<const SourceFile*>& roots) {
   for (const SourceFile* root : roots) gather(root, files_);
   for (const SourceFile* file : files_) {
@@ -56,7 +62,8 @@ Sources::Sources(const ProjectOptions& options, Side side)
     : side_(side), dir_(clean_path(options.dir)) {
   search_path_.push_back(dir_ + (side == Side::Host ? "/op_host" : "/op_kernel"));
   for (const std::string& folder : options.include_dirs) {
-    if (!is_folder(folder)) throw BadInput("-I " + folder + ": no such folder");
+    if (!is_folder(folder))
+      throw BadInput(tr("-I {}: no such folder", "-I {}：没有这个目录", folder));
     search_path_.push_back(clean_path(folder));
   }
   search_path_.push_back(dir_ + (side == Side::Host ? "/op_kernel" : "/op_host"));
@@ -66,12 +73,11 @@ Sources::Sources(const ProjectOptions& options, Side side)
 const SourceFile& Sources::load(const std::string& path) {
   const std::string clean = clean_path(path);
   if (const auto known = files_.find(clean); known != files_.end()) return *known->second;
-  auto text = try_read_text(clean);
-  if (!text) throw BadInput("cannot read " + clean);
-  if (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
+  std::string text = read_text(clean);
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   SourceFile& file = *(files_[clean] = std::make_unique<SourceFile>());
   file.path = clean;
-  file.text = std::move(*text);
+  file.text = std::move(text);
   file.tokens = tokenize(file.text);
   resolve_includes(file);
   return file;

@@ -5,16 +5,20 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/location.h"
 #include "base/signature.h"
 #include "compile/tokens.h"
 
 namespace tilewright::compile {
 
 enum class Side : uint8_t { Host, Kernel };
+
+using NameSet = std::set<std::string, std::less<>>;
 
 struct SourceFile;
 
@@ -24,11 +28,19 @@ struct Include {
   std::string ours;                  ///< A header below ascendc/.
 };
 
+/// In preprocessed text, the file that the tokens from `first_token` on came from.
+struct TokenOrigin {
+  size_t first_token = 0;
+  std::string path;
+};
+
+/// A file as it was written, or the preprocessor's output.
 struct SourceFile {
   std::string path;  ///< Absolute.
   std::string text;
   std::vector<Token> tokens;
   std::vector<Include> includes;  ///< Those of the system and those not found are left out.
+  std::vector<TokenOrigin> origins;
 };
 
 /// One token of one file.
@@ -36,7 +48,7 @@ struct TokenRef {
   const SourceFile* file = nullptr;
   size_t at = 0;
 
-  [[nodiscard]] int line() const { return file->tokens[at].line; }
+  [[nodiscard]] Location location() const;
   /// The text of the token that is `offset` further on.
   [[nodiscard]] std::string_view near(int offset) const {
     return text_at(file->tokens, at + offset);
@@ -44,7 +56,8 @@ struct TokenRef {
   [[nodiscard]] std::vector<Tokens> arguments() const { return arguments_of(file->tokens, at); }
 };
 
-/// Some files, with all that they include under any condition.
+/// Some files, with all that they include under any condition, and their names indexed. Only of
+/// preprocessed files does it tell what the compiler sees.
 class IncludeSet {
  public:
   IncludeSet() = default;
@@ -53,6 +66,8 @@ class IncludeSet {
   [[nodiscard]] const std::vector<const SourceFile*>& files() const { return files_; }
   [[nodiscard]] bool has(std::string_view name) const { return !find(name).empty(); }
   [[nodiscard]] const std::vector<TokenRef>& find(std::string_view name) const;
+
+  [[nodiscard]] const auto& names() const { return names_; }
 
   /// The value of an expression of whole numbers and of constants that these files define.
   [[nodiscard]] std::optional<uint64_t> evaluate(Tokens expression) const;

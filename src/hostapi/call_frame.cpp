@@ -1,7 +1,6 @@
 #include "hostapi/call_frame.h"
 
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <cctype>
 #include <cstring>
 
@@ -12,10 +11,12 @@ namespace {
 
 host::Chip chip_of(const Soc& soc) {
   using platform_ascendc::SocVersion;
-  // In the order of Arch.
-  constexpr SocVersion kVersions[] = {SocVersion::ASCEND910, SocVersion::ASCEND310P,
-                                      SocVersion::ASCEND310B, SocVersion::ASCEND910B,
-                                      SocVersion::ASCEND950};
+  using Version = std::pair<Arch, SocVersion>;
+  constexpr Version kVersions[] = {{Arch::A910, SocVersion::ASCEND910},
+                                   {Arch::A310P, SocVersion::ASCEND310P},
+                                   {Arch::A310B, SocVersion::ASCEND310B},
+                                   {Arch::A2, SocVersion::ASCEND910B},
+                                   {Arch::A950, SocVersion::ASCEND950}};
   host::Chip chip{};
   soc.name.copy(chip.name, sizeof chip.name - 1);
   // The platform spells the family "Ascend910B".
@@ -24,7 +25,7 @@ host::Chip chip_of(const Soc& soc) {
     if (i == 0 || i >= std::strlen("ascend"))
       chip.family[i] = static_cast<char>(std::toupper(chip.family[i]));
   }
-  chip.version = kVersions[static_cast<int>(soc.arch)];
+  chip.version = std::ranges::find(kVersions, soc.arch, &Version::first)->second;
   chip.arch = static_cast<NpuArch>(soc.npu_arch);
   chip.cores = soc.cores;
   chip.cube_cores = soc.cube_cores;
@@ -43,8 +44,9 @@ host::Tensors CallFrame::TensorStore::fill(std::span<const HostTensor> given,
   parameters.clear();
   for (const HostTensor& one : given) {
     if (one.shape.size() > gert::Shape::kMaxDimNum) {
-      throw BadInput(fmt::format("a shape has {} dimensions, but an operator takes at most {}",
-                                 one.shape.size(), gert::Shape::kMaxDimNum));
+      throw BadInput(tr("a shape has {} dimensions, but an operator takes at most {}",
+                        "某个形状有 {} 维，但算子最多接受 {} 维", one.shape.size(),
+                        gert::Shape::kMaxDimNum));
     }
     gert::Tensor& tensor = tensors.emplace_back();
     for (const int64_t dim : one.shape) {

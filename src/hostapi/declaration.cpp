@@ -1,7 +1,5 @@
 #include "hostapi/declaration.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -142,11 +140,14 @@ void add_combinations(Declaration& declaration, const host::OperatorRecord& reco
     }
   }
   if (signature.combinations != 0) return;
-  throw NoVerdict(unmodelled == ge::DT_UNDEFINED
-                      ? fmt::format("{} has an input or output with no DataType", signature.name)
-                      : fmt::format("{} needs the type {}, which Tilewright does not model",
-                                    signature.name,
-                                    ge::TypeUtils::DataTypeToSerialString(unmodelled)));
+  if (unmodelled == ge::DT_UNDEFINED) {
+    throw NoVerdict(Reason::CompileError, tr("{} has an input or output with no DataType",
+                                             "{} 有输入或输出没有设置 DataType", signature.name));
+  }
+  throw NoVerdict(Reason::NotModelled,
+                  tr("{} needs the type {}, which Tilewright does not model",
+                     "{} 需要数据类型 {}，Tilewright 对此尚未建模", signature.name,
+                     ge::TypeUtils::DataTypeToSerialString(unmodelled)));
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "hostapi/host_side.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <csignal>
@@ -11,6 +9,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/rules.h"
 #include "base/text.h"
 #include "hostapi/call_frame.h"
 #include "hostapi/registry.h"
@@ -56,12 +55,18 @@ MacroStructs macro_structs_of(const Registry& registry, const std::string& op) {
 
 /// The device gives the size of the largest struct and 8 bytes. Only the compiler knows the size of
 /// a plain struct, so that gets more room than any needs.
-size_t capacity_for(const MacroStructs& structs, const Layout& layout) {
-  if (layout.kernel.has("REGISTER_TILING_DEFAULT")) return kSpareBytes;
-  if (!structs.usual || layout.kernel.has("REGISTER_NONE_TILING")) return kUsualCapacity;
+size_t capacity_for(const MacroStructs& structs, const TilingRegistration& registration) {
+  if (!registration.default_struct.empty()) return kSpareBytes;
+  if (!structs.usual || registration.none) return kUsualCapacity;
   size_t largest = 0;
   for (const TilingStruct& one : structs.all) largest = std::max(largest, one.bytes);
   return largest + 8;
+}
+
+Finding placed(Finding finding, const Location& location) {
+  finding.file = location.file;
+  finding.line = location.line;
+  return finding;
 }
 
 /// Tells an output that InferShape left alone from a scalar.
@@ -95,19 +100,33 @@ HostSide::HostSide(const Layout& layout, const std::string& library)
   const Registry& registry = load_host_library(library);
   const auto record = registry.operators.find(layout.op);
   if (record == registry.operators.end() || !record->second.declared) {
-    throw NoVerdict(fmt::format(
-        "OP_ADD({}) is in the source, but a condition keeps it from being compiled", layout.op));
+    throw NoVerdict(Reason::CompileError,
+                    tr("OP_ADD({0}) declares no operator: the constructor of {0} must pass its "
+                       "name on to OpDef",
+                       "OP_ADD({0}) 没有声明算子：{0} 的构造函数必须把名字传给 OpDef", layout.op),
+                    layout.tiling_function);
   }
   functions_ = record->second.functions;
   declaration_ = declaration_of(layout.op, record->second);
   if (functions_.tiling == nullptr) {
-    throw NoVerdict(
-        fmt::format("{} has no tiling function for the chips that Tilewright models: nothing calls "
-                    "SetTiling or IMPL_OP_OPTILING for it",
-                    layout.op));
+    // The open repositories give some operators a tiling function only for the 950.
+    const auto socs = socs_of(declaration_.signature.families);
+    const bool for_950 = std::ranges::any_of(socs, [](const Soc* soc) { return !soc->runs(); });
+    throw NoVerdict(for_950 ? Reason::NotModelled : Reason::CompileError,
+                    tr("{} has no tiling function for the chips that Tilewright models: nothing "
+                       "calls SetTiling or IMPL_OP_OPTILING for it",
+                       "{} 没有适用于 Tilewright 所建模芯片的 Tiling 函数：没有为它调用 SetTiling "
+                       "或 IMPL_OP_OPTILING",
+                       layout.op),
+                    layout.tiling_function);
   }
   declaration_.structs = macro_structs_of(registry, layout.op);
-  capacity_ = std::max(capacity_for(declaration_.structs, layout), functions_.tiling_capacity);
+}
+
+void HostSide::make_room(const TilingRegistration& registration) {
+  default_struct_ = registration.default_struct;
+  capacity_ =
+      std::max(capacity_for(declaration_.structs, registration), functions_.tiling_capacity);
   frame_->tiling_data.resize(capacity_ + kSpareBytes);
 }
 
@@ -156,13 +175,8 @@ bool HostSide::parse_compile_info() {
   return true;
 }
 
-Finding HostSide::finding(Kind kind, std::string message, std::string hint) const {
-  return {kind,
-          Severity::Error,
-          std::move(message),
-          std::move(hint),
-          layout_.tiling_function.file,
-          layout_.tiling_function.line};
+Finding HostSide::at_tiling_function(Finding finding) const {
+  return placed(std::move(finding), layout_.tiling_function);
 }
 
 TilingResult HostSide::tile(const HostCall& call) {
@@ -176,33 +190,27 @@ TilingResult HostSide::tile(const HostCall& call) {
   try {
     if (parse_compile_info() && functions_.tiling(&context) == ge::GRAPH_SUCCESS)
       return collect(call, decision);
-    result.refusal = traces.last_error;
+    result.refusal = verbatim(traces.last_error);
     if (decision.refused_bytes != 0) {
-      result.findings.push_back(
-          finding(Kind::InvalidLaunch,
-                  fmt::format("GetTilingData asks for {} bytes, but there is room for {}",
-                              decision.refused_bytes, capacity_),
-                  "register the same struct that the tiling function fills in"));
+      result.findings.push_back(at_tiling_function(
+          finding<Rule::TilingStructTooLarge>(Severity::Error, decision.refused_bytes, capacity_)));
     }
   } catch (const std::exception& error) {
-    result.findings.push_back(finding(
-        Kind::Crash,
-        fmt::format("the tiling function throws an exception: {}", to_utf8(error.what())), ""));
+    result.findings.push_back(at_tiling_function(finding<Rule::TilingThrows>(
+        Severity::Error, phrase<PhraseId::ExceptionText>(to_utf8(error.what())))));
   } catch (...) {
-    result.findings.push_back(finding(Kind::Crash, "the tiling function throws an exception", ""));
+    result.findings.push_back(at_tiling_function(finding<Rule::TilingThrows>(Severity::Error, "")));
   }
   return result;
 }
 
 TilingResult HostSide::collect(const HostCall& call, const host::Decision& decision) {
-  TilingResult result{Tiling{decision.block_dim, decision.key}, "", std::move(traces.findings)};
+  TilingResult result{Tiling{decision.block_dim, decision.key}, {}, std::move(traces.findings)};
   Tiling& tiling = *result.tiling;
   const size_t size = decision.data.GetDataSize();
   if (size > capacity_ && result.findings.empty()) {
-    result.findings.push_back(finding(
-        Kind::InvalidLaunch,
-        fmt::format("the tiling data has {} bytes, but there is room for {}", size, capacity_),
-        "pass SetDataSize the size of the registered tiling data"));
+    result.findings.push_back(
+        at_tiling_function(finding<Rule::TilingDataTooLarge>(Severity::Error, size, capacity_)));
   }
   const std::byte* data = frame_->tiling_data.data();
   tiling.data.assign(data, data + std::min(size, capacity_));
@@ -221,9 +229,8 @@ const TilingStruct* HostSide::struct_of(const host::Decision& decision) {
   std::string name(decision.plain_struct != nullptr ? last_name_in(decision.plain_struct) : "");
   if (name.empty()) {
     if (const TilingStruct* layout = declaration_.structs.for_key(decision.key)) return layout;
-    const auto& registered = layout_.kernel.find("REGISTER_TILING_DEFAULT");
-    if (registered.empty() || registered[0].arguments().empty()) return nullptr;
-    name = registered[0].arguments()[0].back().text;
+    if (default_struct_.empty()) return nullptr;
+    name = default_struct_;
   }
   const size_t size = decision.data.GetDataSize();
   const auto [known, is_new] = plain_structs_.try_emplace({name, size});
@@ -233,13 +240,8 @@ const TilingStruct* HostSide::struct_of(const host::Decision& decision) {
 }
 
 void note_unsaved_tiling_data(size_t bytes, size_t capacity, Site site) {
-  traces.findings.push_back(
-      {Kind::InvalidLaunch, Severity::Error,
-       fmt::format(
-           "SaveToBuffer saves nothing: the tiling data has {} bytes, but there is room for {}",
-           bytes, capacity),
-       "the room follows from the structs that REGISTER_TILING_DATA_CLASS registers", site.file,
-       site.line});
+  traces.findings.push_back(placed(
+      finding<Rule::TilingDataNotSaved>(Severity::Error, bytes, capacity), {site.file, site.line}));
 }
 
 std::optional<Location> take_host_fault() {

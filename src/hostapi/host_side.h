@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compile/kernel_code.h"
 #include "compile/layout.h"
 #include "compile/tiling_struct.h"
 #include "hostapi/declaration.h"
@@ -24,6 +25,9 @@ class HostSide {
 
   [[nodiscard]] const compile::Declaration& declaration() const { return declaration_; }
 
+  /// Sizes the storage for the tiling data, as the kernel needs it. Call it before `tile`.
+  void make_room(const compile::TilingRegistration& registration);
+
   std::vector<std::optional<Shape>> infer_shapes(const HostCall& call);
   TilingResult tile(const HostCall& call);
 
@@ -33,12 +37,13 @@ class HostSide {
   bool parse_compile_info();
   TilingResult collect(const HostCall& call, const host::Decision& decision);
   const compile::TilingStruct* struct_of(const host::Decision& decision);
-  [[nodiscard]] Finding finding(Kind kind, std::string message, std::string hint) const;
+  [[nodiscard]] Finding at_tiling_function(Finding finding) const;
 
   const compile::Layout& layout_;
   host::Functions functions_;
   compile::Declaration declaration_;
   std::map<std::pair<std::string, size_t>, std::optional<compile::TilingStruct>> plain_structs_;
+  std::string default_struct_;
   size_t capacity_ = 0;
   std::unique_ptr<Frame> frame_;
 };

@@ -17,21 +17,13 @@ using namespace hostapi;
 namespace {
 
 Unit host_unit(const Sources& sources, const Layout& layout) {
-  Unit unit = copy_sources(sources, layout.host, {});
+  const IncludeSet code(layout.host_files);
+  Unit unit = copy_sources(sources, code);
   for (const SourceFile* file : layout.host_files) {
     unit.files.emplace_back(fmt::format("host-{}.cpp", unit.files.size()),
-                            fmt::format("{}#include \"{}\"\n", fault_handlers("host_fault"),
-                                        copy_name(layout.host, file)));
+                            fault_handlers("host_fault") + include_of(code, file));
   }
   return unit;
-}
-
-std::vector<std::string> paths_of(const Layout& layout) {
-  std::vector<std::string> paths;
-  for (const IncludeSet* side : {&layout.host, &layout.kernel}) {
-    for (const SourceFile* file : side->files()) paths.push_back(file->path);
-  }
-  return paths;
 }
 
 }  // namespace
@@ -40,11 +32,21 @@ struct Project::State {
   explicit State(const ProjectOptions& options)
       : host_sources(options, Side::Host),
         kernel_sources(options, Side::Kernel),
-        layout(find_layout(options, host_sources, kernel_sources)),
         builder(clean_path(options.dir)),
+        layout(find_layout(options, builder, host_sources, kernel_sources)),
         kernels(builder, kernel_sources, layout),
         host(layout, build_host()),
-        locator(paths_of(layout)) {}
+        locator(paths()) {
+    host.make_room(kernels.registration(host.declaration()));
+  }
+
+  [[nodiscard]] std::vector<std::string> paths() const {
+    std::vector<std::string> all = own_files(host_sources, IncludeSet(layout.host_files));
+    for (const KernelFile& file : layout.kernel_files) {
+      for (std::string& path : own_files(kernel_sources, file.code)) all.push_back(std::move(path));
+    }
+    return all;
+  }
 
   std::string build_host() {
     const Unit unit = host_unit(host_sources, layout);
@@ -54,8 +56,8 @@ struct Project::State {
 
   Sources host_sources;
   Sources kernel_sources;
-  Layout layout;
   Builder builder;
+  Layout layout;
   Kernels kernels;
   HostSide host;
   Locator locator;
@@ -81,12 +83,9 @@ KernelEntry Project::kernel(const Soc& soc, int combination, uint64_t tiling_key
   return state_->kernels.entry(state_->host.declaration(), soc, combination, tiling_key);
 }
 
-Compilers Project::compilers() const { return {state_->builder.name(), state_->builder.name()}; }
+Compilers Project::compilers() const { return state_->kernels.compilers(); }
 
-Location Project::kernel_position() const {
-  const TokenRef& entry = state_->layout.entry;
-  return {entry.file->path, entry.line()};
-}
+Location Project::kernel_position() const { return state_->kernels.position(); }
 
 Location Project::tiling_position() const { return state_->layout.tiling_function; }
 

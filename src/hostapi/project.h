@@ -37,7 +37,7 @@ struct HostCall {
 
 struct TilingResult {
   std::optional<Tiling> tiling;   ///< Absent if the tiling function refused.
-  std::string refusal;            ///< The last error that it logged.
+  Prose refusal;                  ///< The last error that it logged.
   std::vector<Finding> findings;  ///< Such as tiling data that does not fit.
 };
 

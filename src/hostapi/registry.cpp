@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "compile/library.h"
 
 namespace tilewright::hostapi {
@@ -46,7 +47,8 @@ const Registry& load_host_library(const std::string& path) {
     for (const auto& declare : std::exchange(loading->declarations, {})) declare();
     for (const auto& configure : std::exchange(loading->configurations, {})) configure();
   } catch (const std::exception& error) {
-    throw NoVerdict(std::string("the operator's OpDef throws an exception: ") + error.what());
+    throw NoVerdict(Reason::CompileError, tr("the operator's OpDef throws an exception: {}",
+                                             "算子的 OpDef 抛出异常：{}", to_utf8(error.what())));
   }
   return loading->registry;
 }

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/round_up.h"
 #include "hostapi/host_side.h"
 
 namespace tilewright::hostapi {
@@ -15,8 +16,6 @@ using host::FieldKind;
 using optiling::TilingDef;
 
 constexpr size_t kStructAlignment = 8;
-
-size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 const std::byte* value_of(const TilingDef& data, const Field& field) {
   return reinterpret_cast<const std::byte*>(&data) + field.value_at;

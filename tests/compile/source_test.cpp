@@ -3,7 +3,8 @@
 
 #include "base/process.h"
 #include "compile/diagnostics.h"
-#include "compile/layout.h"
+#include "compile/entries.h"
+#include "compile/preprocessed.h"
 #include "compile/tiling_struct.h"
 #include "tilewright_entry/template_keys.h"
 
@@ -36,9 +37,6 @@ TEST(Tokens, LeaveOutWhatTheCompilerDoesNotSee) {
 
 TEST(Entries, AreFoundBehindAnyQualifiers) {
   const Source source(R"(
-    #ifndef __global__
-    #define __global__
-    #endif
     // __global__ void commented(int);
     namespace done {}
     namespace a::b { extern "C" __global__ __aicore__ void
@@ -47,7 +45,7 @@ TEST(Entries, AreFoundBehindAnyQualifiers) {
   const auto entries = entries_in(source.code);
   ASSERT_EQ(entries.size(), 2U);
   EXPECT_EQ(entries[0].near(0), "first");
-  EXPECT_EQ(entries[0].line(), 8);
+  EXPECT_EQ(entries[0].location().line, 5);
   EXPECT_EQ(namespace_at(source.tokens, entries[0].at), "a::b::");
   EXPECT_EQ(entries[1].near(0), "second");
   EXPECT_EQ(namespace_at(source.tokens, entries[1].at), "");
@@ -112,29 +110,76 @@ TEST(TemplateKeys, PackEachArgumentFromTheLowestBitUp) {
   EXPECT_EQ(key_of(kDeclared, {27, 0}), kInvalidKey);
 }
 
-TEST(Diagnostics, NameWhatIsMissingInEitherCompilersWords) {
-  const std::string own[] = {"/op/k.cpp"};
-  const std::pair<const char*, const char*> cases[] = {
-      {"/op/k.cpp:3:1: error: 'Foo' was not declared in this scope; did you mean 'Fog'?",
-       "k.cpp:3: 'Foo' is neither"},
-      {"/op/k.cpp:3:1: error: no member named 'Foo' in namespace 'AscendC'",
-       "k.cpp:3: 'Foo' is neither"},
-      {"/op/k.cpp:3:1: error: 'Foo' in namespace 'AscendC' does not name a type",
-       "k.cpp:3: 'Foo' is neither"},
-      {"/op/k.cpp:3:1: error: expected ';'\n/op/k.cpp:9:1: error: unknown type name 'TCubeTiling'",
-       "k.cpp:9: 'TCubeTiling' belongs to the Cube"},
-      {"/op/k.cpp:1:1: fatal error: 'hccl/hccl.h' file not found",
-       "k.cpp:1: 'hccl' belongs to communication"},
-      {"ld: k.o: undefined reference to `f(int)'", "'f(int)' is used, but"},
-      {"g++: fatal error: Killed signal terminated program cc1plus",
-       "the operator does not compile\nerror: Killed"},
+TEST(Preprocessed, KeepsLinesAndDependsOnlyOnTheCode) {
+  const auto normal = [](std::string_view output) {
+    return normalize(output, [](const std::string& path, bool system) {
+      return path.starts_with("/scratch") ? FileOrigin::Generated
+             : system                     ? FileOrigin::Library
+                                          : FileOrigin::User;
+    });
   };
-  for (const auto& [output, start] : cases) {
-    const std::string text = describe_failure(output, "/op", own);
-    EXPECT_TRUE(text.starts_with(start)) << text;
+  const std::string text = normal(
+      "# 1 \"/scratch-1/k.cpp\"\n\n\n# 1 \"/\\347\\256\\227 \\\"a\\\\\" 1\na\n\n\nb\n"
+      "# 1 \"/usr/x\" 1 3 4\nsystem\n# 40 \"/k.cpp\" 2\n#pragma unroll N\nc\n");
+  EXPECT_EQ(normal("# 1 \"/scratch-2/k.cpp\"\n# 1 \"/算 \\\"a\\\\\"\na\n# 4 \"/算 \\\"a\\\\\"\nb\n"
+                   "# 1 \"/usr/x\" 3\nsystem\n# 41 \"/k.cpp\"\nc\n"),
+            text);
+  const auto file = read_preprocessed(text);
+  const IncludeSet code({file.get()});
+  EXPECT_EQ(code.find("b").at(0).location(), (Location{"/算 \"a\\", 4}));
+  EXPECT_EQ(code.find("c").at(0).location(), (Location{"/k.cpp", 41}));
+  EXPECT_FALSE(code.has("system"));
+}
+
+TEST(Diagnostics, TellTheUsersSlipFromWhatIsNotModelled) {
+  using enum Reason;
+  const std::string own[] = {"/op/k.cpp"};
+  const std::tuple<const char*, Reason, const char*> cases[] = {
+      {"'Foo' was not declared in this scope; did you mean 'Fog'?", CompileError,
+       "'Foo' is not declared; did you mean 'Fog'?"},
+      {"no member named 'DataCoppy' in namespace 'AscendC'", CompileError, "mean 'DataCopy'?"},
+      {"'Frobnicate' in namespace 'AscendC' does not name a type", CompileError, "is not declared"},
+      {"'Init' was not declared in this scope", CompileError, "'Init' is not declared"},
+      {"'DataCopy' was not declared in this scope; did you mean 'AscendC::DataCopy'?", CompileError,
+       "mean 'AscendC::DataCopy'?"},
+      {"'class Mine' has no member named 'ToFile'", CompileError, "no member 'ToFile'"},
+      {"'class AscendC::TPipe' has no member named 'EnQue'", CompileError, "no member 'EnQue'"},
+      {"'PhiloxRandom' is not a member of 'AscendC'", NotModelled, "documents 'PhiloxRandom'"},
+      {"use of undeclared identifier 'PhiloxRandom'", NotModelled, "documents 'PhiloxRandom'"},
+      {"'PhiloxRandom' is not a member of 'mine'", CompileError, "is not declared"},
+      {"unknown type name 'TCubeTiling'", NotModelled, "'TCubeTiling' belongs to the Cube"},
+      {"'hccl/hccl.h' file not found", NotModelled, "'hccl' belongs to communication"},
+      {"mine.h: No such file or directory", CompileError, "give its folder with -I"},
+      {"expected ';'", CompileError, "does not compile\nk.cpp:3: error: expected ';'"},
+  };
+  for (const auto& [error, reason, words] : cases) {
+    const Failure failure =
+        describe_failure(std::string("/op/k.cpp:3:1: error: ") + error, "/op", own);
+    EXPECT_EQ(failure.reason, reason) << error;
+    EXPECT_EQ(failure.location, (Location{"/op/k.cpp", 3})) << error;
+    const std::string& text = failure.message.in(Language::English);
+    EXPECT_NE(text.find(words), std::string::npos) << text;
+    EXPECT_NE(failure.message.in(Language::Chinese), text);
   }
-  EXPECT_TRUE(
-      describe_load_failure("x.so: undefined symbol: _Z1fi").starts_with("'f(int)' is used"));
+}
+
+TEST(Diagnostics, NameFailuresThatHaveNoLine) {
+  const Failure link = describe_failure("ld: k.o: undefined reference to `f(int)'", "/op", {});
+  EXPECT_TRUE(link.message.in(Language::English).starts_with("'f(int)' is used, but"));
+  EXPECT_EQ(describe_load_failure("x.so: undefined symbol: _Z1fi").message, link.message);
+  EXPECT_EQ(
+      describe_failure("g++: fatal error: Killed signal terminated program cc1plus", "/op", {})
+          .reason,
+      Reason::Environment);
+}
+
+TEST(Process, TakesAFolderAndVariablesAndReportsItsEnd) {
+  Process child(
+      {"sh", "-c", "echo $PWD $HOME; echo hi >&3; exit 7"},
+      {.channel = true, .captures_output = true, .environment = {"HOME=here"}, .folder = "/"});
+  EXPECT_EQ(child.read_output(), "/ here\n");
+  EXPECT_EQ(describe_exit(child.wait()).in(Language::English), "exits with status 7");
+  EXPECT_THROW(Process({"no-such-program"}), std::system_error);
 }
 
 TEST(Compiler, IsSplitIntoWordsWithNothingExpanded) {

@@ -126,11 +126,17 @@ def folder(tmp_path_factory):
             '#include "absent.h"',
             "op_kernel/tiny.cpp:2: cannot find the header 'absent.h'",
         ),
-        ("// body", "AscendC::Frobnicate(x);", "op_kernel/tiny.cpp:4: 'Frobnicate' is neither"),
+        (
+            "// body",
+            "AscendC::Frobnicate(x);",
+            "op_kernel/tiny.cpp:4: 'Frobnicate' is not declared",
+        ),
+        ("// body", "AscendC::PhiloxRandom(x);", "tiny.cpp:4: the vendor documents 'PhiloxRandom'"),
+        ("// body", "PipeBarrier<PIPE_ALL>();", "did you mean 'AscendC::PipeBarrier'"),
         ("// body", "void elsewhere(int); elsewhere(1);", "'elsewhere' is used, but"),
         ("// body", "GET_TILING_DATA(data, tiling);", "REGISTER_TILING_DATA_CLASS"),
         ("GM_ADDR space", "GM_ADDR z, GM_ADDR space", "takes 5 parameters, but a launch passes 4"),
-        ("// host", "context->GetMoon();", "op_host/tiny.cpp:3: 'GetMoon' is neither"),
+        ("// host", "context->GetMoon();", "op_host/tiny.cpp:3: there is no member 'GetMoon'"),
         (".SetTiling(Tile)", "", "Tiny has no tiling function"),
     ],
 )
@@ -141,6 +147,48 @@ def test_what_is_missing_is_one_line(tilewright, folder, mark, code, words):
     assert result.returncode == 3
     [line] = result.stderr.splitlines()
     assert words in line
+
+
+def test_only_what_the_compiler_sees_counts(tilewright, tmp_path):
+    host = "#define DECLARE(name) OP_ADD(name)\n" + HOST.replace(
+        "OP_ADD(Tiny);", "#ifdef OLD\nOP_ADD(Old);\n#endif\nDECLARE(Tiny);"
+    )
+    kernel = """#include "kernel_operator.h"
+#include "graph/types.h"
+#define HEADER "chip.h"
+#include HEADER
+#define ENTRY(name) extern "C" __global__ __aicore__ void name
+#define PASTE(a, b) a##b
+#ifdef OLD
+constexpr int INT_MAX = 1;
+ENTRY(tiny)(GM_ADDR x) { REGISTER_TILING_DEFAULT(Gone); TILING_KEY_IS(9); }
+#else
+static_assert(INT_MAX > 1 && sizeof(PASTE(DTY, PE_X)) == (ORIG_DTYPE_X == DT_FLOAT ? 4 : 2));
+ENTRY(PASTE(ti, ny))(GM_ADDR x, GM_ADDR y, GM_ADDR space, GM_ADDR tiling) {
+  if (TILING_KEY_IS(KEY)) return;
+}
+#endif
+"""
+    folder = write(tmp_path / "project", host, kernel)
+    (folder / "op_kernel/chip.h").write_text(
+        "#if __CCE_AICORE__ == 220\n#define KEY 220\n#else\n#define KEY 1\n#endif\n"
+    )
+    for soc, key in (("910b", 220), ("310p", 1)):
+        result = tilewright("build", folder, "--soc", soc, "--json")
+        assert result.returncode == 0, result.stdout + result.stderr
+        assert (result.json["operator"], result.json["tiling_keys"]) == ("Tiny", [key])
+
+
+def test_a_directive_may_test_the_tiling_key(tilewright, folder):
+    host = HOST.replace("// host", "context->SetTilingKey(5);")
+    body = """#define FIVE TILING_KEY_IS(5)
+#if FIVE
+  AscendC::printf("key five");
+#else
+#error no such key
+#endif"""
+    write(folder, host, KERNEL.replace("// body", body))
+    assert "key five" in tilewright("run", folder, "--shape", 8).stderr
 
 
 @pytest.mark.skipif(shutil.which("clang++") is None, reason="clang++ is not installed")
