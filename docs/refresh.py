@@ -6,8 +6,12 @@
 In a `console` block, each line that starts with "$ " is a command, and the lines under it are its
 standard output. A comment `<!-- $ command -->` is run too: it makes a figure in docs/figures. A
 page's commands run in order, in an empty folder that links to the checkout's operators.
+
+The text between `<!-- rules -->` and `<!-- end of rules -->` lists the rules of the kind that the
+heading above it names, as `tilewright rules` gives them. A page named *.zh.md gets them in Chinese.
 """
 
+import json
 import os
 import re
 import subprocess
@@ -27,6 +31,12 @@ EXAMPLE = re.compile(
 COMMAND = re.compile(
     r"^\$ ((?:.*\\\n)*(?:.*<<-? ?['\"]?(\w+)['\"]?.*\n(?:.*\n)*?\2$|.*))", re.MULTILINE
 )
+RULES = re.compile(
+    r"(?P<before>^### `(?P<kind>[\w-]+)`\n(?:(?!^#).*\n)*?<!-- rules -->\n)"
+    r"(?:.*\n)*?(?=<!-- end of)",
+    re.MULTILINE,
+)
+RULES_HEADER = {"en": "| Rule | Message | Hint |", "zh": "| 规则 | 消息 | 提示 |"}
 TIME = re.compile(r'[\d.]+ (?:ms|s|seconds)\b|"kernel_seconds": [\d.e-]+')
 
 
@@ -40,6 +50,10 @@ class Fresh:
 
 def pages() -> list[Path]:
     return sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+
+
+def language_of(page: Path) -> str:
+    return "zh" if page.name.endswith(".zh.md") else "en"
 
 
 def without_times(text: str) -> str:
@@ -65,7 +79,34 @@ def run(command: str, folder: Path, environment: dict[str, str]) -> str:
     return output.rstrip("\n") + "\n" if output.strip() else ""
 
 
-def refreshed(text: str, environment: dict[str, str]) -> Fresh:
+def cell(text: str | None) -> str:
+    """Plain text as a table's cell. What the program fills in, such as {core}, is set as code."""
+    parts = re.split(r"(\{[^{}]*\})", text or "")
+    parts[::2] = [re.sub(r"([\\`*_<\[|$])", r"\\\1", part) for part in parts[::2]]
+    parts[1::2] = [f"`{part}`" for part in parts[1::2]]
+    return "".join(parts).replace("``", "").replace("\n", " ")
+
+
+def with_rules(text: str, language: str, environment: dict[str, str]) -> str:
+    if not RULES.search(text):
+        return text
+    rules = json.loads(run(f"tilewright rules --json --lang {language}", ROOT, environment))[
+        "rules"
+    ]
+
+    def table(section: re.Match[str]) -> str:
+        rows = [
+            f"| `{rule['rule']}` | {cell(rule['message'])} | {cell(rule['hint'])} |"
+            for rule in rules
+            if rule["kind"] == section["kind"]
+        ]
+        return "\n".join([section["before"], RULES_HEADER[language], "|---|---|---|", *rows, "\n"])
+
+    return RULES.sub(table, text)
+
+
+def refreshed(text: str, environment: dict[str, str], language: str = "en") -> Fresh:
+    text = with_rules(text, language, environment)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         (folder / FIGURES).mkdir(parents=True)
@@ -97,7 +138,7 @@ def main() -> None:
     }
     for page in [Path(name).resolve() for name in sys.argv[1:]] or pages():
         try:
-            fresh = refreshed(page.read_text("utf-8"), environment)
+            fresh = refreshed(page.read_text("utf-8"), environment, language_of(page))
         except RuntimeError as failure:
             sys.exit(f"{page.name}: {failure}")
         for path, text in {page: fresh.text, **fresh.figures}.items():

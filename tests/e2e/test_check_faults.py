@@ -97,8 +97,6 @@ def test_an_offset_in_32_bits_is_labelled_as_seen_only_at_very_large_sizes(check
     assert any("only at very large sizes" in line for line in finding["details"])
 
 
-def test_every_kind_has_an_example_and_a_section(root):
-    page = (root / "docs/findings.md").read_text(encoding="utf-8")
-    sections = {line[4:].strip("`") for line in page.splitlines() if line.startswith("### ")}
-    assert sections == {fault.kind for fault in FAULTS}
-    assert len(sections) == 17
+def test_every_kind_has_an_example(tilewright):
+    kinds = {rule["kind"] for rule in tilewright("rules", "--json").json["rules"]}
+    assert kinds == {fault.kind for fault in FAULTS}

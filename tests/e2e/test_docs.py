@@ -12,12 +12,22 @@ import refresh  # noqa: E402
 each_page = pytest.mark.parametrize("page", refresh.pages(), ids=lambda page: page.name)
 STALE = "is stale: run python3 docs/refresh.py"
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+CHINESE = [page for page in refresh.pages() if refresh.language_of(page) == "zh"]
+
+
+def prose_of(page):
+    return FENCED.sub("", page.read_text("utf-8"))
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 @each_page
 def test_examples_and_figures_are_fresh(page, environment):
     text = page.read_text("utf-8")
-    fresh = refresh.refreshed(text, environment)
+    fresh = refresh.refreshed(text, environment, refresh.language_of(page))
     assert text == fresh.text, f"{page.name} {STALE}"
     for path, figure in fresh.figures.items():
         assert path.exists() and path.read_text("utf-8") == figure, f"{path.name} {STALE}"
@@ -45,9 +55,41 @@ def test_commands_that_are_not_run_have_real_flags(page, tilewright):
 
 @each_page
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`\n]*`", "", FENCED.sub("", page.read_text("utf-8")))
-    for target in re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose):
-        assert (page.parent / target).exists(), target
+    prose = re.sub(r"`[^`\n]*`|\\\[[^]]*\]", "", prose_of(page))
+    for target, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)", prose):
+        path = page.parent / (target or page.name)
+        assert path.exists(), target
+        assert not anchor or anchor in anchors_of(path), f"{target}#{anchor}"
+
+
+@pytest.mark.parametrize("name", ["findings.md", "findings.zh.md"])
+def test_every_rule_is_in_the_section_of_its_kind(root, tilewright, name):
+    text = (root / "docs" / name).read_text("utf-8")
+    sections = dict(re.findall(r"(?ms)^### `([\w-]+)`$(.*?)(?=^#|\Z)", text))
+    rules = tilewright("rules", "--json").json["rules"]
+    assert sections.keys() == {rule["kind"] for rule in rules}
+    for rule in rules:
+        assert f"| `{rule['rule']}` |" in sections[rule["kind"]], f"{name} {STALE}"
+
+
+def outline_of(page):
+    """What a translation keeps: headings' levels, tables' rows, figures and code."""
+    text = page.read_text("utf-8")
+    marks = re.findall(r"(?m)^(#+(?= )|\||!\[)", prose_of(page))
+    code = [
+        "\n".join(found[1] for found in refresh.COMMAND.finditer(block))
+        if kind == "console"
+        else re.sub(r"(?m)\s*(//|# ).*", "", block)
+        for kind, block in FENCED.findall(text)
+    ]
+    return marks, [block.replace(" --lang zh", "") for block in code]
+
+
+@pytest.mark.parametrize("page", CHINESE, ids=lambda page: page.name)
+def test_a_chinese_page_is_in_step_with_its_original(page):
+    original = page.with_name(page.name.replace(".zh.md", ".md"))
+    assert outline_of(page) == outline_of(original)
+    assert f"]({page.name})" in prose_of(original) and f"]({original.name})" in prose_of(page)
 
 
 @pytest.mark.parametrize(
