@@ -27,7 +27,7 @@ std::string_view name_of(Reason reason) {
 }
 
 void throw_failure(const Failure& failure) {
-  if (failure.reason == Reason::BadInput) throw BadInput(failure.message);
+  if (failure.reason == Reason::BadInput) throw BadInput(failure.message, failure.operators);
   throw NoVerdict(failure.reason, failure.message, failure.location);
 }
 

@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <exception>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/fields.h"
 #include "base/location.h"
@@ -33,12 +35,13 @@ struct Failure {
   Reason reason = Reason::InternalError;
   Prose message;      ///< Names the cause in the user's terms, and a remedy where there is one.
   Location location;  ///< Of the cause, where it lies in the operator's source.
+  std::vector<std::string> operators;  ///< If the cause is that a folder holds several.
 
   [[nodiscard]] Exit exit() const {
     return reason == Reason::BadInput ? Exit::BadInput : Exit::NoVerdict;
   }
 
-  TILEWRIGHT_FIELDS(reason, message, location)
+  TILEWRIGHT_FIELDS(reason, message, location, operators)
 };
 
 class Error : public std::exception {
@@ -58,16 +61,14 @@ class Error : public std::exception {
 };
 
 struct BadInput : Error {
-  explicit BadInput(Prose message) : Error({Reason::BadInput, std::move(message)}) {}
+  explicit BadInput(Prose message, std::vector<std::string> operators = {})
+      : Error({Reason::BadInput, std::move(message), {}, std::move(operators)}) {}
 };
 
 /// Any other reason.
 struct NoVerdict : Error {
   NoVerdict(Reason reason, Prose message, Location location = {})
       : Error({reason, std::move(message), std::move(location)}) {}
-  // TRANSITION
-  [[deprecated("needs a Reason")]] explicit NoVerdict(Prose message)
-      : NoVerdict(Reason::InternalError, std::move(message)) {}
 };
 
 /// Throws BadInput or NoVerdict, as the failure's reason says.

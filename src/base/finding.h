@@ -94,9 +94,7 @@ struct Finding {
   // What the observer saw.
   Kind kind = Kind::Crash;  ///< The rule's.
   Severity severity = Severity::Error;
-  std::string message;  // TRANSITION
-  std::string hint;     // TRANSITION
-  std::string file;     ///< As the compiler was given it: an absolute path. Empty if unknown.
+  std::string file;  ///< As the compiler was given it: an absolute path. Empty if unknown.
   int line = 0;
   std::optional<int> core;
   std::optional<ElementRange> range;
@@ -113,8 +111,7 @@ struct Finding {
   std::string reproduce;
   std::vector<Prose> details;  ///< Further lines, such as "smallest failing case: ...".
 
-  TILEWRIGHT_FIELDS(kind, severity, message, hint, file, line, core, range, rule, arguments,
-                    related, own_hint)
+  TILEWRIGHT_FIELDS(kind, severity, file, line, core, range, rule, arguments, related, own_hint)
 };
 
 Finding make_finding(Rule rule, Severity severity,

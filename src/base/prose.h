@@ -28,12 +28,6 @@ class Prose {
   Prose(std::string english, std::string chinese)
       : english_(std::move(english)), chinese_(std::move(chinese)) {}
 
-  // TRANSITION: these go once every message has both languages.
-  [[deprecated("needs Chinese")]] Prose(const std::string& text) : Prose(text, text) {}
-  [[deprecated("needs Chinese")]] Prose(const char* text) : Prose(text, text) {}
-  [[deprecated("pick a language")]] operator std::string() const { return english_; }
-  [[deprecated("pick a language")]] const std::string& todo() const { return english_; }
-
   [[nodiscard]] const std::string& in(Language language) const {
     return language == Language::Chinese ? chinese_ : english_;
   }

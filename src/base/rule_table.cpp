@@ -93,14 +93,12 @@ const KindRow& row_of(Kind kind) { return kKinds[static_cast<int>(kind)]; }
 const RuleRow& row_of(Rule rule) { return kRules[static_cast<int>(rule)]; }
 
 Prose message_of(const Finding& finding) {
-  if (finding.rule == Rule::Legacy) return verbatim(finding.message);  // TRANSITION
   const RuleRow& row = row_of(finding.rule);
   return filled(row.message, row.parameters, finding.arguments);
 }
 
 Prose hint_of(const Finding& finding) {
   if (finding.own_hint) return text_of(*finding.own_hint);
-  if (finding.rule == Rule::Legacy) return verbatim(finding.hint);  // TRANSITION
   const RuleRow& row = row_of(finding.rule);
   return filled(row.hint, row.parameters, finding.arguments);
 }

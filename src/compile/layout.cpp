@@ -90,7 +90,8 @@ std::string choose_operator(const std::vector<std::string>& names, const Project
   if (!options.op.empty()) throw BadInput(unknown_name(tr("operator", "算子"), options.op, names));
   if (names.size() == 1) return names[0];
   throw BadInput(tr("{} holds several operators ({}); choose one with --op",
-                    "{} 中有多个算子（{}）；请用 --op 选择一个", options.dir, join(names, ", ")));
+                    "{} 中有多个算子（{}）；请用 --op 选择一个", options.dir, join(names, ", ")),
+                 names);
 }
 
 std::vector<std::string> operators_served_by(const IncludeSet& code) {

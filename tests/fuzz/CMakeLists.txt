@@ -1,8 +1,8 @@
 # Only the parsers and what they need, so that the fuzzers build quickly.
 set(src ${PROJECT_SOURCE_DIR}/src)
 add_library(fuzzed STATIC EXCLUDE_FROM_ALL
-  ${src}/app/attribute.cpp ${src}/app/case_maker.cpp ${src}/app/type_combinations.cpp ${src}/app/shapes.cpp
-  ${src}/app/verdict.cpp entry.cpp)
+  ${src}/cases/attribute.cpp ${src}/cases/case_maker.cpp ${src}/cases/type_combinations.cpp ${src}/cases/shapes.cpp
+  ${src}/cases/verdict.cpp entry.cpp)
 target_link_libraries(fuzzed PUBLIC tw_generate)
 
 add_custom_target(fuzzers)

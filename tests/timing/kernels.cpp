@@ -175,7 +175,7 @@ Timing time_kernel(Machine machine, const std::vector<int64_t>& lengths,
   }
   const std::optional<Timing> timing = model.timing();
   if (outcome.status != Status::Ran || !timing)
-    throw std::runtime_error("no timing: " + outcome.reason);
+    throw std::runtime_error("no timing: " + outcome.reason.in(Language::English));
   return *timing;
 }
 
