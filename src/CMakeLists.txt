@@ -18,6 +18,7 @@ tilewright_part(simd tw_base hwy::hwy ${SLEEF})
 tilewright_part(machine tw_simd Boost::context)
 tilewright_part(sanitize tw_machine)
 tilewright_part(timing tw_machine)
+tilewright_part(history tw_machine)
 tilewright_part(compile tw_base ${CMAKE_DL_LIBS})
 tilewright_part(hostapi tw_compile)
 
@@ -35,7 +36,7 @@ set_source_files_properties(io/settings_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 tilewright_sources(worker_sources ${CMAKE_CURRENT_SOURCE_DIR}/worker)
 add_executable(tilewright-worker ${worker_sources})
 # Operators are shared objects that call back into the worker, so nothing may be dropped from it.
-target_link_libraries(tilewright-worker PRIVATE tw_sanitize tw_timing tw_protocol
+target_link_libraries(tilewright-worker PRIVATE tw_sanitize tw_timing tw_history tw_protocol
   -Wl,--whole-archive $<TARGET_FILE:tw_machine> $<TARGET_FILE:tw_hostapi> -Wl,--no-whole-archive
   tw_machine tw_hostapi)
 set_target_properties(tilewright-worker PROPERTIES ENABLE_EXPORTS ON

@@ -122,6 +122,9 @@ TILEWRIGHT_EXPORT bool tw_printing();
 TILEWRIGHT_EXPORT void tw_print(const char* text);
 /// The present bytes of an operand, unseen by observers. Null if they are out of bounds or unknown.
 TILEWRIGHT_EXPORT const void* tw_peek(const TW_ABI::Operand* operand, int64_t bytes);
+/// Whether one of the `count` elements that `tw_peek` gave is still as fresh memory holds it.
+TILEWRIGHT_EXPORT bool tw_is_junk(const void* elements, int64_t count, int64_t index,
+                                  tilewright::DType type);
 // These end the launch with a `crash`. `detail` is what follows an assertion's condition.
 [[noreturn]] TILEWRIGHT_EXPORT void tw_trap(TW_SITE site);
 [[noreturn]] TILEWRIGHT_EXPORT void tw_divided_by_zero(TW_SITE site);

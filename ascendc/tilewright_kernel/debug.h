@@ -117,7 +117,10 @@ void dump(const Tensor& tensor, uint32_t label, int64_t count, const AscendC::Sh
     uint64_t bits = 0;
     __builtin_memcpy(&bits, bytes + i * sizeof(T), sizeof(T));
     const bool ends_line = i + 1 == count || (i + 1) % row_length(shape) == 0;
-    tw_print(Message(format, value_from_bits<T>(bits), ends_line ? "\n" : ", ").text());
+    const char* end = ends_line ? "\n" : ", ";
+    tw_print(tw_is_junk(bytes, count, i, dtype_of<T>)
+                 ? Message("junk%s", end).text()
+                 : Message(format, value_from_bits<T>(bits), end).text());
   }
 }
 

@@ -36,6 +36,25 @@ enum class Depth : uint8_t {
   Data,
 };
 
+/// One element of an output.
+struct ElementRef {
+  int tensor = 0;  ///< Indexes Outcome::tensors.
+  int64_t index = 0;
+
+  TILEWRIGHT_FIELDS(tensor, index)
+};
+
+enum class Rule : uint16_t;
+
+/// Where a debugger stops by itself: at an error of this rule and line, or at a store.
+struct DebugStop {
+  std::optional<Rule> rule;
+  int line = 0;
+  std::optional<ElementRef> store;
+
+  TILEWRIGHT_FIELDS(rule, line, store)
+};
+
 struct Case {
   Platform platform;
   int combination = 0;           ///< Chooses the types.
@@ -48,17 +67,22 @@ struct Case {
   int64_t work_limit = 0;  ///< Instructions after which the case is given up. 0 is no limit.
   int64_t data_limit = 0;  ///< Bytes of tensors and workspace that it may fill. 0 is no limit.
   bool check = true;
-  bool print = false;  ///< Passes the operator's own printing to standard error.
+  bool print = false;             ///< Passes the operator's own printing to standard error.
+  std::optional<int> print_core;  ///< The only core that prints.
   bool keep_inputs = false;
   bool keep_outputs = false;
   bool keep_tiling_fields = false;
   bool keep_trace = false;
   bool keep_timing = false;
   bool keep_timeline = false;
+  bool keep_summaries = false;
+  std::vector<ElementRef> follow;  ///< Whose histories to keep. It takes Depth::Data.
+  std::optional<DebugStop> debug;  ///< Set if the worker runs under gdb.
 
   TILEWRIGHT_FIELDS(platform, combination, inputs, outputs, attributes, depth, threads, work_limit,
                     data_limit, check, print, keep_inputs, keep_outputs, keep_tiling_fields,
-                    keep_trace, keep_timing, keep_timeline)
+                    keep_trace, keep_timing, keep_timeline, print_core, keep_summaries, follow,
+                    debug)
 };
 
 }  // namespace tilewright

@@ -22,5 +22,6 @@ std::filesystem::path worker_program() { return root() / "libexec/tilewright/til
 std::filesystem::path ascendc_headers() { return root() / "share/tilewright/ascendc"; }
 std::filesystem::path planner_headers() { return root() / "include"; }
 std::filesystem::path reference_script() { return root() / "share/tilewright/reference.py"; }
+std::filesystem::path debugger_script() { return root() / "share/tilewright/gdb_session.py"; }
 
 }  // namespace tilewright

@@ -12,5 +12,6 @@ std::filesystem::path worker_program();    ///< libexec/tilewright/tilewright-wo
 std::filesystem::path ascendc_headers();   ///< share/tilewright/ascendc
 std::filesystem::path planner_headers();   ///< include
 std::filesystem::path reference_script();  ///< share/tilewright/reference.py
+std::filesystem::path debugger_script();   ///< share/tilewright/gdb_session.py
 
 }  // namespace tilewright

@@ -49,7 +49,8 @@ int spawn(pid_t& child, const std::vector<std::string>& words, const ProcessOpti
   posix_spawn_file_actions_init(&actions);
   if (output >= 0) posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
   if (channel >= 0) posix_spawn_file_actions_adddup2(&actions, channel, kChannelDescriptor);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  if (!options.keeps_output)
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   if (!options.output_file.empty()) {
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, options.output_file.c_str(),
                                      O_WRONLY | O_CREAT | O_TRUNC, 0666);

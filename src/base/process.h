@@ -24,6 +24,7 @@ struct ProcessOptions {
   std::vector<std::string> environment;  ///< NAME=VALUE, beside or in place of our own variables.
   std::string output_file;               ///< Takes standard output, if it is given.
   std::string folder;                    ///< The child's working folder. Empty is ours.
+  bool keeps_output = false;  ///< The child's standard output is ours, as a debugger's must be.
 };
 
 /// The child is killed with this object, unless it has ended.

@@ -20,8 +20,9 @@ struct ProjectOptions {
   std::string dir;
   std::string op;  ///< Chooses among several operators in one folder.
   std::vector<std::string> include_dirs;
+  bool debug = false;  ///< Builds without optimisation, and with all that a debugger needs.
 
-  TILEWRIGHT_FIELDS(dir, op, include_dirs)
+  TILEWRIGHT_FIELDS(dir, op, include_dirs, debug)
 };
 
 enum class Presence : uint8_t { Required, Optional, Dynamic };

@@ -142,10 +142,10 @@ void write_empty_headers(const Words& names, const std::string& folder) {
 
 }  // namespace
 
-Builder::Builder(std::string dir) : Builder(std::move(dir), find_compiler()) {}
+Builder::Builder(std::string dir, bool debug) : Builder(std::move(dir), debug, find_compiler()) {}
 
-Builder::Builder(std::string dir, const Words& compiler)
-    : compiler_(compiler), dir_(std::move(dir)) {
+Builder::Builder(std::string dir, bool debug, const Words& compiler)
+    : compiler_(compiler), dir_(std::move(dir)), debug_(debug) {
   const Traits traits = probe(compiler, cache_);
   clang_ = traits.clang;
   name_ = fmt::format("{} {}", clang_ ? "clang++" : "g++", traits.version);
@@ -160,6 +160,9 @@ Builder::Builder(std::string dir, const Words& compiler)
 
   host_.flags = flags_for(traits) + Words{"-O0", "-DNDEBUG"};
   kernel_.flags = flags_for(traits) + Words{"-O1"};
+  if (debug) {
+    for (Setup* side : {&host_, &kernel_}) side->flags = side->flags + Words{"-g2", "-O0"};
+  }
 #ifdef __x86_64__
   // Before version 15, clang has no _Float16 here, but its __fp16 can be made to work as one.
   if (clang_ && traits.version < 15) {
@@ -195,7 +198,7 @@ std::unique_ptr<Builder> Builder::clang_instead() const {
   const char* chosen = std::getenv("CXX");
   if (clang_ || (chosen != nullptr && *chosen != '\0')) return nullptr;
   try {
-    return std::make_unique<Builder>(dir_, Words{"clang++"});
+    return std::make_unique<Builder>(dir_, debug_, Words{"clang++"});
   } catch (const NoVerdict&) {
     return nullptr;
   }

@@ -23,8 +23,8 @@ struct Preprocessed {
 class Builder {
  public:
   /// Throws NoVerdict if there is no compiler. Errors name files relative to `dir`.
-  explicit Builder(std::string dir);
-  Builder(std::string dir, const std::vector<std::string>& compiler);
+  explicit Builder(std::string dir, bool debug = false);
+  Builder(std::string dir, bool debug, const std::vector<std::string>& compiler);
 
   /// Null if this is clang++, if the user chose the compiler, or if clang++ is not installed.
   [[nodiscard]] std::unique_ptr<Builder> clang_instead() const;
@@ -72,6 +72,7 @@ class Builder {
   std::string dir_;
   std::string name_;
   Cache cache_;
+  bool debug_ = false;
   bool clang_ = false;
   std::vector<std::string> link_flags_;
   Setup host_;

@@ -31,7 +31,7 @@ std::string macros_for(const Declaration& host, const Soc& soc, int combination)
 
 KernelSource::Reading KernelSource::try_read(const KernelFile& file, std::string macros) const {
   const NameSet& predefined = builder_.kernel_macros();
-  std::string start = kernel_macros_kept();
+  std::string start;
   std::vector<std::string> freed;
   for (const auto& [name, number] : numbered_macros()) {
     start += define(name, std::to_string(number));
@@ -45,11 +45,11 @@ KernelSource::Reading KernelSource::try_read(const KernelFile& file, std::string
   Kernel& kernel = reading.kernel;
   // A declaration in a dead branch frees no name, and then the file is read again.
   do {
-    std::string head = start;
+    std::string& head = kernel.constants = start;
     for (const std::string& name : freed) head += "#undef " + name + '\n';
     Unit unit = copy_sources(sources_, file.code);
-    unit.files.emplace_back("kernel.cpp",
-                            head + kernel.macros + include_of(file.code, file.source));
+    unit.files.emplace_back("kernel.cpp", kernel_macros_kept() + head + kernel.macros +
+                                              include_of(file.code, file.source));
     Preprocessed output = builder_.preprocess(unit);
     reading.failure = std::move(output.failure);
     kernel.code = std::make_shared<KernelCode>(std::move(output.text), predefined);

@@ -20,6 +20,7 @@ struct Kernel {
   std::string macros;
   std::shared_ptr<const KernelCode> code;
   TokenRef entry;
+  std::string constants;  ///< Defines DT_FLOAT and the like, but for those that the code declares.
 
   [[nodiscard]] bool is_template() const { return !template_parameters(entry).empty(); }
 };

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "compile/device_macros.h"
 #include "compile/diagnostics.h"
 #include "compile/digest.h"
 #include "compile/library.h"
@@ -122,6 +123,15 @@ TilingRegistration Kernels::registration(const Declaration& host) {
   } catch (const Error&) {
     return {};
   }
+}
+
+std::string Kernels::preamble(const Declaration& host, const Variant& variant) {
+  KernelChoice choice{&find_soc(variant.soc), variant.combination};
+  const KernelSurvey& found = survey(host, choice);
+  if (found.tested_keys && !found.tested_keys->empty()) choice.key = found.tested_keys->front();
+  const Kernel kernel = source_.kernel(found, host, choice);
+  return kernel.constants + chip_macros(*choice.soc) + type_macros(host, choice.combination) +
+         kernel.code->preamble(host, choice, found.per_key);
 }
 
 /// The device's compiler is a clang, and a few kernels are valid only as clang reads C++.

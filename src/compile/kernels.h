@@ -33,6 +33,9 @@ class Kernels {
   std::vector<uint64_t> prepare(const Declaration& host, std::span<const Variant> variants);
   KernelEntry entry(const Declaration& host, const Soc& soc, int combination, uint64_t key);
 
+  /// What the build puts before the kernel's own text. Nothing is built.
+  std::string preamble(const Declaration& host, const Variant& variant);
+
   /// Of the entry that was last asked for.
   [[nodiscard]] const Location& position() const { return position_; }
   [[nodiscard]] const Compilers& compilers() const { return compilers_; }

@@ -1,7 +1,6 @@
 // The functions that operators call, each on the core that this thread is running.
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
 
 #include "base/chip_traits.h"
@@ -267,16 +266,6 @@ void tw_set_atomic(abi::Atomic mode, DType type, Site site) {
 }
 
 void tw_set_pad_value(uint64_t value, Site site) { Caller(site)->copy_registers.pad_value = value; }
-
-bool tw_printing() {
-  Core& core = Core::current();
-  if (core.attempt().prints) core.need_one_thread();
-  return core.attempt().prints;
-}
-
-void tw_print(const char* text) {
-  if (tw_printing()) std::fputs(text, stderr);
-}
 
 const void* tw_peek(const abi::Operand* operand, int64_t bytes) {
   Core& core = Core::current();

@@ -5,6 +5,7 @@
 
 #include "base/chip_traits.h"
 #include "base/rule_table.h"
+#include "machine/debugger.h"
 #include "machine/junk.h"
 #include "machine/report.h"
 
@@ -73,6 +74,10 @@ void Core::attach_observers() {
 
 void Core::run() {
   current_ = this;
+  if (launch->debug) {
+    tilewright_ub = data.ub();
+    tilewright_core = index;
+  }
   state = State::Running;
   beat();
   fiber.resume();
@@ -261,6 +266,11 @@ bool Core::wants(Rule rule, Severity severity, Site site) const {
 
 Finding& Core::record(Finding finding, Site site) {
   finding.core = index;
+  if (const auto& stop = launch->debug; stop && stop->rule == finding.rule &&
+                                        stop->line == site.line &&
+                                        finding.severity == Severity::Error) {
+    tilewright_at_error();
+  }
   return log_->add(std::move(finding), site, {epoch, index, counters.instructions});
 }
 

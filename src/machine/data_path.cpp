@@ -19,7 +19,8 @@ void DataPath::reset(const Launch& launch) {
   memory_.reset(launch.soc.ub_limit);
   ub_ = memory_.data();
   known_.clear();
-  skipped_routine_ = exposed_ = false;
+  skipped_routine_ = false;
+  exposed_ = launch.debug.has_value();  // A debugger reads UB between any two calls.
   workspace_begin = std::numeric_limits<int64_t>::max();
   workspace_end = 0;
 }

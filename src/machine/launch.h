@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/case.h"
 #include "base/dtype.h"
 #include "base/finding.h"
 #include "base/soc.h"
@@ -44,7 +46,8 @@ struct Launch {
   bool addresses_only = false;
   int64_t data_limit = 0;  ///< Bytes that its regions with data may take. 0 is no limit.
   int threads = 1;
-  int attempt = 0;  ///< How many times it has started over.
+  int attempt = 0;                 ///< How many times it has started over.
+  std::optional<DebugStop> debug;  ///< Set under gdb.
 };
 
 /// A buffer in UB, from InitBuffer or PopStackBuffer.

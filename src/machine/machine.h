@@ -21,6 +21,7 @@ struct Program {
   std::vector<Observer*> observers;
   int64_t work_limit = 0;  ///< 0 is no limit.
   bool print = false;
+  std::optional<int> print_core;  ///< The only core that prints.
 };
 
 struct LaunchResult {
