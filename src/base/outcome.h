@@ -7,8 +7,10 @@
 #include <utility>
 #include <vector>
 
+#include "base/coverage.h"
 #include "base/fields.h"
 #include "base/finding.h"
+#include "base/history.h"
 #include "base/prose.h"
 #include "base/tensor.h"
 #include "base/timing.h"
@@ -50,6 +52,15 @@ enum class WorkerFate : uint8_t {
 
 enum class ShapeSource : uint8_t { Given, InferShape, FirstInput };
 
+struct ValueSummary {
+  std::optional<double> least;  ///< Of the finite values.
+  std::optional<double> greatest;
+  int64_t nans = 0;
+  int64_t infinities = 0;
+
+  TILEWRIGHT_FIELDS(least, greatest, nans, infinities)
+};
+
 struct TensorOutcome {
   std::string name;
   bool output = false;
@@ -58,8 +69,9 @@ struct TensorOutcome {
   /// In elements, the end of the furthest access, even past the tensor. Only under Case::check.
   int64_t read_end = 0;
   int64_t written_end = 0;
+  std::optional<ValueSummary> summary;
 
-  TILEWRIGHT_FIELDS(name, output, shape_source, tensor, read_end, written_end)
+  TILEWRIGHT_FIELDS(name, output, shape_source, tensor, read_end, written_end, summary)
 };
 
 struct Outcome {
@@ -76,9 +88,11 @@ struct Outcome {
   int64_t fewest_copies = 0;
   Trace trace;
   std::optional<Timing> timing;  ///< Absent on a chip that is not calibrated.
+  NewLines lines;                ///< While the pool follows coverage.
+  std::vector<History> histories;
 
   TILEWRIGHT_FIELDS(status, reason, tensors, tiling, findings, kernel_seconds, instructions,
-                    most_copies, fewest_copies, trace, timing)
+                    most_copies, fewest_copies, trace, timing, lines, histories)
 };
 
 }  // namespace tilewright

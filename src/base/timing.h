@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/fields.h"
+#include "base/location.h"
 #include "base/prose.h"
 
 namespace tilewright {
@@ -27,8 +28,29 @@ struct Advice {
   std::string kind;  ///< "larger-copies"
   Prose message;
   double predicted_us = 0;
+  Location location;                 ///< The call that gains most. Empty if it is about the tiling.
+  std::vector<std::string> buffers;  ///< Those that the change is about.
 
-  TILEWRIGHT_FIELDS(kind, message, predicted_us)
+  TILEWRIGHT_FIELDS(kind, message, predicted_us, location, buffers)
+};
+
+/// How long one source line keeps one pipe of the slowest core busy.
+struct LineTime {
+  Location location;
+  int pipe = 0;  ///< Indexes kPipeNames.
+  int64_t calls = 0;
+  double us = 0;
+
+  TILEWRIGHT_FIELDS(location, pipe, calls, us)
+};
+
+/// An input of which the cores load more bytes than it has.
+struct RepeatedRead {
+  std::string input;
+  double times = 0;
+  std::vector<Location> lines;
+
+  TILEWRIGHT_FIELDS(input, times, lines)
 };
 
 struct TimedCall {
@@ -72,11 +94,13 @@ struct Timing {
   bool fits_l2 = false;                    ///< If so, the tensors are taken to be there already.
   std::vector<Advice> advice;              ///< The greatest gain first.
   std::vector<std::string> assumed_calls;  ///< Calls whose cost has not been published.
-  std::vector<CoreTimeline> timeline;      ///< Under Case::keep_timeline, one for each core.
+  std::vector<LineTime> lines;             ///< The costliest first.
+  std::vector<RepeatedRead> repeated_reads;
+  std::vector<CoreTimeline> timeline;  ///< Under Case::keep_timeline, one for each core.
 
   TILEWRIGHT_FIELDS(too_long, predicted_us, launch_us, bound_by, bandwidth_bound, slowest_core,
                     busy_us, imbalance, traffic_bytes, copies, fits_l2, advice, assumed_calls,
-                    timeline)
+                    lines, repeated_reads, timeline)
 };
 
 }  // namespace tilewright

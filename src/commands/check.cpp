@@ -1,16 +1,19 @@
 // tilewright check: sweeps an operator, and reports the smallest case of each fault.
-#include "sweep/check.h"
+#include "commands/check.h"
 
 #include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "base/file.h"
 #include "base/text.h"
+#include "commands/check_tree.h"
 #include "commands/command.h"
 #include "commands/operator.h"
 #include "oracle/python_reference.h"
 #include "report/check_page.h"
 #include "report/ci.h"
+#include "report/coverage_report.h"
+#include "sweep/check.h"
 
 namespace tilewright::commands {
 namespace {
@@ -20,9 +23,7 @@ static_assert(kDefaultBudget == 400, "the help of --budget, in io/options.cpp, g
 
 struct SweepResult : OperatorResult {
   [[nodiscard]] Json json(Language language) const override {
-    Json object = check_json(found.report, language);
-    if (const auto why = failure()) object.update(failure_json(*why, dir(), language));
-    return object;
+    return check_json(found.report, language);
   }
 
   [[nodiscard]] std::string text(Language language, Colour colour) const override {
@@ -43,43 +44,81 @@ void read_shard(const std::string& text, CheckOptions& options) {
   }
 }
 
-void write_reports(const Request& request, Runner& runner, const CheckResult& result) {
-  std::vector<PendingFile> files;
-  const auto add = [&](const char* flag, const auto& contents) {
-    if (const auto path = request.text(flag)) files.push_back({*path, {contents()}});
-  };
-  add("--sarif", [&] { return check_sarif(result.report, request.data_language()); });
-  add("--junit", [&] { return check_junit(result.report, request.data_language()); });
-  add("--html", [&] {
-    const std::vector<std::optional<Outcome>> outcomes = trace_findings(runner, result);
-    return check_html(result.report, {result.smallest, outcomes}, request.language());
+std::unique_ptr<Result> check_alone(const Request& request) {
+  const CheckJob job = check_job_of(request);
+  std::unique_ptr<OperatorResult> result;
+  try {
+    result = check_operator(request, job, "");
+  } catch (const Error& error) {
+    // Otherwise CI would show the reports of an earlier run.
+    const std::string dir = request.text("DIR").value_or(".");
+    const CheckReport report{
+        .name = std::string(file_name_of(clean_path(dir))), .dir = dir, .failure = error.failure()};
+    write_reports(request, {&report, 1},
+                  [&] { return check_html(report, {}, request.language()); });
+    throw;
+  }
+  const CheckResult& found = result->found;
+  write_reports(request, {&found.report, 1}, [&] {
+    const std::vector<std::optional<Outcome>> outcomes = trace_findings(*result->runner, found);
+    return check_html(found.report, {found.smallest, outcomes}, request.language());
   });
-  for (PendingFile& file : files) file.commit();
+  return result;
 }
 
 }  // namespace
 
-std::unique_ptr<Result> check(const Request& request) {
-  CheckOptions options;
-  options.budget = request.number("--budget", 1, kLargestBudget).value_or(kDefaultBudget);
-  if (const auto shard = request.text("--shard")) read_shard(*shard, options);
-  options.reference = request.reference;
-  options.progress = request.on_progress;
-  const int64_t workers = request.number("--threads", 1, kMostWorkers).value_or(default_workers());
-  for (const char* flag : {"--sarif", "--junit", "--html"}) {
+CheckJob check_job_of(const Request& request) {
+  CheckJob job;
+  job.options.budget = request.number("--budget", 1, kLargestBudget).value_or(kDefaultBudget);
+  if (const auto shard = request.text("--shard")) read_shard(*shard, job.options);
+  job.options.reference = request.reference;
+  job.options.progress = request.on_progress;
+  job.workers =
+      static_cast<int>(request.number("--threads", 1, kMostWorkers).value_or(default_workers()));
+  if (const auto path = request.text("--baseline")) job.baseline = Baseline(*path);
+  for (const char* flag : {"--sarif", "--junit", "--html", "--lcov"}) {
     if (const auto path = request.text(flag)) require_writable(*path);
   }
+  return job;
+}
+
+std::unique_ptr<OperatorResult> check_operator(const Request& request, const CheckJob& job,
+                                               const std::string& folder) {
+  CheckOptions options = job.options;
   const Settings settings = settings_of(request);
   auto result = std::make_unique<SweepResult>();
-  result->runner = runner_of(request, settings, static_cast<int>(workers));
+  result->runner = runner_of(request, settings, job.workers);
   if (const auto file = request.text("--reference")) {
     options.reference = python_reference(*file, result->runner->signature());
     options.reference_file = *file;
   }
+  result->runner->follow_coverage();
   result->found = tilewright::check(*result->runner, settings, options);
+  result->found.report.coverage = result->runner->take_coverage();
+  job.baseline.set_aside(result->found, folder);
+  result->found.report.failure = result->failure();
   note_compiler(request, *result->runner);
-  write_reports(request, *result->runner, result->found);
   return result;
+}
+
+void write_reports(const Request& request, std::span<const CheckReport> reports,
+                   const std::function<std::string()>& html) {
+  std::vector<PendingFile> files;
+  const auto add = [&](const char* flag, const auto& contents) {
+    if (const auto path = request.text(flag)) files.push_back({*path, {contents()}});
+  };
+  add("--sarif", [&] { return check_sarif(reports, request.data_language()); });
+  add("--junit", [&] { return check_junit(reports, request.data_language()); });
+  add("--lcov", [&] { return coverage_lcov(reports); });
+  add("--html", html);
+  for (PendingFile& file : files) file.commit();
+}
+
+std::unique_ptr<Result> check(const Request& request) {
+  const std::vector<std::string> folders =
+      operator_folders_below(request.text("DIR").value_or("."));
+  return folders.empty() ? check_alone(request) : check_tree(request, folders);
 }
 
 }  // namespace tilewright::commands

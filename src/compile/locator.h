@@ -18,6 +18,8 @@ class Locator {
   /// The first frame is the faulting instruction, and the others are return addresses.
   std::optional<Location> locate(std::span<void* const> frames);
 
+  [[nodiscard]] std::span<const std::string> own_files() const { return own_files_; }
+
  private:
   [[nodiscard]] std::optional<Location> look_up(const char* address) const;
 

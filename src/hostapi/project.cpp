@@ -41,9 +41,10 @@ struct Project::State {
   }
 
   [[nodiscard]] std::vector<std::string> paths() const {
-    std::vector<std::string> all = own_files(host_sources, IncludeSet(layout.host_files));
+    std::vector<std::string> all = compile::own_files(host_sources, IncludeSet(layout.host_files));
     for (const KernelFile& file : layout.kernel_files) {
-      for (std::string& path : own_files(kernel_sources, file.code)) all.push_back(std::move(path));
+      for (std::string& path : compile::own_files(kernel_sources, file.code))
+        all.push_back(std::move(path));
     }
     return all;
   }
@@ -88,6 +89,8 @@ Compilers Project::compilers() const { return state_->kernels.compilers(); }
 Location Project::kernel_position() const { return state_->kernels.position(); }
 
 Location Project::tiling_position() const { return state_->layout.tiling_function; }
+
+std::span<const std::string> Project::own_files() const { return state_->locator.own_files(); }
 
 std::optional<Location> Project::locate(std::span<void* const> frames) {
   if (auto noted = take_host_fault()) return noted;

@@ -74,6 +74,9 @@ class Project {
   /// The innermost line of the user's own source among these code addresses, innermost first.
   std::optional<Location> locate(std::span<void* const> frames);
 
+  /// The paths of the user's own source files.
+  [[nodiscard]] std::span<const std::string> own_files() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -39,17 +39,18 @@ class WorkerSlot {
   }
 
   /// Runs the first few of `cases`, at least one.
-  Reply run(std::span<const Case> cases) {
+  Reply run(std::span<const Case> cases, uint32_t coverage_round) {
     const bool fresh = worker_ == nullptr;
     if (fresh) open();
-    if (std::optional<Reply> reply = ask({.cases = {cases.begin(), cases.end()}})) {
+    if (std::optional<Reply> reply =
+            ask({.cases = {cases.begin(), cases.end()}, .coverage_round = coverage_round})) {
       if (reply->retires) worker_.reset();
       if (reply->hung) reply->outcomes.back().worker = WorkerFate::Hung;
       return std::move(*reply);
     }
     const Phrase cause = reap();
     // An earlier case may have done the damage, so a case is blamed only if it kills a new worker.
-    if (!fresh || cases.size() > 1) return run(cases.first(1));
+    if (!fresh || cases.size() > 1) return run(cases.first(1), coverage_round);
     Outcome outcome{.status = Status::Stopped, .worker = WorkerFate::Died};
     outcome.findings.push_back(finding<Rule::ProcessEnded>(Severity::Error, cause));
     // Like a hang, this is too slow to repeat for a whole batch.
@@ -78,11 +79,11 @@ class Dispatcher {
   explicit Dispatcher(std::span<const Case> cases)
       : cases_(cases), outcomes_(cases.size()), end_(cases.size()) {}
 
-  void work(WorkerSlot& slot) {
+  void work(WorkerSlot& slot, uint32_t coverage_round) {
     try {
       for (auto [first, last] = take(); first < last; std::tie(first, last) = take()) {
         while (first < last) {
-          Reply reply = slot.run(cases_.subspan(first, last - first));
+          Reply reply = slot.run(cases_.subspan(first, last - first), coverage_round);
           for (Outcome& outcome : reply.outcomes) outcomes_[first++] = std::move(outcome);
           if (reply.hung) return end_at(first);
         }
@@ -94,8 +95,11 @@ class Dispatcher {
     }
   }
 
-  std::vector<Outcome> finish() {
+  /// A worker tells of a line only once, but it takes its cases in order. So the first case to run
+  /// a line always tells of it, however many workers there are.
+  std::vector<Outcome> finish(Coverage& coverage) {
     if (error_) std::rethrow_exception(error_);
+    for (Outcome& outcome : outcomes_) coverage.add(outcome.lines);
     for (size_t index = end_; index < outcomes_.size(); ++index) {
       outcomes_[index] = {.status = Status::NotRun};
     }
@@ -149,6 +153,9 @@ struct Runner::State {
   ProjectOptions options;
   Signature signature;
   std::vector<WorkerSlot> slots;
+  Coverage coverage;
+  uint32_t coverage_rounds = 0;
+  uint32_t coverage_round = 0;
 };
 
 Runner::Runner(ProjectOptions options, int workers) : state_(std::make_unique<State>()) {
@@ -174,20 +181,29 @@ std::vector<uint64_t> Runner::prepare(std::span<const Variant> variants) {
   return state_->slots[0].build({.variants = {variants.begin(), variants.end()}}).tiling_keys;
 }
 
-Outcome Runner::run(const Case& one) {
-  return std::move(state_->slots[0].run({&one, 1}).outcomes.at(0));
-}
+Outcome Runner::run(const Case& one) { return std::move(run_all({&one, 1}).front()); }
 
 std::vector<Outcome> Runner::run_all(std::span<const Case> cases) {
   Dispatcher dispatcher(cases);
   {
     std::vector<std::jthread> helpers;
     for (size_t index = 1; index < std::min(state_->slots.size(), cases.size()); ++index) {
-      helpers.emplace_back([&, index] { dispatcher.work(state_->slots[index]); });
+      helpers.emplace_back(
+          [&, index] { dispatcher.work(state_->slots[index], state_->coverage_round); });
     }
-    dispatcher.work(state_->slots[0]);
+    dispatcher.work(state_->slots[0], state_->coverage_round);
   }
-  return dispatcher.finish();
+  return dispatcher.finish(state_->coverage);
+}
+
+void Runner::follow_coverage() {
+  state_->coverage = {};
+  state_->coverage_round = ++state_->coverage_rounds;
+}
+
+Coverage Runner::take_coverage() {
+  state_->coverage_round = 0;
+  return std::exchange(state_->coverage, {});
 }
 
 }  // namespace tilewright

@@ -37,6 +37,10 @@ class Runner final : public Executor {
   /// Shares the cases among the workers.
   std::vector<Outcome> run_all(std::span<const Case> cases) override;
 
+  /// Notes which lines of the kernel the cases run, from now until `take_coverage`.
+  void follow_coverage();
+  Coverage take_coverage();
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -22,8 +22,9 @@ struct Request {
   std::optional<ProjectOptions> project;
   std::vector<Variant> variants;
   std::vector<Case> cases;
+  uint32_t coverage_round = 0;  ///< Tells one check's coverage from the next one's. 0 is none.
 
-  TILEWRIGHT_FIELDS(project, variants, cases)
+  TILEWRIGHT_FIELDS(project, variants, cases, coverage_round)
 };
 
 struct Reply {

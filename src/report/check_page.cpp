@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/rule_table.h"
+#include "report/coverage_report.h"
 #include "report/escape.h"
 #include "report/picture/html.h"
 #include "report/picture/render.h"
@@ -45,14 +46,14 @@ std::string summary(const CheckReport& report, const Translator& say) {
 }
 
 std::string index_of(std::span<const ShownFinding> shown, const std::string& dir,
-                     const Translator& say) {
+                     const std::string& anchor, const Translator& say) {
   if (shown.size() < 2) return "";
   std::string rows;
   for (const auto& [index, finding] : shown) {
     rows += fmt::format(
-        "<tr><td><a class=\"badge {}\" href=\"#finding-{}\">{}</a></td><td><code>{}</code></td>"
+        "<tr><td><a class=\"badge {}\" href=\"#finding-{}{}\">{}</a></td><td><code>{}</code></td>"
         "<td>{}</td></tr>\n",
-        name_of(finding.severity), index + 1, picture::finding_name(finding, say),
+        name_of(finding.severity), anchor, index + 1, picture::finding_name(finding, say),
         markup(finding_place(finding, dir)),
         markup(shortened(printable(say(message_of(finding))), 160)));
   }
@@ -67,18 +68,33 @@ std::string gaps(const CheckReport& report, const Translator& say) {
 
 }  // namespace
 
-std::string check_html(const CheckReport& report, const Evidence& evidence, Language language) {
+std::string check_sections(const CheckReport& report, const Evidence& evidence, Language language,
+                           const std::string& anchor) {
   const Translator say{language};
   const std::vector<ShownFinding> shown = merge_alike(report.findings, report.dir);
-  std::string body = picture::html_section("", index_of(shown, report.dir, say));
+  std::string body = picture::html_section("", index_of(shown, report.dir, anchor, say));
+  if (report.failure) {
+    body += picture::html_section(
+        say("No verdict", "无法给出结论"),
+        "<p class=\"message\">" + markup(printable_lines(say(report.failure->message))) + "</p>\n");
+  }
   for (const auto& [index, finding] : shown) {
     const auto picture = picture_under(report, evidence, index, language);
     body += fmt::format(
-        "<div id=\"finding-{}\">{}</div>\n", index + 1,
+        "<div id=\"finding-{}{}\">{}</div>\n", anchor, index + 1,
         picture::html_finding(finding, report.dir,
                               picture ? illustration(*picture, finding.kind) : "", say));
   }
   body += picture::html_section(say("Not reached", "未覆盖"), gaps(report, say));
+  if (const Prose lines = coverage_text(report.coverage, report.dir); !lines.empty()) {
+    body += picture::html_section(say("Coverage", "覆盖率"), "<p>" + markup(say(lines)) + "</p>\n");
+  }
+  return body;
+}
+
+std::string check_html(const CheckReport& report, const Evidence& evidence, Language language) {
+  const Translator say{language};
+  const std::string body = check_sections(report, evidence, language);
   return picture::html_page(say("Check of {}", "{} 的检查结果", report.name), summary(report, say),
                             body, say);
 }

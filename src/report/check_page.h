@@ -19,6 +19,10 @@ struct Evidence {
   std::span<const std::optional<Outcome>> outcomes;
 };
 
+/// The cards of one operator, for a page. `anchor` tells their ids from another operator's.
+std::string check_sections(const CheckReport& report, const Evidence& evidence, Language language,
+                           const std::string& anchor = "");
+
 /// One page that needs no other file.
 std::string check_html(const CheckReport& report, const Evidence& evidence,
                        Language language = Language::English);

@@ -1,6 +1,7 @@
 // The result of a check in the formats that CI services read.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "report/findings.h"
@@ -9,10 +10,12 @@ namespace tilewright {
 
 /// SARIF 2.1.0. Paths are relative to the working folder where they lie inside it, which is where
 /// code scanning services look for them.
-std::string check_sarif(const CheckReport& report, Language language = Language::English);
+std::string check_sarif(std::span<const CheckReport> reports,
+                        Language language = Language::English);
 
-/// JUnit XML: one test for the sweep and one for each finding. Errors fail, and what was not
-/// reached is skipped.
-std::string check_junit(const CheckReport& report, Language language = Language::English);
+/// JUnit XML: a suite for each operator, with one test for the sweep and one for each finding.
+/// Errors fail, and what was not reached is skipped.
+std::string check_junit(std::span<const CheckReport> reports,
+                        Language language = Language::English);
 
 }  // namespace tilewright

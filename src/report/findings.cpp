@@ -13,6 +13,7 @@
 
 #include "base/rule_table.h"
 #include "base/text.h"
+#include "report/coverage_report.h"
 #include "report/escape.h"
 
 namespace tilewright {
@@ -208,6 +209,12 @@ std::string check_text(const CheckReport& report, Colour colour, Language langua
     out += styled(say("not reached:", "未覆盖："), "1", colour) + '\n';
     for (const Prose& gap : report.not_reached) out += paragraph("", say(gap), colour);
     out += '\n';
+  }
+  if (const Prose lines = coverage_text(report.coverage, report.dir); !lines.empty())
+    out += say(lines) + '\n';
+  if (!report.known.empty()) {
+    out += say("left out, as the baseline has them: {}\n", "已在基线中而未列出：{}\n",
+               findings_tally(report.known, language));
   }
   out += say("{}: {} in {}", "{}：{}，共 {}", printable(report.name),
              styled(findings_tally(report.findings, language), "1", colour),

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/coverage.h"
+#include "base/error.h"
 #include "base/finding.h"
 #include "report/language.h"
 
@@ -20,6 +23,9 @@ struct CheckReport {
   int64_t refused = 0;
   std::vector<Prose> not_reached;
   std::vector<Finding> findings;
+  std::vector<Finding> known;  ///< Those that a baseline has, which are not among `findings`.
+  Coverage coverage;
+  std::optional<Failure> failure;  ///< Why there is no verdict.
 };
 
 enum class Colour : uint8_t { Off, On };

@@ -8,6 +8,7 @@
 
 #include "base/rule_table.h"
 #include "report/ci.h"
+#include "report/coverage_report.h"
 
 namespace tilewright {
 namespace {
@@ -110,14 +111,22 @@ Json sarif_driver(Language language) {
   return driver;
 }
 
-Json sarif_invocation(const CheckReport& report, const Translator& say) {
+Json sarif_invocation(std::span<const CheckReport> reports, const Translator& say) {
   Json invocation;
   invocation["executionSuccessful"] = true;
-  for (const Prose& gap : report.not_reached) {
-    Json note;
-    note["level"] = "note";
-    note["message"]["text"] = say("not reached: {}", "未覆盖：{}", gap);
-    invocation["toolExecutionNotifications"].push_back(note);
+  for (const CheckReport& report : reports) {
+    const auto notify = [&](const char* level, const Prose& text) {
+      invocation["toolExecutionNotifications"].push_back(
+          {{"level", level},
+           {"message",
+            {{"text",
+              reports.size() == 1 ? say(text) : say("{}: {}", "{}：{}", report.name, text)}}}});
+    };
+    for (const Prose& gap : report.not_reached)
+      notify("note", tr("not reached: {}", "未覆盖：{}", gap));
+    if (!report.failure) continue;
+    notify("error", report.failure->message);
+    invocation["executionSuccessful"] = false;
   }
   return invocation;
 }
@@ -138,6 +147,9 @@ Json check_json(const CheckReport& report, Language language) {
   out["not_reached"] = Json::array();
   for (const Prose& gap : report.not_reached) out["not_reached"].push_back(gap.in(language));
   out["findings"] = findings_json(report.findings, report.dir, language);
+  if (!report.known.empty()) out["known"] = findings_json(report.known, report.dir, language);
+  out["coverage"] = coverage_json(report.coverage, report.dir);
+  if (report.failure) out.update(failure_json(*report.failure, report.dir, language));
   return out;
 }
 
@@ -159,18 +171,23 @@ std::string json_text(const Json& object) {
 
 void print_json(const Json& object) { fmt::print("{}", json_text(object)); }
 
-std::string check_sarif(const CheckReport& report, Language language) {
+std::string check_sarif(std::span<const CheckReport> reports, Language language) {
   const Translator say{language};
   Json run;
   run["tool"]["driver"] = sarif_driver(language);
-  run["invocations"][0] = sarif_invocation(report, say);
+  run["invocations"][0] = sarif_invocation(reports, say);
   run["results"] = Json::array();
-  for (const Finding& finding : report.findings) {
-    run["results"].push_back(sarif_result(finding, report.dir, say));
+  int64_t cases = 0;
+  int64_t refused = 0;
+  for (const CheckReport& report : reports) {
+    for (const Finding& finding : report.findings)
+      run["results"].push_back(sarif_result(finding, report.dir, say));
+    cases += report.cases;
+    refused += report.refused;
   }
-  run["properties"]["operator"] = report.name;
-  run["properties"]["cases"] = report.cases;
-  run["properties"]["refused"] = report.refused;
+  if (reports.size() == 1) run["properties"]["operator"] = reports.front().name;
+  run["properties"]["cases"] = cases;
+  run["properties"]["refused"] = refused;
 
   Json log;
   log["$schema"] = "https://json.schemastore.org/sarif-2.1.0.json";

@@ -41,32 +41,58 @@ std::string sweep_case(const CheckReport& report, bool failed, bool ran, Languag
                                  findings_tally(report.findings, language),
                                  count_of(report.cases, "case", "个用例"), report.refused)
                                   .in(language);
+  if (report.failure) {
+    const std::string& message = report.failure->message.in(language);
+    return test_case(
+        report, "sweep",
+        fmt::format(R"(<error type="{}" message="{}">{}</error>)", name_of(report.failure->reason),
+                    attribute(message), markup(printable_lines(message))));
+  }
   if (failed) return test_case(report, "sweep", fmt::format(R"(<failure message="{}"/>)", summary));
   if (!ran) return test_case(report, "sweep", fmt::format(R"(<skipped message="{}"/>)", summary));
   return test_case(report, "sweep", fmt::format("<system-out>{}</system-out>", summary));
 }
 
-}  // namespace
+struct Counts {
+  size_t tests = 0;
+  size_t failures = 0;
+  size_t errors = 0;
+  size_t skipped = 0;
 
-std::string check_junit(const CheckReport& report, Language language) {
-  const auto errors = std::ranges::count(report.findings, Severity::Error, &Finding::severity);
+  [[nodiscard]] std::string text() const {
+    return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", tests, failures,
+                       errors, skipped);
+  }
+};
+
+std::string test_suite(const CheckReport& report, Language language, Counts& total) {
+  const size_t errors = std::ranges::count(report.findings, Severity::Error, &Finding::severity);
   const bool failed = errors > 0;
-  const bool ran = failed || report.cases > report.refused;
-  std::string cases = sweep_case(report, failed, ran, language);
+  const bool skipped = !failed && !report.failure && report.cases == report.refused;
+  std::string cases = sweep_case(report, failed, !skipped, language);
   for (const Finding& finding : report.findings) cases += finding_case(report, finding, language);
   for (const Prose& gap : report.not_reached) {
     cases += test_case(report, tr("not reached: {}", "未覆盖：{}", gap).in(language), "<skipped/>");
   }
-  const std::string counts =
-      fmt::format(R"(tests="{}" failures="{}" errors="0" skipped="{}")",
-                  1 + report.findings.size() + report.not_reached.size(), errors + (failed ? 1 : 0),
-                  report.not_reached.size() + (ran ? 0 : 1));
+  const Counts own{1 + report.findings.size() + report.not_reached.size(),
+                   errors + (failed ? 1 : 0), report.failure ? 1U : 0U,
+                   report.not_reached.size() + (skipped ? 1 : 0)};
+  total = {total.tests + own.tests, total.failures + own.failures, total.errors + own.errors,
+           total.skipped + own.skipped};
+  return fmt::format("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n", attribute(report.name),
+                     own.text(), cases);
+}
+
+}  // namespace
+
+std::string check_junit(std::span<const CheckReport> reports, Language language) {
+  Counts total;
+  std::string suites;
+  for (const CheckReport& report : reports) suites += test_suite(report, language, total);
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      "<testsuites name=\"tilewright check\" {0}>\n"
-      "  <testsuite name=\"{1}\" {0}>\n{2}  </testsuite>\n"
-      "</testsuites>\n",
-      counts, attribute(report.name), cases);
+      "<testsuites name=\"tilewright check\" {}>\n{}</testsuites>\n",
+      total.text(), suites);
 }
 
 }  // namespace tilewright

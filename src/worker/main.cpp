@@ -53,6 +53,7 @@ class Server {
       reply.signature = state_->project.signature();
     }
     if (!request.variants.empty()) reply.tiling_keys = state_->project.prepare(request.variants);
+    state_->line_watch.set_round(request.coverage_round);
     reply.outcomes.reserve(request.cases.size());
     for (const Case& one : request.cases) {
       printing_.enable(one.print);

@@ -270,7 +270,9 @@ class Call {
     if (request_.keep_timing) program.observers.push_back(&state_.time_model);
     state_.time_model.keep_timeline(request_.keep_timeline);
 
+    state_.line_watch.watch(reinterpret_cast<const void*>(entry), state_.project.own_files());
     machine::LaunchResult result = state_.machine.run(launch_, program);
+    outcome_.lines = state_.line_watch.take();
     if (result.crash) locate_crash(*result.crash, result.findings.back());
     for (Finding& finding : result.findings) {
       if (finding.file.empty()) move_to(finding, state_.project.kernel_position());

@@ -9,6 +9,7 @@
 #include "sanitize/tracer.h"
 #include "timing/time_model.h"
 #include "worker/contents.h"
+#include "worker/line_watch.h"
 
 namespace tilewright::worker {
 
@@ -20,6 +21,7 @@ struct WorkerState {
 
   Project project;
   Contents contents;
+  LineWatch line_watch;
   sanitize::Checks checks;
   sanitize::RaceWatch race_watch;
   sanitize::Tracer tracer;

@@ -141,7 +141,7 @@ TEST(Rules, AreAllListedWithPlainParameters) {
 TEST(Sarif, ResultsPointAtTheirRulesAndLines) {
   CheckReport report = sample();
   report.findings[0].file = "/else where/k#.cpp";
-  const Json run = Json::parse(check_sarif(report))["runs"][0];
+  const Json run = Json::parse(check_sarif({&report, 1}))["runs"][0];
   ASSERT_EQ(run["results"].size(), 2);
   for (const Json& result : run["results"]) {
     EXPECT_EQ(run["tool"]["driver"]["rules"][result["ruleIndex"].get<int>()]["id"],
@@ -161,7 +161,7 @@ TEST(Junit, FailsOnErrorsAndNeverPassesWhatDidNotRun) {
       {{"Clean", "", 9, 0}, R"(tests="1" failures="0" errors="0" skipped="0")"},
       {{"Refusing", "", 9, 9}, R"(tests="1" failures="0" errors="0" skipped="1")"}};
   for (const auto& [report, part] : cases) {
-    EXPECT_NE(check_junit(report).find(part), std::string::npos) << check_junit(report);
+    EXPECT_NE(check_junit({&report, 1}).find(part), std::string::npos) << check_junit({&report, 1});
   }
 }
 
