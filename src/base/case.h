@@ -15,19 +15,32 @@
 
 namespace tilewright {
 
+/// What seeded floating inputs hold, unless they have a range.
+enum class Values : uint8_t {
+  Usual,    ///< From 0.5 to 2.
+  Signed,   ///< From -2 to 2.
+  Wide,     ///< Of either sign, with magnitudes from 1/256 to 64.
+  Zeros,    ///< As Signed, but one in four is 0.
+  Rows,     ///< As Signed, with each row scaled by a power of two from 1/64 to 64.
+  Special,  ///< As Signed, but a few are NaN or infinite.
+};
+
 /// One tensor of a call. An absent optional parameter has none, and a dynamic one may have several.
 ///
-/// An input holds `data`, else `fill`, else seeded values in `range`, which defaults to [0.5, 2]
-/// for floating types and to 1..4 for integers. A seeded element depends only on its index, the
-/// argument's position, its type and the range. An output starts as `fill`, else as junk.
+/// An input holds `data`, else `fill`, else `list`, else seeded values in `range`, which defaults
+/// to [0.5, 2] for floating types and to 1..4 for integers. A seeded element depends only on its
+/// index, the argument's position, its type and the range. An output starts as `fill`, else as
+/// junk.
 struct Argument {
   int parameter = 0;           ///< Indexes Signature::inputs or Signature::outputs.
   std::optional<Shape> shape;  ///< Inputs have one. An output without one has it inferred.
   std::shared_ptr<std::vector<std::byte>> data;
   std::optional<double> fill;
   std::optional<std::pair<double, double>> range;
+  std::vector<int64_t> list;  ///< Repeated to the tensor's end.
+  bool distinct = false;      ///< No whole number of `range` repeats before all have been used.
 
-  TILEWRIGHT_FIELDS(parameter, shape, data, fill, range)
+  TILEWRIGHT_FIELDS(parameter, shape, data, fill, range, list, distinct)
 };
 
 enum class Depth : uint8_t {
@@ -62,6 +75,7 @@ struct Case {
   std::vector<Argument> outputs;
   std::vector<AttrValue> attributes;  ///< One for each of Signature::attributes.
 
+  Values values = Values::Usual;
   Depth depth = Depth::Data;
   int threads = 1;
   int64_t work_limit = 0;  ///< Instructions after which the case is given up. 0 is no limit.
@@ -75,14 +89,17 @@ struct Case {
   bool keep_trace = false;
   bool keep_timing = false;
   bool keep_timeline = false;
+  bool keep_host_trace = false;
+  /// At Depth::Addresses, a kernel that reads an element gets a made-up one and goes on.
+  bool makes_up_values = false;
   bool keep_summaries = false;
   std::vector<ElementRef> follow;  ///< Whose histories to keep. It takes Depth::Data.
   std::optional<DebugStop> debug;  ///< Set if the worker runs under gdb.
 
-  TILEWRIGHT_FIELDS(platform, combination, inputs, outputs, attributes, depth, threads, work_limit,
-                    data_limit, check, print, keep_inputs, keep_outputs, keep_tiling_fields,
-                    keep_trace, keep_timing, keep_timeline, print_core, keep_summaries, follow,
-                    debug)
+  TILEWRIGHT_FIELDS(platform, combination, inputs, outputs, attributes, values, depth, threads,
+                    work_limit, data_limit, check, print, keep_inputs, keep_outputs,
+                    keep_tiling_fields, keep_trace, keep_timing, keep_timeline, keep_host_trace,
+                    makes_up_values, print_core, keep_summaries, follow, debug)
 };
 
 }  // namespace tilewright

@@ -74,6 +74,25 @@ struct TensorOutcome {
   TILEWRIGHT_FIELDS(name, output, shape_source, tensor, read_end, written_end, summary)
 };
 
+/// Two whole numbers that host code compared.
+struct HostComparison {
+  int64_t value = 0;
+  int64_t other = 0;
+  bool other_is_constant = false;
+
+  bool operator==(const HostComparison&) const = default;
+  TILEWRIGHT_FIELDS(value, other, other_is_constant)
+};
+
+/// What the host side did with a case. It tells a search what to change in one that is refused.
+struct HostTrace {
+  int64_t progress = 0;                     ///< Grows with each check that the case passed.
+  std::vector<HostComparison> comparisons;  ///< The last few before it gave up, newest first.
+  std::vector<DType> output_types;          ///< From InferDataType. None where it says nothing.
+
+  TILEWRIGHT_FIELDS(progress, comparisons, output_types)
+};
+
 struct Outcome {
   Status status = Status::Ran;
   Prose reason;                        ///< Why it was refused or not finished.
@@ -86,13 +105,14 @@ struct Outcome {
   int64_t instructions = 0;  ///< The unit of work: calls, and each further row of a call.
   int64_t most_copies = 0;   ///< On one core, to and from GM.
   int64_t fewest_copies = 0;
+  HostTrace host;  ///< Under Case::keep_host_trace.
   Trace trace;
   std::optional<Timing> timing;  ///< Absent on a chip that is not calibrated.
   NewLines lines;                ///< While the pool follows coverage.
   std::vector<History> histories;
 
   TILEWRIGHT_FIELDS(status, reason, tensors, tiling, findings, kernel_seconds, instructions,
-                    most_copies, fewest_copies, trace, timing, lines, histories)
+                    most_copies, fewest_copies, host, trace, timing, lines, histories)
 };
 
 }  // namespace tilewright
