@@ -61,8 +61,11 @@ TILEWRIGHT_EXPORT int64_t tw_query(TW_ABI::CoreQuery what);
 TILEWRIGHT_EXPORT bool tw_tiling_key_is(uint64_t key, TW_SITE site);
 /// GET_TILING_DATA: copies `bytes` of tiling data into `into`.
 TILEWRIGHT_EXPORT void tw_read_tiling(void* into, const void* tiling, uint64_t bytes, TW_SITE site);
-/// The start of the workspace, or of the part after the system's share.
-TILEWRIGHT_EXPORT uint8_t* tw_workspace(bool user_part);
+/// The start of the workspace, or of the part after the system's share. A host program may
+/// not tell the launch where it is, and then it starts at `given`.
+TILEWRIGHT_EXPORT uint8_t* tw_workspace(bool user_part, uint8_t* given = nullptr);
+/// False in the host code of a program, which shares its files with its kernels.
+TILEWRIGHT_EXPORT bool tw_in_kernel();
 
 /// TPipe's constructor. `pipe` is what tw_pipe returns from now on.
 TILEWRIGHT_EXPORT void tw_pipe_open(void* pipe, TW_SITE site);

@@ -129,8 +129,12 @@ void dump(const Tensor& tensor, uint32_t label, int64_t count, const AscendC::Sh
 namespace AscendC {
 
 template <class... Args>
-void printf(const char* format, const Args&... args) {
+int printf(const char* format, const Args&... args) {
+#ifdef TILEWRIGHT_PROGRAM
+  if (!tw_in_kernel()) return __builtin_printf(format, args...);
+#endif
   if (tw_printing()) tw_print(tilewright::abi::Message(format, args...).text());
+  return 0;
 }
 
 template <class... Args>

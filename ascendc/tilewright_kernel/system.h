@@ -26,7 +26,7 @@ inline uint32_t GetRuntimeUBSize() {
 /// The launch has already told the core where the workspace is.
 inline void SetSysWorkspace(uint8_t* /*workspace*/) {}
 inline void SetSysWorkspaceForce(uint8_t* /*workspace*/) {}
-inline uint8_t* GetUserWorkspace(uint8_t* /*workspace*/) { return tw_workspace(true); }
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return tw_workspace(true, workspace); }
 inline uint8_t* GetSysWorkSpacePtr() { return tw_workspace(false); }
 
 enum class CacheLine : uint8_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
@@ -135,7 +135,9 @@ class ListTensorDesc {
 
 using AscendC::GetSysWorkSpacePtr;
 
+#ifndef TILEWRIGHT_PROGRAM
 /// The device compiler declares it, and launchers that share a file with their kernel call it.
 inline int aclrtSynchronizeStream(void* /*stream*/, TW_HERE) {
   tw_not_modelled("aclrtSynchronizeStream", site);
 }
+#endif

@@ -138,12 +138,19 @@ void tw_read_tiling(void* into, const void* tiling, uint64_t bytes, Site site) {
   std::memset(static_cast<std::byte*>(into) + held, 0, bytes - held);
 }
 
-uint8_t* tw_workspace(bool user_part) {
-  const Region* workspace = region_with(Role::Workspace);
-  if (workspace == nullptr) return nullptr;
-  const int64_t back = user_part ? 0 : Core::current().launch->soc.system_workspace;
-  return reinterpret_cast<uint8_t*>(workspace->base - back);
+uint8_t* tw_workspace(bool user_part, uint8_t* given) {
+  const tilewright::machine::Launch& launch = *Core::current().launch;
+  if (const Region* workspace = region_with(Role::Workspace)) {
+    return reinterpret_cast<uint8_t*>(workspace->base -
+                                      (user_part ? 0 : launch.soc.system_workspace));
+  }
+  uint8_t* start = launch.system_workspace != nullptr
+                       ? reinterpret_cast<uint8_t*>(launch.system_workspace)
+                       : given;
+  return start != nullptr && user_part ? start + launch.soc.workspace_offset : start;
 }
+
+bool tw_in_kernel() { return Core::on_this_thread(); }
 
 void tw_pipe_open(void* pipe, Site site) {
   const Caller core(site);

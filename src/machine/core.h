@@ -52,6 +52,8 @@ class Core final : public CoreView {
   void run();
   /// The core that this thread is running.
   static Core& current() { return *current_; }
+  /// Whether this thread has run a core. A host program's own threads never do.
+  static bool on_this_thread() { return current_ != nullptr; }
 
   // Instructions.
   uint64_t issue(const Instruction& instruction);

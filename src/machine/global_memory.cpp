@@ -74,6 +74,10 @@ void GlobalMemory::place(Launch& launch) {
       surroundings_.emplace_back(region.base, region.bytes);
       continue;
     }
+    if (region.outlasts_launch()) {
+      surroundings_.push_back(region.surroundings);
+      continue;
+    }
     region.allocated = allocation_of(region, launch.soc);
     const int64_t extent = round_up(region.allocated, kLineBytes);
     slot.reserve(extent + 1);
@@ -88,7 +92,7 @@ void GlobalMemory::load(const Launch& launch) {
   for (size_t index = 0; index < launch.regions.size(); ++index) {
     const Region& region = launch.regions[index];
     Slot& slot = slots_[index];
-    if (!region.has_data || region.role == Role::Constants) continue;
+    if (!region.has_data || region.role == Role::Constants || region.outlasts_launch()) continue;
     const int64_t filled = region.contents.empty() ? 0 : region.bytes;
     fill_repeating(region.base, filled, region.contents);
     // Operators often ask for megabytes of workspace and touch none of it.

@@ -31,6 +31,11 @@ struct Region {
   /// What it starts as, repeated to its end. If this is empty, it starts as junk.
   std::span<const std::byte> contents;
   bool has_data = true;  ///< If not, `base` is only an address.
+  /// Set for memory that outlasts the launch: the addresses that belong to it. Its owner places it,
+  /// fills it, and judges what it holds in the end.
+  std::span<const std::byte> surroundings;
+
+  [[nodiscard]] bool outlasts_launch() const { return !surroundings.empty(); }
 
   [[nodiscard]] bool initialized() const { return role == Role::Input || !contents.empty(); }
 
@@ -43,6 +48,7 @@ struct Launch {
   int block_dim = 1;
   uint64_t tiling_key = 0;
   std::vector<Region> regions;
+  std::byte* system_workspace = nullptr;  ///< A host program's, if no region is the workspace.
   bool addresses_only = false;
   int64_t data_limit = 0;  ///< Bytes that its regions with data may take. 0 is no limit.
   int threads = 1;

@@ -17,6 +17,7 @@ class Checks final : public machine::Observer {
   void end(std::vector<Finding>& findings) override;
 
   [[nodiscard]] const GmShadow& shadow() const { return shadow_; }
+  [[nodiscard]] GmShadow& shadow() { return shadow_; }
 
  private:
   const Launch* launch_ = nullptr;

@@ -133,6 +133,7 @@ void check_junk(const Launch& launch, const Region& region, const RegionShadow& 
 void check_outputs(const Launch& launch, GmShadow& shadow, std::vector<Finding>& findings) {
   for (int index = 0; index < std::ssize(launch.regions); ++index) {
     const Region& region = launch.regions[index];
+    if (region.outlasts_launch()) continue;
     if (region.role == Role::Output && !region.initialized()) {
       check_written(launch, shadow, index, findings);
     }
