@@ -55,7 +55,27 @@ std::string pipes_text(const Timing& timing, const Translator& say) {
   return text_table(rows, "<><");
 }
 
-Prose facts_text(const Timing& timing) {
+std::string place_text(const Location& location, const std::string& dir) {
+  return printable(fmt::format("{}:{}", relative_path(location.file, dir), location.line));
+}
+
+std::string lines_text(const Timing& timing, const std::string& dir, const Translator& say) {
+  constexpr size_t kMostLines = 8;
+  constexpr int kLongestSource = 60;
+  if (timing.lines.empty()) return "";
+  std::vector<TextRow> rows;
+  for (const LineTime& line : timing.lines) {
+    if (rows.size() == kMostLines) break;
+    const std::string source = source_line(line.location.file, line.location.line);
+    rows.push_back({us_text(line.us), std::string(kVendorPipeNames.at(line.pipe)),
+                    place_text(line.location, dir),
+                    shortened(printable(trim(source)), kLongestSource)});
+  }
+  return say("the costliest lines, on the slowest core (the pipes work at the same time):\n{}\n",
+             "最慢的核上耗时最多的代码行（各流水同时工作）：\n{}\n", text_table(rows, "><<<"));
+}
+
+Prose facts_text(const Timing& timing, const std::string& dir) {
   Prose text = tr("imbalance: the busiest core has {:.1f}% more work than the mean\n",
                   "负载不均：最忙的核比平均值多 {:.1f}% 的工作量\n", 100 * timing.imbalance);
   if (timing.copies > 0) {
@@ -65,13 +85,28 @@ Prose facts_text(const Timing& timing) {
                                    "L2 放得下需要缓存的数据，假定它们已在其中")
                               : tr("the tensors do not fit L2", "L2 放不下这些张量"));
   }
+  for (const RepeatedRead& read : timing.repeated_reads) {
+    std::vector<std::string> places;
+    places.reserve(read.lines.size());
+    for (const Location& line : read.lines) places.push_back(place_text(line, dir));
+    text += tr("repeated reads: {} is read {:.1f} times, at {}\n",
+               "重复读取：{} 被读取了 {:.1f} 遍，位于 {}\n", printable(read.input), read.times,
+               join(places, ", "));
+  }
   if (!timing.assumed_calls.empty()) {
     text += tr("assumed costs: {}\n", "耗时为假定值的接口：{}\n", join(timing.assumed_calls, ", "));
   }
   return text;
 }
 
-Prose advice_text(const Timing& timing) {
+Prose advice_place(const Advice& advice, const std::string& dir) {
+  if (advice.location.file.empty()) return {};
+  const std::string names = printable(join(advice.buffers, ", "));
+  return tr("  at {}{}\n", "  位于 {}{}\n", place_text(advice.location, dir),
+            names.empty() ? Prose() : tr(", with {}", "，涉及 {}", names));
+}
+
+Prose advice_text(const Timing& timing, const std::string& dir) {
   Prose text;
   std::vector<std::string> ties;
   for (const Advice& advice : timing.advice) {
@@ -79,9 +114,9 @@ Prose advice_text(const Timing& timing) {
       ties.push_back(advice.kind);
       continue;
     }
-    text += tr("advice: {}: {}\n  predicted {}, {:.0f}% less\n",
-               "建议：{}：{}\n  预测耗时 {}，减少 {:.0f}%\n", advice.kind, advice.message,
-               us_text(advice.predicted_us),
+    text += tr("advice: {}: {}\n{}  predicted {}, {:.0f}% less\n",
+               "建议：{}：{}\n{}  预测耗时 {}，减少 {:.0f}%\n", advice.kind, advice.message,
+               advice_place(advice, dir), us_text(advice.predicted_us),
                std::floor(100 * (1 - advice.predicted_us / timing.predicted_us)));
   }
   if (text.empty())
@@ -90,6 +125,13 @@ Prose advice_text(const Timing& timing) {
   if (!ties.empty())
     text += tr("tied with this plan: {}\n", "与当前方案持平：{}\n", join(ties, ", "));
   return text;
+}
+
+Json with_place(Json object, const Location& location, const std::string& dir) {
+  const bool known = !location.file.empty();
+  object["file"] = known ? Json(relative_path(location.file, dir)) : Json();
+  object["line"] = known ? Json(location.line) : Json();
+  return object;
 }
 
 Json metadata(const char* what, size_t process, size_t thread, const std::string& name) {
@@ -160,7 +202,8 @@ std::string profile_text(const ProfileReport& report, Language language) {
       "{}\n预测耗时 {}，瓶颈是{}\n\n{}\n{}{}\n"
       "这是模型的预测，不是实测值。相差不超过 5% 或 0.3 us 的耗时视为持平。\n",
       subject, us_text(timing.predicted_us), bound_text(timing), pipes_text(timing, say),
-      facts_text(timing), advice_text(timing));
+      verbatim(lines_text(timing, report.dir, say)) + facts_text(timing, report.dir),
+      advice_text(timing, report.dir));
 }
 
 Json profile_json(const ProfileReport& report, Language language) {
@@ -174,7 +217,9 @@ Json profile_json(const ProfileReport& report, Language language) {
             {"launch_us", nullptr},
             {"busy_us", nullptr},
             {"imbalance", nullptr},
-            {"advice", Json::array()}};
+            {"advice", Json::array()},
+            {"lines", Json::array()},
+            {"repeated_reads", Json::array()}};
   if (!report.timing) return json;
   const Timing& timing = *report.timing;
   json["predicted_us"] = rounded(timing.predicted_us);
@@ -185,10 +230,23 @@ Json profile_json(const ProfileReport& report, Language language) {
   }
   json["imbalance"] = rounded(timing.imbalance);
   for (const Advice& advice : timing.advice) {
-    json["advice"].push_back({{"kind", advice.kind},
-                              {"message", advice.message.in(language)},
-                              {"predicted_us", rounded(advice.predicted_us)},
-                              {"tied", tied(advice.predicted_us, timing.predicted_us)}});
+    json["advice"].push_back(with_place({{"kind", advice.kind},
+                                         {"message", advice.message.in(language)},
+                                         {"predicted_us", rounded(advice.predicted_us)},
+                                         {"tied", tied(advice.predicted_us, timing.predicted_us)},
+                                         {"buffers", advice.buffers}},
+                                        advice.location, report.dir));
+  }
+  for (const LineTime& line : timing.lines) {
+    json["lines"].push_back(with_place(
+        {{"us", rounded(line.us)}, {"pipe", kPipeNames.at(line.pipe)}, {"calls", line.calls}},
+        line.location, report.dir));
+  }
+  for (const RepeatedRead& read : timing.repeated_reads) {
+    Json lines = Json::array();
+    for (const Location& line : read.lines) lines.push_back(with_place({}, line, report.dir));
+    json["repeated_reads"].push_back(
+        {{"input", read.input}, {"times", rounded(read.times)}, {"lines", lines}});
   }
   return json;
 }

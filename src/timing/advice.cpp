@@ -3,9 +3,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
+#include <string>
+#include <utility>
 
+#include "base/file.h"
 #include "base/prose.h"
+#include "timing/bank_conflicts.h"
 
 namespace tilewright::timing {
 namespace {
@@ -49,20 +54,24 @@ class Adviser {
              "把切块加长到 {} 倍：每次搬运只有 {:.0f} 字节，而 UB 还有空间", factor, mean_bytes),
           us};
     }
-    return best;
+    if (!best) return {};
+    return at_calls(*best, [&](size_t call) { return is_copy(call) ? call_us(call) : 0; });
   }
 
   [[nodiscard]] std::optional<Advice> double_buffering() const {
-    if (!core_.one_buffer) return {};
+    if (core_.single_buffers.empty()) return {};
     Conditions changed = as_is_;
     changed.spare_buffers = true;
     const bool halved = ub_room() < 2;
     if (halved) changed.call_scale = 2;
-    return Advice{"double-buffering",
+    Advice advice{"double-buffering",
                   tr("give each queue two buffers{}, so that copies overlap the arithmetic",
                      "给每个队列两个{}缓冲区，使搬运与计算重叠",
                      halved ? tr(" of half the size", "大小减半的") : Prose()),
                   time_with(changed)};
+    advice.location = machine::location_of(buffer(core_.single_buffers.front()).site);
+    for (const abi::BufferId id : core_.single_buffers) name_buffer(advice, id);
+    return advice;
   }
 
   [[nodiscard]] std::optional<Advice> core_count() const {
@@ -94,29 +103,34 @@ class Adviser {
   [[nodiscard]] std::optional<Advice> alignment() const {
     Conditions changed = as_is_;
     changed.aligned = true;
-    return Advice{"alignment",
-                  tr("start shares, tiles and rows on multiples of 512 bytes in GM",
-                     "让各核的数据、切块和行在 GM 中都从 512 字节的整数倍处开始"),
-                  time_with(changed)};
+    return at_calls({"alignment",
+                     tr("start shares, tiles and rows on multiples of 512 bytes in GM",
+                        "让各核的数据、切块和行在 GM 中都从 512 字节的整数倍处开始"),
+                     time_with(changed)},
+                    [&](size_t call) { return core_.uses[call].misaligned_bytes; });
   }
 
   [[nodiscard]] std::optional<Advice> bank_conflicts() const {
+    const BankRemedy remedy = find_bank_remedy(core_);
+    if (remedy.spacers.empty()) return {};
     Conditions changed = as_is_;
-    changed.conflict_free = true;
-    return Advice{
-        "bank-conflicts",
-        tr("place the two sources of a vector call an odd multiple of 256 bytes apart in UB",
-           "让矢量接口的两个源操作数在 UB 中相距 256 字节的奇数倍"),
-        time_with(changed)};
+    changed.conflict_scale = remedy.share_left;
+    Advice advice{"bank-conflicts", spacers_text(remedy.spacers), time_with(changed),
+                  location_of(remedy.costliest.call)};
+    name_buffer(advice, remedy.costliest.low_buffer);
+    name_buffer(advice, remedy.costliest.high_buffer);
+    return advice;
   }
 
   [[nodiscard]] std::optional<Advice> vector_calls() const {
     Conditions changed = as_is_;
     changed.access_scale = 1 / kLanesPerCall;
-    return Advice{"vector-calls",
-                  tr("replace loops of GetValue and SetValue with copies and vector calls",
-                     "用搬运和矢量接口代替 GetValue、SetValue 循环"),
-                  time_with(changed)};
+    return at_calls(
+        {"vector-calls",
+         tr("replace loops of GetValue and SetValue with copies and vector calls",
+            "用搬运和矢量接口代替 GetValue、SetValue 循环"),
+         time_with(changed)},
+        [&](size_t call) { return core_.uses[call].pipe == Pipe::Scalar ? call_us(call) : 0; });
   }
 
   [[nodiscard]] std::optional<Advice> l2_bypass() const {
@@ -124,15 +138,84 @@ class Adviser {
     Conditions changed = as_is_;
     changed.fits_l2 = true;
     changed.uncached_loads = true;
-    return Advice{
-        "l2-bypass",
-        tr("call SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE) on inputs that are read "
-           "once, so that the outputs fit L2",
-           "对只读一次的输入调用 SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE)，使 L2 放得下输出"),
-        time_with(changed)};
+    return at_calls(
+        {"l2-bypass",
+         tr("call SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE) on inputs that are read "
+            "once, so that the outputs fit L2",
+            "对只读一次的输入调用 SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE)，使 L2 放得下输出"),
+         time_with(changed)},
+        [&](size_t call) { return core_.uses[call].pipe == Pipe::Load ? call_us(call) : 0; });
   }
 
  private:
+  [[nodiscard]] bool is_copy(size_t call) const { return core_.uses[call].region >= 0; }
+  [[nodiscard]] double call_us(size_t call) const { return actual_.alone[index_].call_us[call]; }
+
+  [[nodiscard]] Location location_of(size_t call) const {
+    return {core_.calls[call].file, core_.calls[call].line};
+  }
+
+  [[nodiscard]] const machine::Buffer& buffer(abi::BufferId id) const {
+    return core_.buffers[id < core_.buffers.size() ? id : 0];
+  }
+
+  void name_buffer(Advice& advice, abi::BufferId id) const {
+    if (buffer(id).site.file == nullptr) return;
+    const std::string name = name_of(buffer(id));
+    if (std::ranges::count(advice.buffers, name) == 0) advice.buffers.push_back(name);
+  }
+
+  /// Names the call that weighs most, and the buffers of all that weigh anything.
+  [[nodiscard]] Advice at_calls(Advice advice, const std::function<double(size_t)>& weight) const {
+    double most = 0;
+    for (size_t call = 0; call < core_.calls.size(); ++call) {
+      if (weight(call) > 0) name_buffer(advice, core_.uses[call].buffer);
+      if (weight(call) <= most) continue;
+      most = weight(call);
+      advice.location = location_of(call);
+    }
+    return advice;
+  }
+
+  [[nodiscard]] Prose spacer_text(const Spacer& spacer) const {
+    const auto owner = std::ranges::find_if(core_.buffers, [&](const machine::Buffer& one) {
+      return one.site.file != nullptr && one.holds(spacer.address, 1);
+    });
+    if (owner == core_.buffers.end()) {
+      return tr("leave {} unused bytes before byte {} of UB",
+                "在 UB 的第 {1} 字节之前空出 {0} 字节", spacer.bytes, spacer.address);
+    }
+    if (owner->offset != spacer.address) {
+      return tr("leave {} unused bytes before byte {} of {}",
+                "在 {2} 的第 {1} 字节之前空出 {0} 字节", spacer.bytes,
+                spacer.address - owner->offset, name_of(*owner));
+    }
+    return tr("give an unused TBuf {} bytes before the InitBuffer of {} ({}:{})",
+              "在 {1} 的 InitBuffer（{2}:{3}）之前，给一个不使用的 TBuf 分配 {0} 字节",
+              spacer.bytes, name_of(*owner), file_name_of(owner->site.file), owner->site.line);
+  }
+
+  [[nodiscard]] Prose spacers_text(const std::vector<Spacer>& spacers) const {
+    int64_t top = 0;
+    for (const machine::Buffer& one : core_.buffers) {
+      if (one.site.file != nullptr && !one.stack) top = std::max(top, one.offset + one.bytes);
+    }
+    const Soc& soc = recording_.soc;
+    int64_t room = (top <= soc.ub_scratch ? soc.ub_scratch : soc.ub_limit) - top;
+    std::vector<Prose> steps;
+    for (const Spacer& spacer : spacers) {
+      steps.push_back(spacer_text(spacer));
+      room -= spacer.bytes;
+    }
+    Prose text = tr("{}, so that the two sources of a call lie in different banks",
+                    "{}，使接口的两个源操作数位于不同的 bank", join(steps, tr(", and ", "，并")));
+    // Buffers that shrink by multiples of 512 bytes keep their banks.
+    if (room < 0)
+      text += tr("; UB is full, so first shorten the tile by a multiple of 512 elements",
+                 "；UB 已用满，请先把切块缩短 512 个元素的整数倍");
+    return text;
+  }
+
   [[nodiscard]] double rounds() const {
     return static_cast<double>(std::max<int64_t>(core_.rounds, 1));
   }
@@ -149,7 +232,7 @@ class Adviser {
     const CoreTime& alone = actual_.alone[index_];
     const CoreTime time = replay(core_, recording_.soc, changed);
     const double lighter_us = work_us(time) - std::ranges::max(time.busy_us);
-    const bool overlaps = !core_.one_buffer && alone.total_us() < work_us(alone);
+    const bool overlaps = core_.single_buffers.empty() && alone.total_us() < work_us(alone);
     if (!overlaps || changed.call_scale >= 1) return time.total_us();
     return time.total_us() + lighter_us / rounds() * (1 / changed.call_scale - 1);
   }

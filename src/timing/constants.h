@@ -6,10 +6,14 @@
 //   PEAK             the same repository's table of the vector instructions' peak rates
 //   KPP              Ascend/mskpp (065b75c), csrc/prof_data/resource910b.cpp
 //   ATT              hicann/ge (74573e24c), the automatic tiler's perf_param_v1.cpp
-//   LOG              marak999459/ascend-operator-competition (053c9f94f), code1.md, on a 910B3
+//   LOG              marak999459/ascend-operator-competition (053c9f94f, bbd46c4fb), code1.md, on a
+//   910B3 LAB              Kirrito-k423/ascend-kernel-lab, reports/a3-20260915 (d4116873f),
+//                    datacopy-a3-ten-points (78caead1e) and datacopy-a3-capacity (468a2a147), on an
+//                    Ascend910_9382
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace tilewright::timing {
 
@@ -43,13 +47,17 @@ constexpr Constant kScalarLineBytes     {64,     Basis::Assumed,   "A scalar acc
 constexpr Constant kBankConflictCycles  {1,      Basis::Published, "ADD, BANK: for each repeat, unless two sources lie 256 B apart modulo 512"};
 constexpr Constant kSyncAllUs           {1,      Basis::Assumed,   "About a launch on a few cores"};
 
-constexpr Constant kLoadLatencyUs       {0.145,  Basis::Fitted,    "LOG: time for each row; ADD: one core"};
-constexpr Constant kStoreLatencyUs      {0.07,   Basis::Published, "KPP: a store of 1 KiB, less its bytes"};
-constexpr Constant kCopyUs              {0.0095, Basis::Published, "COPY: loads of 128 B with no waits, less their bytes"};
+constexpr Constant kLoadLatencyUs       {0.105,  Basis::Fitted,    "LAB: one short load; LOG: a barrier after each load"};
+constexpr Constant kLoadEventUs         {0.04,   Basis::Fitted,    "LOG: time for each row of a sum; ADD: one core. For a load that a pipe other than the scalar one waits for"};
+constexpr Constant kStoreLatencyUs      {0.087,  Basis::Fitted,    "LOG: two and eight stores of 512 B between barriers"};
+constexpr Constant kLoadCallUs          {0.0095, Basis::Published, "COPY: loads of 128 B with no waits, less their bytes"};
+constexpr Constant kStoreCallUs         {0.031,  Basis::Fitted,    "LOG: two and eight stores of 512 B between barriers"};
 constexpr Constant kCoreLoadRate        {83e3,   Basis::Published, "KPP: one core of a 910B1, 32 KiB and more"};
 constexpr Constant kCoreStoreRate       {118e3,  Basis::Published, "KPP: one core of a 910B1, 32 KiB and more"};
-constexpr Constant kLineBytes           {512,    Basis::Assumed,   "A row pays for a further line that misalignment makes it touch"};
-constexpr Constant kLeastRowBytes       {128,    Basis::Assumed,   "COPY has no shorter rows"};
+constexpr Constant kPeakLoadRate        {230e3,  Basis::Published, "LAB: one core, from L2. KPP's curve for the 910B3 agrees"};
+constexpr Constant kPeakStoreRate       {200e3,  Basis::Published, "LAB: one core, to L2"};
+constexpr std::string_view kPartsWithPeakRates[] {"Ascend910_93", "Ascend910B3"};  // By the start of their names.
+constexpr Constant kLineBytes           {512,    Basis::Fitted,    "LAB: rows of 32 and 480 B with gaps. What is left of a row moves in parts of 256, 128, 64 and 32 B, and each takes a line's time"};
 
 constexpr Constant kGmLoadRate          {1.49e6, Basis::Published, "COPY: 48 cores that only load"};
 constexpr Constant kGmStoreRate         {1.8e6,  Basis::Published, "ADD: the peak of GM"};

@@ -2,6 +2,8 @@
 #include "timing/costs.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 
 #include "machine/vector/support.h"
 #include "tilewright_abi/vector_ops.h"
@@ -14,7 +16,7 @@ using machine::Flow;
 using machine::Piece;
 using machine::Run;
 
-const VectorCost& cost_of(LaneOp op) {
+const VectorCost& lane_cost(LaneOp op) {
   switch (op) {
     case LaneOp::Add:
     case LaneOp::Sub:
@@ -44,11 +46,14 @@ const VectorCost& cost_of(LaneOp op) {
   }
 }
 
-/// UB has 16 bank groups of 32 bytes, and a repeat reads 8 of them from each source.
-bool sources_conflict(const Run& run) {
-  if (run.flow != Flow::Lanes || run.source_count < 2) return false;
-  const int64_t distance = std::abs(run.sources[0].offset - run.sources[1].offset);
-  return distance != 0 && distance % (2 * kRepeatBytes) != kRepeatBytes;
+/// It sets the number of repeats. A temporary has none.
+Piece widest_operand(const Run& run) {
+  if (run.flow == Flow::Junk) return {};
+  Piece widest = run.dst;
+  for (const Piece& source : run.reads()) {
+    if (source.bytes > widest.bytes) widest = source;
+  }
+  return widest;
 }
 
 }  // namespace
@@ -58,15 +63,15 @@ void add_row(Op& copy, int64_t offset, int64_t bytes) {
   const int64_t into_line = (offset % kLine + kLine) % kLine;
   const bool further_line = bytes > 0 && (into_line + bytes - 1) / kLine > (bytes - 1) / kLine;
   copy.amount += static_cast<float>(bytes);
-  copy.fixed +=
-      static_cast<float>(std::max(0.0, kLeastRowBytes.value - static_cast<double>(bytes)));
+  const auto blocks_left = static_cast<uint64_t>((bytes % kLine + kBlockBytes - 1) / kBlockBytes);
+  copy.fixed += static_cast<float>(std::popcount(blocks_left) * kLine - bytes % kLine);
   if (further_line) copy.excess += kLine;
 }
 
 const VectorCost& cost_of(const abi::Instruction& instruction) {
   switch (instruction.family) {
     case abi::Family::Lanewise:
-      return cost_of(static_cast<LaneOp>(instruction.op));
+      return lane_cost(static_cast<LaneOp>(instruction.op));
     case abi::Family::Reduce:
       return kReduceCost;
     case abi::Family::Arrange:
@@ -78,28 +83,34 @@ const VectorCost& cost_of(const abi::Instruction& instruction) {
   }
 }
 
-Op compute_op(const machine::Step& step) {
-  // The widest operand sets the number of repeats.
+bool banks_conflict(int64_t distance) {
+  return distance != 0 && std::abs(distance) % (2 * kRepeatBytes) != kRepeatBytes;
+}
+
+const Run* run_with_two_sources(const machine::Step& step) {
+  const auto run = std::ranges::find_if(
+      step.runs, [](const Run& one) { return one.flow == Flow::Lanes && one.source_count >= 2; });
+  return run == step.runs.end() ? nullptr : &*run;
+}
+
+int64_t repeats_of(const machine::Step& step) {
   int64_t bytes = 0;
-  int lane_bits = 0;
-  bool conflict = false;
-  for (const Run& run : step.runs) {
-    if (run.flow == Flow::Junk) continue;
-    Piece widest = run.dst;
-    for (int i = 0; i < run.source_count; ++i) {
-      if (run.sources.at(i).bytes > widest.bytes) widest = run.sources.at(i);
-    }
-    bytes += widest.bytes;
-    lane_bits = std::max<int>(lane_bits, widest.lane_bits);
-    conflict = conflict || sources_conflict(run);
-  }
-  const abi::Instruction& instruction = *step.instruction;
-  int64_t repeats = (bytes + kRepeatBytes - 1) / kRepeatBytes;
+  for (const Run& run : step.runs) bytes += widest_operand(run).bytes;
+  const int64_t repeats = (bytes + kRepeatBytes - 1) / kRepeatBytes;
   // A repeat costs the same however few lanes its mask leaves.
-  if (instruction.form != abi::Form::Count) {
-    repeats = std::max(repeats, std::min(instruction.repeats, std::ssize(step.runs)));
-  }
-  const VectorCost& cost = cost_of(instruction);
+  if (step.instruction->form == abi::Form::Count) return repeats;
+  return std::max(repeats, std::min(step.instruction->repeats, std::ssize(step.runs)));
+}
+
+Op compute_op(const machine::Step& step) {
+  int lane_bits = 0;
+  for (const Run& run : step.runs)
+    lane_bits = std::max<int>(lane_bits, widest_operand(run).lane_bits);
+  const Run* pair = run_with_two_sources(step);
+  const bool conflict =
+      pair != nullptr && banks_conflict(pair->sources[0].offset - pair->sources[1].offset);
+  const int64_t repeats = repeats_of(step);
+  const VectorCost& cost = cost_of(*step.instruction);
   const auto times = [repeats](double cycles) {
     return static_cast<float>(cycles * static_cast<double>(repeats));
   };

@@ -27,12 +27,22 @@ class Pipeline {
     gm_load_rate_ = (slower ? kGmRateOf40Cores : kGmLoadRate).value;
     gm_store_rate_ = (slower ? kGmRateOf40Cores : kGmStoreRate).value;
     l2_rate_ = kL2RatePerCore.value * chip_cores;
+    peak_from_l2_ = std::ranges::any_of(
+        kPartsWithPeakRates, [&](std::string_view part) { return soc.name.starts_with(part); });
   }
 
   CoreTime run(const CoreRecord& core) {
     const auto works = [](const Op& op) { return op.kind <= Op::Kind::Access; };
     if (std::ranges::any_of(core.ops, works)) scalar_us() = kKernelStartUs.value;
+    // A record that was made without running a kernel names no calls.
+    result_.call_us.resize(std::max<size_t>(core.calls.size(), 1));
     for (const Op& op : core.ops) play(op);
+    for (size_t call = 0; call < core.uses.size(); ++call) {
+      const CallUse& use = core.uses[call];
+      if (use.pipe != Pipe::Scalar) continue;
+      result_.call_us[call] =
+          access_us(static_cast<double>(use.count), static_cast<double>(use.misses));
+    }
     end_phase();
     for (size_t pipe = 0; pipe < pipes_.size(); ++pipe) {
       const State& state = pipes_.at(pipe);
@@ -47,6 +57,7 @@ class Pipeline {
     double free_us = 0;     ///< When it can start its next call.
     double latency_us = 0;  ///< How long after that its last copy lands.
     double done_us = 0;
+    uint16_t last_copy = 0;
     double busy_us = 0;
     SharedUs carried_us;
   };
@@ -72,9 +83,8 @@ class Pipeline {
       case Op::Kind::Access:
         return access(op);
       case Op::Kind::Set:
-        issue(op.pipe);
-        event(op.index) = {drain(op.pipe), op.pipe};
-        return;
+      case Op::Kind::SetForScalar:
+        return set(op);
       case Op::Kind::Wait:
         return wait(op.pipe, event(op.index));
       case Op::Kind::Barrier:
@@ -104,6 +114,7 @@ class Pipeline {
   double drain(Pipe pipe) {
     State& drained = state(pipe);
     delay(pipe, drained.done_us);
+    result_.call_us[drained.last_copy] += drained.latency_us;
     drained.busy_us += std::exchange(drained.latency_us, 0);
     return drained.free_us;
   }
@@ -112,6 +123,17 @@ class Pipeline {
     double idle_us = 0;
     for (const Pipe pipe : kPipes) idle_us = std::max(idle_us, drain(pipe));
     return idle_us;
+  }
+
+  void set(const Op& op) {
+    issue(op.pipe);
+    State& pipe = state(op.pipe);
+    if (op.kind == Op::Kind::Set && op.pipe == Pipe::Load && pipe.latency_us > 0) {
+      const double us = kLoadEventUs.value * conditions_.call_scale;
+      pipe.latency_us += us;
+      pipe.done_us += us;
+    }
+    event(op.index) = {drain(op.pipe), op.pipe};
   }
 
   void wait(Pipe pipe, const Event& awaited) {
@@ -134,30 +156,43 @@ class Pipeline {
     }
   }
 
+  /// Puts a copy on a path that all cores share, and returns when that has carried it.
+  double carry(State& pipe, double SharedUs::*path, double us) {
+    result_.shared_us.*path += us;
+    pipe.carried_us.*path += us * conditions_.contention.*path;
+    return carried_us_.*path += us * conditions_.contention.*path;
+  }
+
   void copy(const Op& op) {
     const bool load = op.pipe == Pipe::Load;
     const double calls = conditions_.call_scale;
-    const double bytes = op.amount * conditions_.work_scale +
-                         (op.fixed + (conditions_.aligned ? 0 : op.excess)) * calls;
+    const double bytes =
+        op.amount * conditions_.work_scale + (conditions_.aligned ? 0 : op.excess) * calls;
+    const double line_bytes = bytes + op.fixed * calls;
     const double start_us = issue(op.pipe);
     State& pipe = state(op.pipe);
 
     const bool uncached = op.kind == Op::Kind::UncachedCopy || (load && conditions_.uncached_loads);
     const bool in_l2 = conditions_.fits_l2 && !uncached;
-    const double burst_us = pipe.latency_us == 0 ? kGmBurstUs.value * calls : 0;
-    const double shared_us =
-        in_l2 ? bytes / l2_rate_ : burst_us + bytes / (load ? gm_load_rate_ : gm_store_rate_);
-    const auto path = in_l2 ? &SharedUs::l2 : &SharedUs::gm;
-    result_.shared_us.*path += shared_us;
-    pipe.carried_us.*path += shared_us * conditions_.contention.*path;
-    carried_us_.*path += shared_us * conditions_.contention.*path;
+    // Every copy takes L2's path, in whole lines, wherever its bytes are.
+    double carried_us = carry(pipe, &SharedUs::l2, line_bytes / l2_rate_);
+    if (!in_l2) {
+      const double burst_us = pipe.latency_us == 0 ? kGmBurstUs.value * calls : 0;
+      const double gm_us = burst_us + bytes / (load ? gm_load_rate_ : gm_store_rate_);
+      carried_us = std::max(carried_us, carry(pipe, &SharedUs::gm, gm_us));
+    }
 
-    const double own_us =
-        kCopyUs.value * calls + bytes / (load ? kCoreLoadRate : kCoreStoreRate).value;
+    double moving_us = line_bytes / (load ? kPeakLoadRate : kPeakStoreRate).value;
+    if (!in_l2 || !peak_from_l2_) {
+      moving_us = std::max(moving_us, bytes / (load ? kCoreLoadRate : kCoreStoreRate).value);
+    }
+    const double own_us = (load ? kLoadCallUs : kStoreCallUs).value * calls + moving_us;
     pipe.busy_us += own_us;
-    pipe.free_us = std::max(start_us + own_us, carried_us_.*path);
+    pipe.free_us = std::max(start_us + own_us, carried_us);
     pipe.latency_us = (load ? kLoadLatencyUs : kStoreLatencyUs).value * calls;
     pipe.done_us = pipe.free_us + pipe.latency_us;
+    pipe.last_copy = op.index;
+    result_.call_us[op.index] += pipe.free_us - start_us;
     draw(op, start_us, pipe.done_us);
   }
 
@@ -168,16 +203,19 @@ class Pipeline {
   }
 
   void compute(const Op& op) {
-    const double repeats = op.amount + (conditions_.conflict_free ? 0 : op.excess);
+    const double repeats = op.amount + op.excess * conditions_.conflict_scale;
     const double cycles = op.fixed * conditions_.call_scale + repeats * conditions_.work_scale;
     work(op, issue(op.pipe), cycles * cycle_us_);
+    result_.call_us[op.index] += cycles * cycle_us_;
   }
 
-  void access(const Op& op) {
-    const double us =
-        op.amount * kScalarAccessCycles.value * cycle_us_ + op.excess * kLoadLatencyUs.value;
-    work(op, scalar_us(), us * conditions_.work_scale * conditions_.access_scale);
+  [[nodiscard]] double access_us(double accesses, double misses) const {
+    const double miss_us = kLoadLatencyUs.value + kLoadEventUs.value;
+    return (accesses * kScalarAccessCycles.value * cycle_us_ + misses * miss_us) *
+           conditions_.work_scale * conditions_.access_scale;
   }
+
+  void access(const Op& op) { work(op, scalar_us(), access_us(op.amount, op.excess)); }
 
   void draw(const Op& op, double start_us, double end_us) {
     if (most_spans_ == 0) return;
@@ -204,6 +242,7 @@ class Pipeline {
   double gm_load_rate_ = 0;
   double gm_store_rate_ = 0;
   double l2_rate_ = 0;
+  bool peak_from_l2_ = false;
   std::array<State, kPipes.size()> pipes_;
   std::vector<Event> events_;
   SharedUs carried_us_;  ///< When the shared paths have carried this phase's copies so far.

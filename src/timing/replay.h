@@ -24,8 +24,8 @@ struct Conditions {
   double work_scale = 1;  ///< Of bytes, repeats and scalar accesses.
   double call_scale = 1;  ///< Of what each call costs, whatever its size.
   double access_scale = 1;
+  double conflict_scale = 1;    ///< Of the cycles lost to bank conflicts.
   bool aligned = false;         ///< No copy is misaligned.
-  bool conflict_free = false;   ///< No vector call meets a bank conflict.
   bool spare_buffers = false;   ///< No pipe waits for a buffer to be drained.
   bool uncached_loads = false;  ///< Every load goes past L2.
 };
@@ -35,6 +35,7 @@ struct CoreTime {
   std::vector<double> phases_us;
   /// Each pipe's work, or its part of the shared paths if that is more.
   std::array<double, kPipeNames.size()> busy_us{};
+  std::vector<double> call_us;     ///< How long each of CoreRecord::calls keeps its pipe busy.
   SharedUs shared_us;              ///< What it takes of the shared paths, before contention.
   CoreTimeline timeline;           ///< Without its calls. Each phase starts at 0.
   std::vector<size_t> phase_ends;  ///< How many spans the timeline has after each phase.

@@ -25,7 +25,6 @@ class TimeModel : public machine::Observer {
   [[nodiscard]] std::optional<Timing> timing() const;
 
  private:
-  class Recorder;
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -31,6 +31,16 @@ def test_a_huge_tensor_waits_for_its_loads(tilewright):
     assert "prediction, not a measurement" in result.stdout
 
 
+def test_each_line_has_its_share_of_a_pipe(tilewright, root):
+    report = tilewright(*ADDCDIV, "--shape", 2**20, "--json").json
+    source = (root / "operators/addcdiv/op_kernel/addcdiv.cpp").read_text().splitlines()
+    loads = [line for line in report["lines"] if line["pipe"] == "load"]
+    assert all("DataCopyPad" in source[line["line"] - 1] for line in loads)
+    assert {line["file"] for line in loads} == {"op_kernel/addcdiv.cpp"}
+    assert sum(line["us"] for line in loads) == pytest.approx(report["busy_us"]["load"], rel=0.01)
+    assert report["repeated_reads"] == []
+
+
 def test_small_tiles_take_longer(tilewright):
     args = (*ADDCDIV, "--shape", 2**20, "--json")
     small = tilewright(*args, "--ub-bytes", 9000).json

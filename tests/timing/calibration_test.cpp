@@ -71,7 +71,7 @@ struct Sweep {
   std::vector<std::pair<int, double>> published;  ///< From LOG, by core count.
 };
 
-TEST(Calibration, ThePickedCoreCountIsAmongTheBestPublished) {
+TEST(Calibration, SmallKernelsAreWithin15PercentAndPickAGoodCoreCount) {
   // clang-format off
   const std::vector<Sweep> sweeps{
       {"empty kernel", time_empty, {},
@@ -88,6 +88,10 @@ TEST(Calibration, ThePickedCoreCountIsAmongTheBestPublished) {
        {{1, 4.0}, {2, 2.7}, {4, 2.1}, {8, 2.0}, {16, 2.5}}},
       {"row repeat, 3 KB", time_copy_repeat, {8, 64, 2},
        {{1, 3.3}, {2, 2.5}, {4, 2.2}, {8, 2.2}, {16, 2.6}}},
+      {"row repeat, 12 KB", time_copy_repeat, {16, 128, 2},
+       {{1, 5.0}, {2, 3.3}, {4, 2.5}, {8, 2.3}, {16, 2.7}}},
+      {"batched repeat, 96 KB", time_batched_repeat, {64, 256, 2},
+       {{1, 7.1}, {2, 4.3}, {4, 3.0}, {8, 2.5}, {16, 2.7}, {40, 4.4}}},
   };
   // clang-format on
   for (const Sweep& sweep : sweeps) {
@@ -95,6 +99,7 @@ TEST(Calibration, ThePickedCoreCountIsAmongTheBestPublished) {
     for (const auto& [cores, published] : sweep.published) {
       predicted.push_back(sweep.time({k910B3, cores}, sweep.shape).predicted_us);
       print_row(fmt::format("{}, {} cores", sweep.name, cores), published, predicted.back());
+      EXPECT_NEAR(predicted.back(), published, 0.15 * published) << sweep.name << ", " << cores;
     }
     const auto [cores, picked] =
         sweep.published[std::ranges::min_element(predicted) - predicted.begin()];
@@ -119,14 +124,14 @@ TEST(Calibration, OtherKernelsStayAsCloseAsDocumented) {
   const std::vector<OtherRow> rows{
       // From COPY.
       {"loads of 128 B", time_load(a2, {12288, 1, 128}), 564.84, 0.1},
-      {"loads of 64 x 128 B", time_load(a2, {12288, 64, 128}), 233.54, 0.15},
+      {"loads of 64 x 128 B", time_load(a2, {12288, 64, 128}), 233.54, 0.1},
       {"loads of 64 x 2 KiB", time_load(a2, {12288, 64, 2048}), 215.82, 0.1},
       {"the same, misaligned", time_load(a2, {12287, 64, 2048}), 275.3, 0.1},
       {"four passes over 302 MB", time_load(a2, {12288, 64, 2048, 4}), 828.06, 0.1},
       {"four passes over each quarter", time_load(a2, {12288, 64, 2048, 4, 4}), 365.74, 1.3},
       // From LOG.
-      {"row repeat, 42 MB", time_row_repeat(b3, {1024, 4096, 4}), 13.2, 0.2},
-      {"row sum, 42 MB", time_row_sum(b3, {1024, 4096, 4}), 23.4, 0.35},
+      {"row repeat, 42 MB", time_row_repeat(b3, {1024, 4096, 4}), 13.2, 0.1},
+      {"row sum, 42 MB", time_row_sum(b3, {1024, 4096, 4}), 23.4, 0.1},
       {"row repeat, 1 GB", time_row_repeat(b3, {8192, 7168, 8}), 1117.8, 0.1},
       {"row sum, 1 GB", time_row_sum(b3, {8192, 7168, 8}), 1084.8, 0.1},
   };

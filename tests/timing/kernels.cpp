@@ -137,21 +137,27 @@ void row_sum_kernel(uint8_t* const* tensors, const Rows& shape) {
   });
 }
 
-/// Each load serves `stores` of a row's copies.
-Timing time_repeat(Machine machine, const Rows& shape, int64_t stores) {
+/// Each load serves `stores` of a row's copies, and `batch` loads share a barrier.
+Timing time_repeat(Machine machine, const Rows& shape, int64_t stores, int64_t batch = 1) {
   const int64_t length = shape.rows * shape.width;
   return time_kernel(machine, {length, length * shape.copies}, [&](uint8_t* const* tensors) {
     const auto width = static_cast<uint32_t>(shape.width);
     TPipe pipe;
     TBuf<> storage;
-    pipe.InitBuffer(storage, 2 * width * sizeof(half));
-    for_my_items(shape.rows * shape.copies / stores, [&](int64_t item) {
-      const LocalTensor<half> row = storage.Get<half>()[item % 2 * width];
-      DataCopy(row, tensor_at(tensors[0])[item * stores / shape.copies * width], width);
+    pipe.InitBuffer(storage, 2 * batch * width * sizeof(half));
+    const auto row = [&](int64_t item) { return storage.Get<half>()[item % (2 * batch) * width]; };
+    const int64_t items = shape.rows * shape.copies / stores;
+    const int64_t end = share_start(items, GetBlockIdx() + 1);
+    for (int64_t first = share_start(items, GetBlockIdx()); first < end; first += batch) {
+      const int64_t last = std::min(first + batch, end);
+      for (int64_t item = first; item < last; ++item) {
+        DataCopy(row(item), tensor_at(tensors[0])[item * stores / shape.copies * width], width);
+      }
       PipeBarrier<PIPE_ALL>();
-      for (int64_t store = 0; store < stores; ++store)
-        DataCopy(tensor_at(tensors[1])[(item * stores + store) * width], row, width);
-    });
+      for (int64_t copy = first * stores; copy < last * stores; ++copy) {
+        DataCopy(tensor_at(tensors[1])[copy * width], row(copy / stores), width);
+      }
+    }
   });
 }
 
@@ -198,6 +204,10 @@ Timing time_row_sum(Machine machine, const Rows& shape) {
 
 Timing time_row_repeat(Machine machine, const Rows& shape) {
   return time_repeat(machine, shape, shape.copies);
+}
+
+Timing time_batched_repeat(Machine machine, const Rows& shape) {
+  return time_repeat(machine, shape, shape.copies, 4);
 }
 
 Timing time_copy_repeat(Machine machine, const Rows& shape) {

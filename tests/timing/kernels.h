@@ -45,7 +45,9 @@ struct Rows {
 Timing time_row_sum(Machine machine, const Rows& shape);
 /// Stores each row `copies` times, after a barrier.
 Timing time_row_repeat(Machine machine, const Rows& shape);
-/// The same, but each copy loads its row again and may go to another core.
+/// The same, with the loads of four rows before each barrier.
+Timing time_batched_repeat(Machine machine, const Rows& shape);
+/// As time_row_repeat, but each copy loads its row again and may go to another core.
 Timing time_copy_repeat(Machine machine, const Rows& shape);
 Timing time_empty(Machine machine, const Rows& shape);
 
