@@ -76,15 +76,16 @@ TEST_P(Auto, IsNearTheBestPlanAndBeatsOrTiesTheRules) {
     const Plan best = search_grid(kernel, soc, length);
     const double chosen_us = us(chosen);
     const double ratio = chosen_us / us(best);
-    EXPECT_LE(ratio, 1 + std::max(0.03, known_loss)) << fmt::format(
-        "{} elements: {} cores and tiles of {}, against {} and {}", length, chosen.cores,
-        chosen.tile_length, best.cores, best.tile_length);
+    EXPECT_LE(ratio, 1 + std::max(0.03, known_loss))
+        << fmt::format("{} elements: {} cores and tiles of {}, against {} and {}", length,
+                       chosen.cores, chosen.tile_length, best.cores, best.tile_length);
     worst = std::max(worst, ratio);
     const std::array rules{vendor_rule(kernel, soc, length), classic_choices(kernel, soc, length),
                            kernel.planner(soc).balanced(length).plan};
     for (size_t rule = 0; rule < rules.size(); ++rule) {
       const double rule_us = us(rules.at(rule));
-      EXPECT_TRUE(chosen_us <= rule_us * (1 + known_loss) || tied(chosen_us, rule_us)) << length << ", rule " << rule;
+      EXPECT_TRUE(chosen_us <= rule_us * (1 + known_loss) || tied(chosen_us, rule_us))
+          << length << ", rule " << rule;
       gains.at(rule) = std::max(gains.at(rule), rule_us / chosen_us);
     }
   }
