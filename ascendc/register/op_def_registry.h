@@ -191,7 +191,7 @@ class TILEWRIGHT_EXPORT OpDef {
   OpAICoreDef& AICore() { return core_; }
   OpDef& SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc infer);
   TILEWRIGHT_NO_EFFECT(OpDef, SetInferShapeRange, gert::OpImplRegisterV2::InferShapeRangeKernelFunc)
-  TILEWRIGHT_NO_EFFECT(OpDef, SetInferDataType, gert::OpImplRegisterV2::InferDataTypeKernelFunc)
+  OpDef& SetInferDataType(gert::OpImplRegisterV2::InferDataTypeKernelFunc infer);
   TILEWRIGHT_NO_EFFECT(OpDef, FormatMatchMode, FormatCheckOption)
   TILEWRIGHT_NO_EFFECT(OpDef, Comment, CommentSection, const char*)
   TILEWRIGHT_NO_EFFECT(OpDef, EnableFallBack, )

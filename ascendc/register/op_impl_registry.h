@@ -13,6 +13,7 @@ namespace tilewright::host {
 struct Functions {
   ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
   ge::graphStatus (*infer_shape)(gert::InferShapeContext*) = nullptr;
+  ge::graphStatus (*infer_type)(gert::InferDataTypeContext*) = nullptr;
   ge::graphStatus (*tiling_parse)(gert::TilingParseContext*) = nullptr;
   void* (*new_compile_info)() = nullptr;
   size_t tiling_capacity = 0;
@@ -53,6 +54,10 @@ class OpImplRegisterV2 {
     functions_->infer_shape = infer;
     return *this;
   }
+  OpImplRegisterV2& InferDataType(InferDataTypeKernelFunc infer) {
+    functions_->infer_type = infer;
+    return *this;
+  }
   OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> inputs) {
     for (const int32_t input : inputs) {
       if (input >= 0 && input < 64) functions_->inputs_read |= uint64_t{1} << input;
@@ -66,7 +71,7 @@ class OpImplRegisterV2 {
 
   // These serve the graph compiler. A case has its types and shapes already.
   OpImplRegisterV2& InferShapeRange(InferShapeRangeKernelFunc /*infer*/) { return *this; }
-  OpImplRegisterV2& InferDataType(InferDataTypeKernelFunc /*infer*/) { return *this; }
+
   OpImplRegisterV2& InferOutDataTypeSameWithFirstInput() { return *this; }
   OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t> /*outputs*/) {
     return *this;

@@ -56,14 +56,15 @@ class TilingData {
 
 namespace tilewright::host {
 
-/// The inputs or the outputs of a call. An absent optional parameter has no tensor.
+/// The inputs or the outputs of a call. An absent optional parameter keeps its place, which
+/// holds null, if a later one is present.
 struct Tensors {
-  gert::Tensor* tensors = nullptr;
+  gert::Tensor* const* places = nullptr;
   size_t count = 0;
   const gert::AnchorInstanceInfo* parameters = nullptr;
   size_t parameter_count = 0;
 
-  gert::Tensor* at(size_t index) const { return index < count ? tensors + index : nullptr; }
+  gert::Tensor* at(size_t index) const { return index < count ? places[index] : nullptr; }
   const gert::AnchorInstanceInfo* parameter(size_t index) const {
     return index < parameter_count ? parameters + index : nullptr;
   }

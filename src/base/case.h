@@ -39,8 +39,9 @@ struct Argument {
   std::optional<std::pair<double, double>> range;
   std::vector<int64_t> list;  ///< Repeated to the tensor's end.
   bool distinct = false;      ///< No whole number of `range` repeats before all have been used.
+  bool read_back = false;     ///< Keeps what the kernel leaves in this input.
 
-  TILEWRIGHT_FIELDS(parameter, shape, data, fill, range, list, distinct)
+  TILEWRIGHT_FIELDS(parameter, shape, data, fill, range, list, distinct, read_back)
 };
 
 enum class Depth : uint8_t {
@@ -68,6 +69,8 @@ struct DebugStop {
   TILEWRIGHT_FIELDS(rule, line, store)
 };
 
+struct ProgramCall;
+
 struct Case {
   Platform platform;
   int combination = 0;           ///< Chooses the types.
@@ -80,6 +83,9 @@ struct Case {
   int threads = 1;
   int64_t work_limit = 0;  ///< Instructions after which the case is given up. 0 is no limit.
   int64_t data_limit = 0;  ///< Bytes of tensors and workspace that it may fill. 0 is no limit.
+  /// Each tensor gets at least so many elements of memory, to see how far the kernel would go.
+  int64_t room = 0;
+  int64_t inferred_elements = 0;  ///< About what InferShape will give the largest output, if known.
   bool check = true;
   bool print = false;             ///< Passes the operator's own printing to standard error.
   std::optional<int> print_core;  ///< The only core that prints.
@@ -90,16 +96,19 @@ struct Case {
   bool keep_timing = false;
   bool keep_timeline = false;
   bool keep_host_trace = false;
-  /// At Depth::Addresses, a kernel that reads an element gets a made-up one and goes on.
+  /// At Depth::Addresses, a kernel that reads an element gets a made-up one and goes on. It still
+  /// needs its data if what it does depends on which.
   bool makes_up_values = false;
   bool keep_summaries = false;
-  std::vector<ElementRef> follow;  ///< Whose histories to keep. It takes Depth::Data.
-  std::optional<DebugStop> debug;  ///< Set if the worker runs under gdb.
+  std::vector<ElementRef> follow;        ///< Whose histories to keep. It takes Depth::Data.
+  std::optional<DebugStop> debug;        ///< Set if the worker runs under gdb.
+  std::shared_ptr<ProgramCall> program;  ///< Set to run the main of a host program.
 
   TILEWRIGHT_FIELDS(platform, combination, inputs, outputs, attributes, values, depth, threads,
-                    work_limit, data_limit, check, print, keep_inputs, keep_outputs,
-                    keep_tiling_fields, keep_trace, keep_timing, keep_timeline, keep_host_trace,
-                    makes_up_values, print_core, keep_summaries, follow, debug)
+                    work_limit, data_limit, room, inferred_elements, check, print, keep_inputs,
+                    keep_outputs, keep_tiling_fields, keep_trace, keep_timing, keep_timeline,
+                    keep_host_trace, makes_up_values, print_core, keep_summaries, follow, debug,
+                    program)
 };
 
 }  // namespace tilewright

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -70,8 +71,9 @@ struct TensorOutcome {
   int64_t read_end = 0;
   int64_t written_end = 0;
   std::optional<ValueSummary> summary;
+  std::vector<std::byte> updated;  ///< Under Argument::read_back.
 
-  TILEWRIGHT_FIELDS(name, output, shape_source, tensor, read_end, written_end, summary)
+  TILEWRIGHT_FIELDS(name, output, shape_source, tensor, read_end, written_end, summary, updated)
 };
 
 /// Two whole numbers that host code compared.
@@ -88,10 +90,15 @@ struct HostComparison {
 struct HostTrace {
   int64_t progress = 0;                     ///< Grows with each check that the case passed.
   std::vector<HostComparison> comparisons;  ///< The last few before it gave up, newest first.
-  std::vector<DType> output_types;          ///< From InferDataType. None where it says nothing.
+  std::vector<uint32_t>
+      branches;  ///< Each comparison in the code with each way it came out, sorted.
+  std::vector<DType> output_types;  ///< From InferDataType. None where it says nothing.
+  bool inference_failed = false;
 
-  TILEWRIGHT_FIELDS(progress, comparisons, output_types)
+  TILEWRIGHT_FIELDS(progress, comparisons, branches, output_types, inference_failed)
 };
+
+struct ProgramOutcome;
 
 struct Outcome {
   Status status = Status::Ran;
@@ -110,9 +117,10 @@ struct Outcome {
   std::optional<Timing> timing;  ///< Absent on a chip that is not calibrated.
   NewLines lines;                ///< While the pool follows coverage.
   std::vector<History> histories;
+  std::shared_ptr<ProgramOutcome> program;
 
   TILEWRIGHT_FIELDS(status, reason, tensors, tiling, findings, kernel_seconds, instructions,
-                    most_copies, fewest_copies, host, trace, timing, lines, histories)
+                    most_copies, fewest_copies, host, trace, timing, lines, histories, program)
 };
 
 }  // namespace tilewright

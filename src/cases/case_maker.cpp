@@ -204,16 +204,38 @@ class CaseMaker::Builder {
     for (const auto& [index, pattern] : shapes_.inputs) {
       const Parameter& input = signature_.inputs[index];
       Slot& slot = maker_.inputs_.emplace_back(Slot{{index}, pattern});
-      slot.argument.fill = lookup(settings_.fills, input.name);
-      slot.argument.range = lookup(settings_.ranges, input.name);
+      slot.fill = lookup(settings_.fills, input.name);
+      slot.range = lookup(settings_.ranges, input.name);
       attach_data(slot, input);
       add_letters(*pattern);
     }
     for (const auto& [index, pattern] : shapes_.outputs) {
       Slot& slot = maker_.outputs_.emplace_back(Slot{{index}, pattern});
-      slot.argument.fill = lookup(settings_.fills, signature_.outputs[index].name);
+      const std::string& name = signature_.outputs[index].name;
+      slot.fill = lookup(settings_.fills, name);
+      if (slot.fill && !std::holds_alternative<double>(*slot.fill)) {
+        if (std::ranges::count(signature_.inputs, name, &Parameter::name) == 0)
+          throw BadInput(tr("the output '{}' can start from one number only",
+                            "输出“{}”的初始值只能是一个数", name));
+        slot.fill.reset();
+      }
       if (pattern) add_letters(*pattern);
     }
+    for (Slot& slot : maker_.inputs_) add_letters_of_values(slot);
+  }
+
+  void add_letters_of_values(Slot& slot) {
+    const auto add = [&](Dimension* number) {
+      if (number == nullptr) return;
+      *number = number->with(shapes_.values);
+      add_letters({*number});
+    };
+    if (auto* list = slot.fill ? std::get_if<std::vector<Dimension>>(&*slot.fill) : nullptr) {
+      for (Dimension& number : *list) add(&number);
+    }
+    if (!slot.range) return;
+    add(std::get_if<Dimension>(&slot.range->low));
+    add(std::get_if<Dimension>(&slot.range->high));
   }
 
   [[nodiscard]] bool uses(char letter) const {
@@ -222,10 +244,10 @@ class CaseMaker::Builder {
 
   void add_letters(const ShapePattern& pattern) {
     for (const Dimension& dimension : pattern) {
-      for (const char letter : dimension.letters) {
+      for (const char letter : dimension.letters()) {
         if (uses(letter)) continue;
         Letter& added = maker_.letters_.emplace_back(Letter{letter});
-        if (settings_.dims.contains(letter)) added.range = settings_.dims.at(letter);
+        if (settings_.dims.contains(letter)) added.range = settings_.dims.at(letter).back();
       }
     }
   }
@@ -239,7 +261,7 @@ class CaseMaker::Builder {
     const auto unknown = [&](char c) { return is_letter(c) && !known(c); };
     if (std::ranges::none_of(text, known) || std::ranges::any_of(text, unknown))
       return std::nullopt;
-    ShapePattern pattern = parse_shape_pattern(text);
+    ShapePattern pattern = parse_numbers(text);
     if (scalar && pattern.size() != 1) return std::nullopt;
     substitute(pattern, shapes_.values);
     return pattern;
@@ -299,20 +321,60 @@ size_t CaseMaker::attribute_sets() const {
   return sets;
 }
 
+int64_t CaseMaker::evaluate(const Dimension& dimension, std::span<const int64_t> values) const {
+  int64_t sum = 0;
+  bool overflows = false;
+  for (const Term& term : dimension.terms()) {
+    int64_t product = term.factor;
+    for (const char letter : term.letters) {
+      const auto index = std::ranges::find(letters_, letter, &Letter::name) - letters_.begin();
+      overflows |= __builtin_mul_overflow(product, values[index], &product);
+    }
+    overflows |= __builtin_add_overflow(sum, product, &sum);
+  }
+  if (!overflows) return sum;
+  throw BadInput(
+      tr("the dimension {} overflows 64 bits", "维度 {} 超出了 64 位的范围", to_text(dimension)));
+}
+
 Shape CaseMaker::evaluate(const ShapePattern& pattern, std::span<const int64_t> values) const {
   Shape shape;
   shape.reserve(pattern.size());
-  for (const Dimension& dimension : pattern) {
-    int64_t& dim = shape.emplace_back(dimension.factor);
-    for (const char letter : dimension.letters) {
-      const auto index = std::ranges::find(letters_, letter, &Letter::name) - letters_.begin();
-      if (__builtin_mul_overflow(dim, values[index], &dim)) {
-        throw BadInput(
-            tr("shape {} overflows 64 bits", "形状 {} 超出了 64 位的范围", to_text(pattern)));
-      }
-    }
-  }
+  for (const Dimension& dimension : pattern) shape.push_back(evaluate(dimension, values));
   return shape;
+}
+
+bool CaseMaker::allows(std::span<const int64_t> values) const {
+  const auto is_size = [&](const Dimension& dimension) {
+    return dimension.terms().size() < 2 || evaluate(dimension, values) > 0;
+  };
+  const auto is_shape = [&](const Slot& slot) {
+    return !slot.pattern || std::ranges::all_of(*slot.pattern, is_size);
+  };
+  return std::ranges::all_of(inputs_, is_shape) && std::ranges::all_of(outputs_, is_shape);
+}
+
+Argument CaseMaker::argument_of(const Slot& slot, std::span<const int64_t> values) const {
+  Argument argument = slot.argument;
+  if (slot.pattern) {
+    argument.shape = evaluate(*slot.pattern, values);
+    for (int64_t& dim : *argument.shape) dim = std::max<int64_t>(dim, 0);
+  }
+  if (slot.fill && std::holds_alternative<double>(*slot.fill)) {
+    argument.fill = std::get<double>(*slot.fill);
+  } else if (slot.fill) {
+    argument.list = evaluate(std::get<std::vector<Dimension>>(*slot.fill), values);
+  }
+  if (!slot.range) return argument;
+  const auto end = [&](const Bound& bound) {
+    const auto* in_letters = std::get_if<Dimension>(&bound);
+    return in_letters != nullptr ? static_cast<double>(evaluate(*in_letters, values))
+                                 : std::get<double>(bound);
+  };
+  const double low = end(slot.range->low);
+  argument.range = {low, std::max(low, end(slot.range->high))};
+  argument.distinct = slot.range->distinct;
+  return argument;
 }
 
 Case CaseMaker::make(const Platform& platform, int combination, std::span<const int64_t> values,
@@ -321,15 +383,14 @@ Case CaseMaker::make(const Platform& platform, int combination, std::span<const 
     std::vector<Argument> list;
     list.reserve(slots.size());
     for (const Slot& slot : slots) {
-      Argument& argument = list.emplace_back(slot.argument);
-      if (!slot.pattern) continue;
-      argument.shape = evaluate(*slot.pattern, values);
-      byte_count(side[argument.parameter].dtypes[combination], *argument.shape);
+      const Argument& argument = list.emplace_back(argument_of(slot, values));
+      if (argument.shape) byte_count(side[argument.parameter].dtypes[combination], *argument.shape);
     }
     return list;
   };
   Case one{platform, combination, arguments(inputs_, signature_.inputs),
            arguments(outputs_, signature_.outputs)};
+
   for (const std::vector<Choice>& choices : attributes_) {
     const Choice& choice = choices[attribute_set % choices.size()];
     attribute_set /= choices.size();
@@ -357,6 +418,10 @@ Case CaseMaker::single() const {
              "输入需要形状：请指定 --shape {}，或用 --input NAME=FILE 给出文件",
              !inputs_.empty() && inputs_.front().pattern->size() > 1 ? "8,2048" : "2048"));
     }
+  }
+  if (!allows(values)) {
+    throw BadInput(tr("a sum in the shapes is below 1 at these values of its letters",
+                      "按字母的这些取值，形状中有求和的维度小于 1"));
   }
   // The file's swept values are for check, and the first of them stands for all.
   for (const std::string& text :

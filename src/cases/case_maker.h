@@ -16,7 +16,7 @@
 
 namespace tilewright {
 
-/// A letter in the shapes, with its --dim if it has one.
+/// A letter in the shapes, with its last --dim if it has one.
 struct Letter {
   char name = 'n';
   std::optional<DimRange> range;
@@ -52,6 +52,9 @@ class CaseMaker {
   [[nodiscard]] Case make(const Platform& platform, int combination,
                           std::span<const int64_t> values, size_t attribute_set = 0) const;
 
+  /// False if a sum such as n-2 is below 1 at these values. `make` gives such a dimension 0.
+  [[nodiscard]] bool allows(std::span<const int64_t> values) const;
+
   /// The one case that `run`, `explain` and `profile` mean. Throws BadInput if a shape is open.
   [[nodiscard]] Case single() const;
 
@@ -60,6 +63,8 @@ class CaseMaker {
   struct Slot {
     Argument argument;
     std::optional<ShapePattern> pattern;
+    std::optional<Fill> fill;
+    std::optional<ValueRange> range;
   };
   /// One value of an attribute. A whole number, or a list of them, may be given in letters.
   struct Choice {
@@ -68,6 +73,8 @@ class CaseMaker {
   };
   class Builder;
 
+  [[nodiscard]] int64_t evaluate(const Dimension& dimension, std::span<const int64_t> values) const;
+  [[nodiscard]] Argument argument_of(const Slot& slot, std::span<const int64_t> values) const;
   [[nodiscard]] Shape evaluate(const ShapePattern& pattern, std::span<const int64_t> values) const;
 
   Settings settings_;

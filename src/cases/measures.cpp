@@ -12,7 +12,7 @@ constexpr int64_t kBeyondAnyMemory = int64_t{1} << 48;
 }  // namespace
 
 int64_t largest_tensor(const Case& one) {
-  int64_t size = 0;
+  int64_t size = one.inferred_elements;
   for (const auto* arguments : {&one.inputs, &one.outputs}) {
     for (const Argument& argument : *arguments) {
       if (argument.shape) size = std::max(size, element_count(*argument.shape));

@@ -8,7 +8,7 @@
 
 namespace tilewright {
 
-/// The elements of the largest tensor whose shape is given.
+/// The elements of the largest tensor whose size is known beforehand.
 int64_t largest_tensor(const Case& one);
 
 /// What a case needs at Depth::Data, taking an inferred output to be as large as any tensor.

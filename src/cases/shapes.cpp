@@ -35,20 +35,6 @@ Pattern pick(const std::vector<const ShapePattern*>& patterns, size_t index) {
   return index < patterns.size() ? Pattern(*patterns[index]) : std::nullopt;
 }
 
-/// Gives a value to each letter of `pattern` that is the only unknown one in its dimension.
-void solve(const ShapePattern& pattern, const Shape& shape, std::map<char, int64_t>& values) {
-  if (pattern.size() != shape.size()) return;
-  ShapePattern open = pattern;
-  for (size_t pass = 0; pass < 2 * shape.size(); ++pass) {
-    const size_t axis = pass % shape.size();
-    substitute(open, values);
-    const auto& [factor, letters] = open[axis];
-    if (letters.size() == 1 && factor != 0 && shape[axis] % factor == 0) {
-      values.emplace(letters[0], shape[axis] / factor);
-    }
-  }
-}
-
 class Decider {
  public:
   Decider(const Settings& settings, const Signature& signature,
@@ -64,7 +50,7 @@ class Decider {
     for (const Claims& claims : outputs_) result_.outputs.push_back(settle(claims));
     const auto first = std::ranges::find_if(result_.inputs, [](auto& t) { return !!t.pattern; });
     result_.stated = first != result_.inputs.end();
-    const Pattern usual = result_.stated ? first->pattern : ShapePattern{{1, "n"}};
+    const Pattern usual = result_.stated ? first->pattern : ShapePattern{Dimension(1, "n")};
     for (ShapedTensor& input : result_.inputs) {
       if (!input.pattern) input.pattern = usual;
     }
@@ -147,7 +133,7 @@ class Decider {
                           to_text(asked)));
       }
     }
-    std::map<char, int64_t> declared_values = result_.values;
+    LetterValues declared_values = result_.values;
     for (const Claims& claims : inputs_) {
       if (!claims.given() || !claims.declared) continue;
       if (const auto shape = fixed_shape(*claims.given())) {
@@ -188,15 +174,22 @@ class Decider {
 
 }  // namespace
 
-void substitute(ShapePattern& pattern, const std::map<char, int64_t>& values) {
-  for (Dimension& dimension : pattern) {
-    std::erase_if(dimension.letters, [&](char letter) {
-      const auto found = values.find(letter);
-      if (found == values.end()) return false;
-      dimension.factor = element_count({dimension.factor, found->second});
-      return true;
-    });
+void solve(const ShapePattern& pattern, const Shape& shape, LetterValues& values) {
+  if (pattern.size() != shape.size()) return;
+  ShapePattern open = pattern;
+  for (size_t pass = 0; pass < 2 * shape.size(); ++pass) {
+    const size_t axis = pass % shape.size();
+    substitute(open, values);
+    const std::string letters = open[axis].letters();
+    if (letters.size() != 1) continue;
+    const int64_t factor = open[axis].terms().front().factor;
+    const int64_t rest = shape[axis] - open[axis].with({{letters[0], 0}}).number().value();
+    if (rest % factor == 0 && rest / factor >= 0) values.emplace(letters[0], rest / factor);
   }
+}
+
+void substitute(ShapePattern& pattern, const LetterValues& values) {
+  for (Dimension& dimension : pattern) dimension = dimension.with(values);
 }
 
 Shapes decide_shapes(const Settings& settings, const Signature& signature,

@@ -1,8 +1,6 @@
 // Decides each tensor's shape from files, flags and the operator's settings file.
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -20,8 +18,8 @@ struct ShapedTensor {
 struct Shapes {
   std::vector<ShapedTensor> inputs;
   std::vector<ShapedTensor> outputs;
-  bool stated = false;             ///< Some input's shape was given.
-  std::map<char, int64_t> values;  ///< The letters that fixed shapes settled, already put in.
+  bool stated = false;  ///< Some input's shape was given.
+  LetterValues values;  ///< The letters that fixed shapes settled, already put in.
 };
 
 /// A fixed shape that replaces a pattern gives values to its letters: with `x = "m,n"` and
@@ -30,7 +28,10 @@ struct Shapes {
 Shapes decide_shapes(const Settings& settings, const Signature& signature,
                      std::span<const Named<Tensor>> tensors);
 
+/// Gives a value to each letter of `pattern` that is the only unknown one in its dimension.
+void solve(const ShapePattern& pattern, const Shape& shape, LetterValues& values);
+
 /// Replaces the letters that have values. Throws BadInput on overflow.
-void substitute(ShapePattern& pattern, const std::map<char, int64_t>& values);
+void substitute(ShapePattern& pattern, const LetterValues& values);
 
 }  // namespace tilewright

@@ -34,6 +34,7 @@ class CommandLine {
     add_platform();
     add_attributes();
     add_values();
+
     repeat("--input");
     repeat("--rtol");
     repeat("--atol");
@@ -105,8 +106,12 @@ class CommandLine {
       done.push_back(name);
       if (argument.fill) {
         add("--fill", name, fmt::format("{}", *argument.fill));
+      } else if (!argument.list.empty()) {
+        add("--fill", name, to_text(AttrValue(argument.list)));
       } else if (const auto& range = argument.range) {
-        add("--range", name, fmt::format("{}..{}", range->first, range->second));
+        add("--range", name,
+            fmt::format("{}..{}{}", range->first, range->second,
+                        argument.distinct ? ":distinct" : ""));
       }
     };
     for (const Argument& one : case_.inputs) add_once(one, signature_.inputs[one.parameter].name);

@@ -58,6 +58,7 @@ class Run {
     case_.threads = static_cast<int>(threads_);
     case_.check = !request_.has("--no-check");
     case_.depth = request_.has("--no-data") ? Depth::Addresses : Depth::Data;
+    case_.makes_up_values = request_.has("--no-data");
     case_.print = true;
     case_.keep_outputs = request_.keep_outputs || !outputs_.empty() || !expectations_.empty();
     case_.keep_trace = !expectations_.empty();

@@ -159,6 +159,10 @@ Builder::Builder(std::string dir, bool debug, const Words& compiler)
     link_flags_ = link_flags_ + split_words("-nodefaultlibs -lstdc++ -lm -lgcc_s -lgcc -lc");
 
   host_.flags = flags_for(traits) + Words{"-O0", "-DNDEBUG"};
+  // hostapi/comparisons.h. Clang needs a level of coverage as well.
+  host_.flags.emplace_back(clang_ ? "-fsanitize-coverage=func,trace-cmp"
+                                  : "-fsanitize-coverage=trace-cmp");
+  if (clang_) link_flags_.emplace_back("-fno-sanitize-link-runtime");
   kernel_.flags = flags_for(traits) + Words{"-O1"};
   if (debug) {
     for (Setup* side : {&host_, &kernel_}) side->flags = side->flags + Words{"-g2", "-O0"};

@@ -41,14 +41,24 @@ host::Chip chip_of(const Soc& soc) {
 host::Tensors CallFrame::TensorStore::fill(std::span<const HostTensor> given,
                                            std::span<const ge::Format> formats) {
   tensors.clear();
+  tensors.reserve(given.size());
+  places.clear();
   parameters.clear();
   for (const HostTensor& one : given) {
+    // Through aclnn, an absent optional input keeps its place, so later ones keep their indices.
+    while (std::ssize(parameters) <= one.parameter) {
+      if (!parameters.empty() && parameters.back().GetInstanceNum() == 0) places.push_back(nullptr);
+      parameters.emplace_back(places.size(), 0);
+    }
+    parameters.back() = {parameters.back().GetInstanceStart(),
+                         parameters.back().GetInstanceNum() + 1};
     if (one.shape.size() > gert::Shape::kMaxDimNum) {
       throw BadInput(tr("a shape has {} dimensions, but an operator takes at most {}",
                         "某个形状有 {} 维，但算子最多接受 {} 维", one.shape.size(),
                         gert::Shape::kMaxDimNum));
     }
     gert::Tensor& tensor = tensors.emplace_back();
+    places.push_back(&tensor);
     for (const int64_t dim : one.shape) {
       tensor.MutableOriginShape().AppendDim(dim);
       tensor.MutableStorageShape().AppendDim(dim);
@@ -58,12 +68,8 @@ host::Tensors CallFrame::TensorStore::fill(std::span<const HostTensor> given,
     tensor.SetStorageFormat(formats[one.parameter]);
     tensor.SetAddr(one.data);
   }
-  for (size_t parameter = 0, end = 0; parameter < formats.size(); ++parameter) {
-    const size_t start = end;
-    while (end < given.size() && static_cast<size_t>(given[end].parameter) == parameter) ++end;
-    parameters.emplace_back(start, end - start);
-  }
-  return {tensors.data(), tensors.size(), parameters.data(), parameters.size()};
+  while (parameters.size() < formats.size()) parameters.emplace_back(places.size(), 0);
+  return {places.data(), places.size(), parameters.data(), parameters.size()};
 }
 
 /// Zeros follow the bytes, so that reading them as a wider type gives the same on every run.

@@ -23,6 +23,7 @@ class CallFrame {
  private:
   struct TensorStore {
     std::vector<gert::Tensor> tensors;
+    std::vector<gert::Tensor*> places;
     std::vector<gert::AnchorInstanceInfo> parameters;
 
     host::Tensors fill(std::span<const HostTensor> given, std::span<const ge::Format> formats);

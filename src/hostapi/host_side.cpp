@@ -12,6 +12,7 @@
 #include "base/rules.h"
 #include "base/text.h"
 #include "hostapi/call_frame.h"
+#include "hostapi/comparisons.h"
 #include "hostapi/registry.h"
 #include "hostapi/tiling_data.h"
 #include "log/log.h"
@@ -25,11 +26,16 @@ namespace {
 
 /// What the operator's code leaves during one call. A worker makes one call at a time.
 struct Traces {
-  std::string last_error;
+  std::vector<std::string> errors;
   std::vector<Finding> findings;
   std::optional<Site> fault;
   std::optional<platform_ascendc::PlatformAscendC> platform;
 } traces;
+
+constexpr size_t kMostErrors = 16;
+
+/// The first names the cause, and later ones are often only its callers giving up.
+std::string logged_errors() { return join(traces.errors, "; "); }
 
 constexpr size_t kUsualCapacity = 8192;
 /// Room past the capacity, so that an overrun damages nothing of the worker's.
@@ -132,14 +138,30 @@ void HostSide::make_room(const TilingRegistration& registration) {
 
 HostSide::~HostSide() = default;
 
-std::vector<std::optional<Shape>> HostSide::infer_shapes(const HostCall& call) {
+std::vector<DType> HostSide::infer_types(const HostCall& call) {
+  std::vector<DType> types(call.outputs.size(), DType::None);
+  if (functions_.infer_type == nullptr) return types;
+  host::Node& node = frame_->fill(declaration_, call);
+  for (size_t i = 0; i < types.size(); ++i) node.outputs.at(i)->SetDataType(ge::DT_UNDEFINED);
+  gert::InferDataTypeContext context(node);
+  try {
+    if (functions_.infer_type(&context) != ge::GRAPH_SUCCESS) return types;
+  } catch (const std::exception&) {
+    return types;
+  }
+  for (size_t i = 0; i < types.size(); ++i)
+    types[i] = compile::dtype_of(node.outputs.at(i)->GetDataType());
+  return types;
+}
+
+InferredShapes HostSide::infer_shapes(const HostCall& call) {
   std::vector<std::optional<Shape>> shapes(call.outputs.size());
   for (size_t i = 0; i < shapes.size(); ++i) {
     const auto source = declaration_.shape_sources[call.outputs[i].parameter];
     const auto input = std::ranges::find(call.inputs, source.value_or(-1), &HostTensor::parameter);
     if (input != call.inputs.end()) shapes[i] = input->shape;
   }
-  if (functions_.infer_shape == nullptr) return shapes;
+  if (functions_.infer_shape == nullptr) return {shapes};
 
   host::Node& node = frame_->fill(declaration_, call);
   traces = {.platform = platform_ascendc::PlatformAscendC(node.platform)};
@@ -149,16 +171,17 @@ std::vector<std::optional<Shape>> HostSide::infer_shapes(const HostCall& call) {
     (node.outputs.at(i)->MutableOriginShape() = {})[kMark] = kUnset;
   gert::InferShapeContext context(node);
   try {
-    if (functions_.infer_shape(&context) != ge::GRAPH_SUCCESS) return shapes;
+    if (functions_.infer_shape(&context) != ge::GRAPH_SUCCESS)
+      return {shapes, true, logged_errors()};
   } catch (const std::exception&) {
-    return shapes;
+    return {shapes, true, logged_errors()};
   }
   for (size_t i = 0; i < shapes.size(); ++i) {
     const gert::Shape& shape = node.outputs.at(i)->GetOriginShape();
     if (shape.IsScalar() && shape[kMark] != kUnset) shapes[i] = Shape{};
     if (auto dims = inferred(shape)) shapes[i] = std::move(dims);
   }
-  return shapes;
+  return {shapes};
 }
 
 bool HostSide::parse_compile_info() {
@@ -190,7 +213,7 @@ TilingResult HostSide::tile(const HostCall& call) {
   try {
     if (parse_compile_info() && functions_.tiling(&context) == ge::GRAPH_SUCCESS)
       return collect(call, decision);
-    result.refusal = verbatim(traces.last_error);
+    result.refusal = verbatim(logged_errors());
     if (decision.refused_bytes != 0) {
       result.findings.push_back(at_tiling_function(
           finding<Rule::TilingStructTooLarge>(Severity::Error, decision.refused_bytes, capacity_)));
@@ -258,7 +281,9 @@ void tilewright::host::log_error(const char* format, ...) {
   va_start(values, format);
   std::vsnprintf(text, sizeof text, format, values);
   va_end(values);
-  hostapi::traces.last_error = to_utf8(trim(text));
+  hostapi::stop_recording_comparisons();
+  if (hostapi::traces.errors.size() < hostapi::kMostErrors)
+    hostapi::traces.errors.push_back(to_utf8(trim(text)));
 }
 
 void tilewright::entry::host_fault(bool division, Site site) {

@@ -28,7 +28,8 @@ class HostSide {
   /// Sizes the storage for the tiling data, as the kernel needs it. Call it before `tile`.
   void make_room(const compile::TilingRegistration& registration);
 
-  std::vector<std::optional<Shape>> infer_shapes(const HostCall& call);
+  InferredShapes infer_shapes(const HostCall& call);
+  std::vector<DType> infer_types(const HostCall& call);
   TilingResult tile(const HostCall& call);
 
  private:

@@ -70,7 +70,11 @@ Project::~Project() = default;
 
 const Signature& Project::signature() const { return state_->host.declaration().signature; }
 
-std::vector<std::optional<Shape>> Project::infer_shapes(const HostCall& call) {
+std::vector<DType> Project::infer_types(const HostCall& call) {
+  return state_->host.infer_types(call);
+}
+
+InferredShapes Project::infer_shapes(const HostCall& call) {
   return state_->host.infer_shapes(call);
 }
 

@@ -35,9 +35,16 @@ struct HostCall {
   std::span<const HostTensor> outputs;
 };
 
+struct InferredShapes {
+  std::vector<std::optional<Shape>>
+      shapes;  ///< Absent where InferShape is missing, fails or is unsure.
+  bool failed = false;
+  std::string log;  ///< The errors that it logged.
+};
+
 struct TilingResult {
   std::optional<Tiling> tiling;   ///< Absent if the tiling function refused.
-  Prose refusal;                  ///< The last error that it logged.
+  Prose refusal;                  ///< The errors that it logged.
   std::vector<Finding> findings;  ///< Such as tiling data that does not fit.
 };
 
@@ -53,8 +60,10 @@ class Project {
 
   [[nodiscard]] const Signature& signature() const;
 
-  /// One entry for each of `call.outputs`: absent where InferShape is missing, fails or is unsure.
-  std::vector<std::optional<Shape>> infer_shapes(const HostCall& call);
+  InferredShapes infer_shapes(const HostCall& call);
+
+  /// For each output. None where InferDataType is missing or fails.
+  std::vector<DType> infer_types(const HostCall& call);
 
   TilingResult tile(const HostCall& call);
 

@@ -215,6 +215,11 @@ OpAttrDef& OpDef::Attr(const char* name) {
   return record_->attributes.back();
 }
 
+OpDef& OpDef::SetInferDataType(gert::OpImplRegisterV2::InferDataTypeKernelFunc infer) {
+  record_->functions.infer_type = infer;
+  return *this;
+}
+
 OpDef& OpDef::SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc infer) {
   record_->functions.infer_shape = infer;
   return *this;

@@ -18,6 +18,13 @@ Named<std::string> optionally_named(std::string_view form, const std::string& te
                                              : split_named(form, text);
 }
 
+Bound parse_bound(const std::string& text) {
+  const std::vector<Dimension> numbers =
+      has_letter(text) ? parse_numbers(text) : std::vector<Dimension>{};
+  if (numbers.size() == 1) return numbers.front();
+  return parse_real("--range", text);
+}
+
 }  // namespace
 
 void add_shape(Settings& settings, const std::string& text) {
@@ -40,7 +47,9 @@ void add_dim(Settings& settings, const std::string& text) {
     throw BadInput(tr("--dim names a single letter other than x, not '{}'",
                       "--dim 的名称须是 x 以外的单个字母，而不是“{}”", name));
   }
-  settings.dims[name[0]] = parse_dim_range(range);
+  const DimRange values = parse_dim_range(range);
+  std::vector<DimRange>& ranges = settings.dims[name[0]];
+  if (std::ranges::count(ranges, values) == 0) ranges.push_back(values);
 }
 
 void add_attribute(Settings& settings, const std::string& text) {
@@ -49,25 +58,38 @@ void add_attribute(Settings& settings, const std::string& text) {
 }
 
 void add_range(Settings& settings, const std::string& text) {
-  const auto [name, range] = split_named("--range NAME=LO..HI", text);
+  constexpr std::string_view kDistinct = ":distinct";
+  auto [name, range] = split_named("--range NAME=LO..HI", text);
+  const bool distinct = range.ends_with(kDistinct);
+  if (distinct) range.resize(range.size() - kDistinct.size());
   const size_t dots = range.find("..");
   if (dots == std::string::npos || range.find("...") != std::string::npos) {
     throw BadInput(tr("expected --range NAME=LO..HI, but got '{}'",
                       "应写作 --range NAME=LO..HI，实际为“{}”", text));
   }
-  const double low = parse_real("--range", range.substr(0, dots));
-  const double high = parse_real("--range", range.substr(dots + 2));
-  if (!std::isfinite(high - low) || low > high) {
+  const ValueRange ends{parse_bound(range.substr(0, dots)), parse_bound(range.substr(dots + 2)),
+                        distinct};
+  const double* low = std::get_if<double>(&ends.low);
+  const double* high = std::get_if<double>(&ends.high);
+  const double span = (high != nullptr ? *high : 0) - (low != nullptr ? *low : 0);
+  if (!std::isfinite(span) || (low != nullptr && high != nullptr && span < 0)) {
     throw BadInput(tr("--range '{}' needs finite ends, the lower one first",
                       "--range“{}”的两端须是有限值，且下限在前", text));
   }
-  settings.ranges[name] = {low, high};
+  settings.ranges[name] = ends;
 }
 
 void add_fill(Settings& settings, const std::string& text) {
   const auto [name, value] = split_named("--fill NAME=VALUE", text);
+  if (has_letter(value) || value.starts_with('[')) {
+    const std::vector<Dimension> list = parse_numbers(value);
+    if (list.empty())
+      throw BadInput(tr("--fill {} has no values", "--fill {} 没有给出任何值", text));
+    settings.fills[name] = list;
+    return;
+  }
   const std::string word = lower_case(value);
-  settings.fills[name] = word == "true" ? 1 : word == "false" ? 0 : parse_real("--fill", value);
+  settings.fills[name] = word == "true" ? 1.0 : word == "false" ? 0 : parse_real("--fill", value);
 }
 
 double parse_tolerance(std::string_view flag, const std::string& text) {

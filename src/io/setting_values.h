@@ -14,6 +14,7 @@ void add_dim(Settings& settings, const std::string& text);
 void add_attribute(Settings& settings, const std::string& text);
 void add_range(Settings& settings, const std::string& text);
 void add_fill(Settings& settings, const std::string& text);
+
 void add_silence(Settings& settings, const std::string& text);
 void set_soc(Settings& settings, const std::string& text);
 double parse_tolerance(std::string_view flag, const std::string& text);

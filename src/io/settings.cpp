@@ -47,6 +47,7 @@ void make_way(Settings& settings, const Flags& flags) {
   settings.declared_shapes = std::exchange(settings.shapes, {});
   if (!given.dtypes.empty()) settings.dtypes.clear();
   for (const auto& [name, values] : given.attributes) settings.attributes.erase(name);
+  for (const auto& [letter, ranges] : given.dims) settings.dims.erase(letter);
   for (const auto& [name, range] : given.ranges) settings.fills.erase(name);
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "base/finding.h"
@@ -27,6 +28,20 @@ struct Named {
   bool operator==(const Named&) const = default;
 };
 
+/// An end of a range, which may be in letters.
+using Bound = std::variant<double, Dimension>;
+
+struct ValueRange {
+  Bound low;
+  Bound high;
+  bool distinct = false;
+
+  bool operator==(const ValueRange&) const = default;
+};
+
+/// One number, or a list of whole ones that may be in letters.
+using Fill = std::variant<double, std::vector<Dimension>>;
+
 /// Names are not yet checked against the operator: CaseMaker does that.
 struct Settings {
   ProjectOptions project;
@@ -39,11 +54,12 @@ struct Settings {
 
   std::vector<Named<ShapePattern>> shapes;           ///< From flags.
   std::vector<Named<ShapePattern>> declared_shapes;  ///< From the file.
-  std::map<char, DimRange> dims;
+  std::map<char, std::vector<DimRange>> dims;        ///< check sweeps all of a letter's ranges.
 
   std::map<std::string, std::vector<std::string>> attributes;  ///< Several values are swept.
-  std::map<std::string, std::pair<double, double>> ranges;
-  std::map<std::string, double> fills;
+  std::map<std::string, ValueRange> ranges;
+  std::map<std::string, Fill> fills;
+  std::optional<int64_t> max_elements;  ///< In any one tensor that check tries.
   std::vector<Named<std::string>> input_files;
 
   std::optional<double> rtol;

@@ -1,10 +1,12 @@
-// Shapes as users write them, in which a dimension may be a letter or a product.
+// Shapes as users write them, in which a dimension may be a sum of products of letters.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/tensor.h"
@@ -12,11 +14,37 @@
 namespace tilewright {
 
 /// `factor` times the value of each of `letters`: "2*m*n".
-struct Dimension {
+struct Term {
   int64_t factor = 1;
   std::string letters;
 
+  bool operator==(const Term&) const = default;
+};
+
+using LetterValues = std::map<char, int64_t>;
+
+/// A sum of terms: "2*n-2". No two have the same letters, and a plain number comes last.
+class Dimension {
+ public:
+  explicit Dimension(int64_t factor = 0, std::string letters = {}) {
+    add({factor, std::move(letters)});
+  }
+
+  [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
+  /// With repeats.
+  [[nodiscard]] std::string letters() const;
+  /// Absent if it has a letter.
+  [[nodiscard]] std::optional<int64_t> number() const;
+  /// Puts in the letters that have values. Throws BadInput on overflow.
+  [[nodiscard]] Dimension with(const LetterValues& values) const;
+
+  /// Throws BadInput on overflow.
+  void add(Term term);
+
   bool operator==(const Dimension&) const = default;
+
+ private:
+  std::vector<Term> terms_;
 };
 
 using ShapePattern = std::vector<Dimension>;
@@ -27,7 +55,13 @@ bool is_letter(char c);
 /// "8,2048", "8x2048", "[8, 2048]", "m,2*n", or "[]" for rank 0. Throws BadInput.
 ShapePattern parse_shape_pattern(std::string_view text);
 
-/// The same, but letters are refused.
+/// "n-1" or "[0, -1, 2*m]": numbers that need not be sizes. Throws BadInput.
+std::vector<Dimension> parse_numbers(std::string_view text);
+
+/// Whether `text` has a letter that stands alone, as "n-1" has and "1e5" has not.
+bool has_letter(std::string_view text);
+
+/// As parse_shape_pattern, but letters are refused.
 Shape parse_shape(std::string_view text);
 
 ShapePattern pattern_of(const Shape& shape);
@@ -35,6 +69,7 @@ ShapePattern pattern_of(const Shape& shape);
 /// Absent if it has a letter.
 std::optional<Shape> fixed_shape(const ShapePattern& pattern);
 
+std::string to_text(const Dimension& dimension);
 std::string to_text(const ShapePattern& pattern);
 
 /// The values `first`, `first + step`, ... up to `last`, which is one of them.

@@ -156,7 +156,9 @@ uint64_t Core::get(int region, int64_t offset, abi::BufferId buffer, DType type,
   counters.read_data = true;
   if (region >= 0) note_load(region);
   const int size = size_of(type);
-  const std::byte* at = data.readable(region, offset, size);
+  const std::optional<uint64_t>& made_up = launch->made_up_value;
+  const std::byte* at = made_up ? data.readable_or(region, offset, size, &*made_up)
+                                : data.readable(region, offset, size);
   ScalarAccess access{site, offset, 0, region, buffer, type, false};
   copy_element(&access.value, at != nullptr ? static_cast<const void*>(at) : &kJunk, size);
   for (CoreObserver* observer : observers_) observer->scalar(access);

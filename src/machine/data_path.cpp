@@ -173,6 +173,14 @@ const std::byte* DataPath::readable(int region, int64_t offset, int64_t bytes) {
   return at;
 }
 
+const std::byte* DataPath::readable_or(int region, int64_t offset, int64_t bytes,
+                                       const void* otherwise) {
+  const std::byte* at = peek(region, offset, bytes);
+  return at == nullptr && in_bounds(region, offset, bytes)
+             ? static_cast<const std::byte*>(otherwise)
+             : at;
+}
+
 std::byte* DataPath::writable(int region, int64_t offset, int64_t bytes) {
   if (!in_bounds(region, offset, bytes)) return nullptr;
   if (region != kUb && !launch_->regions[region].has_data) return nullptr;

@@ -33,6 +33,8 @@ class DataPath final : public VectorUnit {
 
   /// Where a scalar read or write goes. Null if it is out of bounds, or is a write with no effect.
   const std::byte* readable(int region, int64_t offset, int64_t bytes);
+  /// The same, but bytes without data give `otherwise`.
+  const std::byte* readable_or(int region, int64_t offset, int64_t bytes, const void* otherwise);
   std::byte* writable(int region, int64_t offset, int64_t bytes);
 
   /// The kernel may now read and write UB without instructions.

@@ -50,6 +50,8 @@ struct Launch {
   std::vector<Region> regions;
   std::byte* system_workspace = nullptr;  ///< A host program's, if no region is the workspace.
   bool addresses_only = false;
+  /// Without data, GetValue gives these bits and does not stop the launch.
+  std::optional<uint64_t> made_up_value;
   int64_t data_limit = 0;  ///< Bytes that its regions with data may take. 0 is no limit.
   int threads = 1;
   int attempt = 0;                 ///< How many times it has started over.

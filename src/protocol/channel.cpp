@@ -18,6 +18,8 @@
 #include <ostream>
 #include <streambuf>
 
+#include "base/program.h"
+
 namespace cereal {
 
 // A tensor's bytes go as one block, not one by one.

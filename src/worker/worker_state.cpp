@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/rule_table.h"
 #include "base/rules.h"
+#include "hostapi/comparisons.h"
 #include "machine/junk.h"
 #include "worker/image.h"
 #include "worker/kernel_arguments.h"
@@ -18,6 +19,8 @@ using machine::Region;
 using machine::Role;
 
 constexpr double kHostTimeoutSeconds = 3;
+/// Several times the memory of any chip.
+constexpr int64_t kMostWorkspaceBytes = int64_t{1} << 40;
 constexpr int64_t kMostBlocks = 65535;
 constexpr int64_t kSmallInputBytes = 64 << 10;
 constexpr int64_t kMostHostBytes = 256 << 20;
@@ -36,18 +39,31 @@ bool is_countable(DType dtype, const Shape& shape) {
   }
 }
 
+bool same_accesses(const Outcome& one, const Outcome& other) {
+  const auto ends = [](const TensorOutcome& tensor) {
+    return std::pair(tensor.read_end, tensor.written_end);
+  };
+  const auto place = [](const Finding& finding) { return std::pair(finding.rule, finding.line); };
+  return one.status == other.status && one.instructions == other.instructions &&
+         std::ranges::equal(one.tensors, other.tensors, {}, ends, ends) &&
+         std::ranges::equal(one.findings, other.findings, {}, place, place);
+}
+
 /// One case on its way from the host side to the kernel's end. Each stage says whether to go on.
 class Call {
  public:
-  Call(WorkerState& state, const Case& request)
+  Call(WorkerState& state, const Case& request, std::optional<uint64_t> made_up_value = {})
       : state_(state), signature_(state.project.signature()), request_(request) {
     launch_.soc = request.platform.resolve();
+    launch_.made_up_value = made_up_value;
   }
 
   Outcome run() {
     try {
       gather_inputs();
-      if (shape_outputs() && has_work() && tile() && request_.depth != Depth::Tiling) launch();
+      if (infer_types() && shape_outputs() && has_work() && tile() &&
+          request_.depth != Depth::Tiling)
+        launch();
     } catch (const std::bad_alloc&) {
       outcome_.status = Status::TooLarge;
       outcome_.reason = text_of(phrase<PhraseId::TensorsTooLarge>());
@@ -98,7 +114,9 @@ class Call {
 
   /// Calls the operator's host side. False if that crashes.
   bool on_host(PhraseId who, const std::function<void()>& call) {
+    if (request_.keep_host_trace) hostapi::start_recording_comparisons();
     const std::optional<machine::Crash> crash = machine::guarded(kHostTimeoutSeconds, call);
+    if (request_.keep_host_trace) hostapi::add_comparisons_to(outcome_.host);
     if (!crash) return true;
     Finding finding = crash->to_finding({who});
     move_to(finding, state_.project.tiling_position());
@@ -118,13 +136,22 @@ class Call {
     return false;
   }
 
+  bool infer_types() {
+    return !request_.keep_host_trace || on_host(PhraseId::ByInferShape, [&] {
+      outcome_.host.output_types = state_.project.infer_types(host_call());
+    });
+  }
+
   bool shape_outputs() {
     const auto given = [](const Argument& output) { return output.shape.has_value(); };
     if (std::ranges::all_of(request_.outputs, given)) return true;
-    std::vector<std::optional<Shape>> inferred;
+    InferredShapes answer;
     if (!on_host(PhraseId::ByInferShape,
-                 [&] { inferred = state_.project.infer_shapes(host_call()); }))
+                 [&] { answer = state_.project.infer_shapes(host_call()); }))
       return false;
+    const std::vector<std::optional<Shape>>& inferred = answer.shapes;
+    if (answer.failed) inference_failure_ = answer.log;
+    outcome_.host.inference_failed = answer.failed;
     for (size_t index = 0; index < outputs_.size(); ++index) {
       if (given(request_.outputs[index])) continue;
       TensorOutcome& result = outcome_.tensors[inputs_.size() + index];
@@ -163,8 +190,17 @@ class Call {
     }
     if (!outcome_.tiling) {
       outcome_.status = Status::Refused;
-      outcome_.reason = std::move(result.refusal);
+      outcome_.reason =
+          result.refusal.empty() ? verbatim(inference_failure_.value_or("")) : result.refusal;
       return false;
+    }
+    if (inference_failure_) {
+      move_to(outcome_.findings.emplace_back(finding<Rule::InferShapeFails>(Severity::Warning)),
+              state_.project.tiling_position());
+    }
+    if (outcome_.tiling->workspace_bytes > kMostWorkspaceBytes) {
+      return refuse_launch(
+          finding<Rule::WorkspaceTooLarge>(Severity::Error, outcome_.tiling->workspace_bytes));
     }
     const int64_t blocks = outcome_.tiling->block_dim;
     if (blocks >= 1 && blocks <= kMostBlocks) return true;
@@ -193,15 +229,16 @@ class Call {
 
   Region region_of(size_t index, const Tiling& tiling) {
     const TensorOutcome& tensor = outcome_.tensors[index];
+    const int64_t elements = std::max(element_count(tensor.tensor.shape), request_.room);
     Region region{
         .name = tensor.name,
         .role = tensor.output ? Role::Output : Role::Input,
         .dtype = tensor.tensor.dtype,
-        .bytes = home_of(index) == index ? byte_count(tensor.tensor.dtype, tensor.tensor.shape) : 0,
+        .bytes = home_of(index) == index ? byte_count(tensor.tensor.dtype, {elements}) : 0,
         .has_data = !launch_.addresses_only};
     if (!tensor.output) {
       region.has_data = region.has_data || region.bytes <= kSmallInputBytes;
-      region.contents = contents_of_input(index);
+      if (region.has_data) region.contents = contents_of_input(index);
       return region;
     }
     const Argument& output = request_.outputs[index - inputs_.size()];
@@ -297,6 +334,9 @@ class Call {
         tensor.read_end = region.elements(0, state.read_end).end;
         tensor.written_end = region.elements(0, state.written_end).end;
       }
+      if (!tensor.output && request_.inputs[index].read_back && region.has_data) {
+        tensor.updated.assign(region.base, region.base + region.bytes);
+      }
       if (tensor.output && request_.keep_outputs && region.has_data) {
         tensor.tensor.data.assign(region.base, region.base + region.bytes);
       }
@@ -309,15 +349,36 @@ class Call {
   std::vector<HostTensor> inputs_;
   std::vector<HostTensor> outputs_;
   std::vector<std::vector<std::byte>> host_data_;
+  std::optional<std::string> inference_failure_;  ///< What InferShape logged, if it failed.
   machine::Launch launch_;
   Outcome outcome_;
 };
+
+/// Gives back `without`, which needed its data, if the values decide what the kernel does.
+Outcome run_on_made_up_values(WorkerState& state, Case request, Outcome without) {
+  request.print = false;
+  // In any type, the one is small and positive, and the other negative.
+  Outcome one = Call(state, request, 1).run();
+  const Outcome other = one.status == Status::NeedsData || state.must_exit
+                            ? Outcome{}
+                            : Call(state, request, 0xC4C4'C4C4'C4C4'C4C4).run();
+  NewLines lines = std::move(without.lines);
+  lines.reached.insert(lines.reached.end(), one.lines.reached.begin(), one.lines.reached.end());
+  lines.reached.insert(lines.reached.end(), other.lines.reached.begin(), other.lines.reached.end());
+  const int64_t instructions = without.instructions + one.instructions + other.instructions;
+  Outcome& outcome = same_accesses(one, other) ? one : without;
+  outcome.lines = std::move(lines);
+  outcome.instructions = instructions;
+  return std::move(outcome);
+}
 
 }  // namespace
 
 Outcome WorkerState::run(const Case& request) {
   contents.trim();
-  return Call(*this, request).run();
+  Outcome outcome = Call(*this, request).run();
+  if (outcome.status != Status::NeedsData || !request.makes_up_values) return outcome;
+  return run_on_made_up_values(*this, request, std::move(outcome));
 }
 
 }  // namespace tilewright::worker

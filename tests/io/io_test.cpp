@@ -72,7 +72,7 @@ TEST(Settings, ReadTheSameWithCrlfOrAByteOrderMark) {
     EXPECT_TRUE(settings.silenced.has(Kind::GmPaddingAccess));
     EXPECT_EQ(to_text(settings.declared_shapes.at(0).value), "m,n");
     EXPECT_EQ(to_text(settings.declared_shapes.at(1).value), "2,3");
-    EXPECT_EQ(settings.dims.at('n'), (DimRange{8, 64, 8}));
+    EXPECT_EQ(settings.dims.at('n'), (std::vector{DimRange{8, 64, 8}}));
     EXPECT_EQ(settings.attributes.at("mode").size(), 2);
     EXPECT_EQ(settings.attributes.at("axes").at(0), "[0,-1]");
   }
