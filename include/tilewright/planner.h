@@ -185,6 +185,26 @@ struct PlanResult {
   const char* error;  ///< Why there is no plan, or null.
 };
 
+namespace planner_detail {
+
+/// Quotient and remainder: the first cores get one granule more than the others.
+inline PlanResult split(uint64_t length, uint64_t granule, uint64_t cores, uint64_t tile) {
+  if (cores > kMostCores) return {Plan(), "a launch takes at most 65535 cores"};
+  cores = most(cores, 1);  // Even for an empty tensor, since a launch on none is rejected.
+  const uint64_t granules = ceil_div(length, granule);
+  const uint64_t tail_length = granules / cores * granule;
+  const uint64_t formers = granules % cores;
+  const Plan plan = {length,
+                     tile,
+                     formers != 0 ? tail_length + granule : 0,
+                     tail_length,
+                     static_cast<uint32_t>(formers),
+                     static_cast<uint32_t>(cores)};
+  return {plan, nullptr};
+}
+
+}  // namespace planner_detail
+
 /// Declare the kernel's buffers, then ask for a plan. Each buffer holds one tile.
 class Planner {
  public:
@@ -306,23 +326,6 @@ class Planner {
     if (tile != 0) return nullptr;
     return tile_blocks_ != 0 ? "a tile would hold 2^63 elements or more"
                              : "the buffers do not fit in UB, even at one block each";
-  }
-
-  /// Quotient and remainder: the first cores get one granule more than the others.
-  static PlanResult split(uint64_t length, uint64_t granule, uint64_t cores, uint64_t tile) {
-    using namespace planner_detail;
-    if (cores > kMostCores) return {Plan(), "a launch takes at most 65535 cores"};
-    cores = most(cores, 1);  // Even for an empty tensor, since a launch on none is rejected.
-    const uint64_t granules = ceil_div(length, granule);
-    const uint64_t tail_length = granules / cores * granule;
-    const uint64_t formers = granules % cores;
-    const Plan plan = {length,
-                       tile,
-                       formers != 0 ? tail_length + granule : 0,
-                       tail_length,
-                       static_cast<uint32_t>(formers),
-                       static_cast<uint32_t>(cores)};
-    return {plan, nullptr};
   }
 
   /// Picoseconds that one element takes on each pipe.

@@ -113,6 +113,7 @@ def test_socs_lists_every_chip(tilewright):
 
 
 USER = """
+#include "broadcast.h"
 #include "classic.h"
 
 enum class Version { ASCEND910, ASCEND910B, ASCEND310B };
@@ -130,12 +131,36 @@ struct Platform {
 #define TILING_DATA_FIELD_DEF(type, name) void set_##name(type value) { name = value; } type name
 struct TilingData { TILEWRIGHT_PLAN_FIELDS; };
 
+struct Shape {
+  int64_t dims[2];
+  unsigned long GetDimNum() const { return 2; }
+  int64_t GetDim(unsigned long axis) const { return dims[axis]; }
+  void SetDim(unsigned long axis, int64_t size) { dims[axis] = size; }
+};
+
+static uint64_t elements_in_rows(const tilewright::Chip& chip) {
+  using namespace tilewright;
+  Shape shape = {{300, 1}};
+  BroadcastShapes shapes;
+  shapes.add(shape).add(Shape{{1, 17}}).reduce(-1);
+  if (!broadcast_into(shape, Shape{{1, 17}}) || reduction_of(shape, -1).columns != 17) return 0;
+  const RowPlan plan = RowPlanner(chip).inputs(2, 4).outputs(1, 4).automatic(shapes.rows()).plan;
+  uint64_t elements = 0;
+  for (int64_t core = 0; core < 5; ++core) {
+    for (const RowTile tile : tiles_of(plan, core)) {
+      elements += slice_of(shapes.input(0), tile).rows * slice_of(shapes.input(1), tile).columns;
+    }
+  }
+  return elements;
+}
+
 int main() {
   using namespace tilewright;
   const Chip chip = chip_of(Platform{Version::ASCEND910B, 196352});
   if (chip.ub_bytes != 188416 || !chip.calibrated) return 1;
   if (chip_of(Platform{Version::ASCEND910, 262144}).ub_bytes != 253952) return 2;
   if (chip_of(Platform{Version::ASCEND310B, 253952}).ub_bytes != 253952) return 3;
+  if (elements_in_rows(chip) != 300 * 17) return 5;
   TilingData data;
   set_plan(data, Planner(chip).inputs(2, 4).outputs(1, 2).automatic(1000003).plan);
   uint64_t next = 0;
