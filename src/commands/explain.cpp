@@ -11,7 +11,6 @@
 #include "io/options.h"
 #include "report/picture/render.h"
 #include "report/picture/sources.h"
-#include "report/plan_report.h"
 
 namespace tilewright::commands {
 namespace {
@@ -34,12 +33,10 @@ struct Explanation : OperatorResult {
 };
 
 struct PlanExplanation : Explanation {
-  PlanDetails plan;
+  AnyPlan plan;
 
-  [[nodiscard]] Picture draw(Language language) const override {
-    return picture::picture_of(plan, language);
-  }
-  [[nodiscard]] Json json(Language language) const override { return plan_json(plan, language); }
+  [[nodiscard]] Picture draw(Language language) const override { return plan.draw(language); }
+  [[nodiscard]] Json json(Language language) const override { return plan.json(language); }
 };
 
 struct RunExplanation : Explanation {

@@ -8,25 +8,38 @@
 #include "report/picture/render.h"
 #include "report/picture/sources.h"
 #include "report/plan_report.h"
+#include "report/row_plan_report.h"
 
 namespace tilewright::commands {
 namespace {
 
 struct PlanResult : Result {
-  PlanDetails plan;
+  AnyPlan plan;
 
-  [[nodiscard]] Json json(Language language) const override { return plan_json(plan, language); }
+  [[nodiscard]] Json json(Language language) const override { return plan.json(language); }
   [[nodiscard]] std::string text(Language language, Colour /*colour*/) const override {
-    return plan_text(plan, language);
+    return plan.text(language);
   }
   [[nodiscard]] std::string svg(Language language) const override {
-    return picture::to_svg(picture::picture_of(plan, language));
+    return picture::to_svg(plan.draw(language));
   }
 };
 
 }  // namespace
 
-PlanDetails plan_of(const Request& request) {
+Json AnyPlan::json(Language language) const {
+  return std::visit([&](const auto& one) { return plan_json(one, language); }, details);
+}
+
+std::string AnyPlan::text(Language language) const {
+  return std::visit([&](const auto& one) { return plan_text(one, language); }, details);
+}
+
+picture::Picture AnyPlan::draw(Language language) const {
+  return std::visit([&](const auto& one) { return picture::picture_of(one, language); }, details);
+}
+
+AnyPlan plan_of(const Request& request) {
   const std::vector<std::string> shapes = request.all("--shape");
   if (shapes.size() != 1) {
     throw BadInput(tr("a plan needs one --shape, such as --shape 8,2048",
@@ -41,12 +54,17 @@ PlanDetails plan_of(const Request& request) {
   plan.ub_bytes = request.number("--ub-bytes", 1);
   plan.tile_blocks = request.number("--tile-blocks", 1);
   plan.align = request.number("--align", 1);
+  plan.reduce = request.number("--reduce", INT64_MIN);
+  for (const std::string& shape : request.all("--broadcast"))
+    plan.broadcast.push_back(parse_shape(shape));
+  if (plan.has_rows()) plan.inputs = 1 + std::ssize(plan.broadcast);
   plan.inputs = request.number("--inputs", 0).value_or(plan.inputs);
   plan.outputs = request.number("--outputs", 0).value_or(plan.outputs);
   plan.temps = request.number("--temps", 0).value_or(plan.temps);
   plan.buffers = request.number("--buffers", 1).value_or(plan.buffers);
   if (const Prose note = spelling_note(plan.soc); !note.empty()) request.on_note(note);
-  return make_plan(plan);
+  if (plan.has_rows()) return {make_row_plan(plan)};
+  return {make_plan(plan)};
 }
 
 std::unique_ptr<Result> plan(const Request& request) {

@@ -2,7 +2,6 @@
 #include "plan/plan.h"
 
 #include <tilewright/classic.h>
-#include <tilewright/planner.h>
 
 #include <algorithm>
 #include <array>
@@ -59,8 +58,7 @@ Planner planner_for(const PlanDetails& plan) {
   const PlanRequest& request = plan.request;
   const auto u32 = [](int64_t value) { return static_cast<uint32_t>(value); };
   const int bytes = size_of(request.dtype);
-  Planner planner(
-      {u32(plan.soc.cores), static_cast<uint64_t>(plan.soc.ub_scratch), plan.soc.calibrated()});
+  Planner planner(chip_for(plan.soc));
   planner.inputs(u32(request.inputs), bytes, u32(request.buffers))
       .outputs(u32(request.outputs), bytes, u32(request.buffers))
       .temps(u32(request.temps), bytes);
@@ -187,38 +185,7 @@ void lay_out_buffers(PlanDetails& plan) {
     return;
   const int64_t bytes =
       ceil_div(plan.tile_blocks * plan.align * size_of(request.dtype), kBlockBytes) * kBlockBytes;
-  const auto add = [&](const Prose& kind, int64_t count, int64_t slots) {
-    for (int64_t index = 0; index < count; ++index) {
-      for (int slot = 0; slot < slots; ++slot) {
-        plan.buffers.push_back({tr("{} {}", "{} {}", kind, index), slot, slots,
-                                std::ssize(plan.buffers) * bytes, bytes});
-      }
-    }
-  };
-  add(tr("input", "输入"), request.inputs, request.buffers);
-  add(tr("output", "输出"), request.outputs, request.buffers);
-  add(tr("temp", "临时"), request.temps, 1);
-}
-
-void warn_of_buffer_limits(PlanDetails& plan) {
-  const PlanRequest& request = plan.request;
-  const int64_t on_one_side = std::max(request.inputs, request.outputs) * request.buffers;
-  if (buffer_count(request) > kMostPipeBuffers) {
-    plan.warnings.push_back(
-        {Hazard::ManyBuffers,
-         tr("a TPipe holds {} buffers, not {}", "一个 TPipe 最多容纳 {} 个缓冲区，而这里有 {} 个",
-            kMostPipeBuffers, buffer_count(request))});
-  } else if (on_one_side > plan.soc.event_ids) {
-    plan.warnings.push_back(
-        {Hazard::ManyBuffers,
-         tr("{} has events for {} {} buffers, not {}: use fewer buffers, or let tensors "
-            "share a queue",
-            "{} 的事件只够 {} 个{}缓冲区使用，而这里有 {} "
-            "个：请减少缓冲区，或让多个张量共用一个队列",
-            plan.soc.name, plan.soc.event_ids,
-            request.inputs >= request.outputs ? tr("input", "输入") : tr("output", "输出"),
-            on_one_side)});
-  }
+  plan.buffers = buffers_of(request, bytes);
 }
 
 }  // namespace
@@ -240,12 +207,57 @@ Extent PlanDetails::copied(const CoreShare& core, int64_t index) const {
   return {tile.end() - core.tile_length, core.tile_length};
 }
 
-PlanDetails make_plan(const PlanRequest& request) {
+Soc checked_soc(const PlanRequest& request) {
   validate(request);
-  PlanDetails plan{.request = request};
-  plan.soc = Platform{request.soc, static_cast<int>(request.cores.value_or(0)),
-                      request.ub_bytes.value_or(0)}
-                 .resolve();
+  return Platform{request.soc, static_cast<int>(request.cores.value_or(0)),
+                  request.ub_bytes.value_or(0)}
+      .resolve();
+}
+
+Chip chip_for(const Soc& soc) {
+  return {static_cast<uint32_t>(soc.cores), static_cast<uint64_t>(soc.ub_scratch),
+          soc.calibrated()};
+}
+
+std::vector<PlannedBuffer> buffers_of(const PlanRequest& request, int64_t bytes) {
+  std::vector<PlannedBuffer> buffers;
+  const auto add = [&](const Prose& kind, int64_t count, int64_t slots) {
+    for (int64_t index = 0; index < count; ++index) {
+      for (int slot = 0; slot < slots; ++slot) {
+        buffers.push_back(
+            {tr("{} {}", "{} {}", kind, index), slot, slots, std::ssize(buffers) * bytes, bytes});
+      }
+    }
+  };
+  add(tr("input", "输入"), request.inputs, request.buffers);
+  add(tr("output", "输出"), request.outputs, request.buffers);
+  add(tr("temp", "临时"), request.temps, 1);
+  return buffers;
+}
+
+std::vector<PlanWarning> warnings_of_buffers(const PlanRequest& request, const Soc& soc) {
+  std::vector<PlanWarning> warnings;
+  const int64_t on_one_side = std::max(request.inputs, request.outputs) * request.buffers;
+  if (buffer_count(request) > kMostPipeBuffers) {
+    warnings.push_back({Hazard::ManyBuffers, tr("a TPipe holds {} buffers, not {}",
+                                                "一个 TPipe 最多容纳 {} 个缓冲区，而这里有 {} 个",
+                                                kMostPipeBuffers, buffer_count(request))});
+  } else if (on_one_side > soc.event_ids) {
+    warnings.push_back(
+        {Hazard::ManyBuffers,
+         tr("{} has events for {} {} buffers, not {}: use fewer buffers, or let tensors "
+            "share a queue",
+            "{} 的事件只够 {} 个{}缓冲区使用，而这里有 {} "
+            "个：请减少缓冲区，或让多个张量共用一个队列",
+            soc.name, soc.event_ids,
+            request.inputs >= request.outputs ? tr("input", "输入") : tr("output", "输出"),
+            on_one_side)});
+  }
+  return warnings;
+}
+
+PlanDetails make_plan(const PlanRequest& request) {
+  PlanDetails plan{.request = request, .soc = checked_soc(request)};
   plan.length = element_count(request.shape);
   plan.align = request.align.value_or(kBlockBytes / size_of(request.dtype));
   plan.blocks = ceil_div(plan.length, plan.align);
@@ -257,7 +269,8 @@ PlanDetails make_plan(const PlanRequest& request) {
   }
   plan.former_cores = count_former_cores(plan);
   lay_out_buffers(plan);
-  warn_of_buffer_limits(plan);
+  for (PlanWarning& warning : warnings_of_buffers(request, plan.soc))
+    plan.warnings.push_back(std::move(warning));
   return plan;
 }
 

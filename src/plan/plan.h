@@ -1,6 +1,8 @@
 // A plan as the front ends ask for it, print it and draw it. The arithmetic is the planner's.
 #pragma once
 
+#include <tilewright/planner.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -35,6 +37,11 @@ struct PlanRequest {
   int64_t outputs = 1;
   int64_t temps = 0;
   int64_t buffers = 2;  ///< For each input and output.
+  // Either of these asks for a plan of rows: see row_plan.h.
+  std::optional<int64_t> reduce;  ///< An axis.
+  std::vector<Shape> broadcast;   ///< The shapes of further inputs.
+
+  [[nodiscard]] bool has_rows() const { return reduce || !broadcast.empty(); }
 };
 
 /// Elements [offset, offset + length).
@@ -110,5 +117,14 @@ struct PlanDetails {
 
 /// Throws BadInput, with the reason, if there is no such plan.
 PlanDetails make_plan(const PlanRequest& request);
+
+// What plans of every kind have in common.
+
+/// The request's chip, with its cores and UB size. Throws BadInput for any figure out of range.
+Soc checked_soc(const PlanRequest& request);
+Chip chip_for(const Soc& soc);
+/// The queues' buffers and the temporaries, of `bytes` each.
+std::vector<PlannedBuffer> buffers_of(const PlanRequest& request, int64_t bytes);
+std::vector<PlanWarning> warnings_of_buffers(const PlanRequest& request, const Soc& soc);
 
 }  // namespace tilewright

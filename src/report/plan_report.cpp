@@ -15,8 +15,6 @@ using std::to_string;
 
 const char* split_name(bool even) { return even ? "even" : "uneven"; }
 
-Prose split_word(bool even) { return even ? tr("even", "均分") : tr("uneven", "不可均分"); }
-
 bool alike(const CoreShare& a, const CoreShare& b) {
   return a.length == b.length && a.tiles == b.tiles && a.tile_length == b.tile_length &&
          a.last_tile_length == b.last_tile_length;
@@ -30,14 +28,9 @@ std::string cores_table(const PlanDetails& plan, const Translator& say) {
   for (size_t first = 0, end = 0; first < plan.cores.size(); first = end) {
     const CoreShare& core = plan.cores[first];
     while (end < plan.cores.size() && alike(plan.cores[end], core)) ++end;
-    std::string label = end - first == 1 ? to_string(first) : fmt::format("{}-{}", first, end - 1);
-    if (!plan.even_between_cores()) {
-      label += static_cast<int64_t>(first) < plan.former_cores ? say(" (former)", "（大核）")
-                                                               : say(" (tail)", "（小核）");
-    }
-    rows.push_back({label, to_string(core.offset), to_string(core.length), to_string(core.tiles),
-                    to_string(core.tile_length), to_string(core.last_tile_length),
-                    say(split_word(core.even()))});
+    rows.push_back({share_label(first, end, plan.former_cores, say), to_string(core.offset),
+                    to_string(core.length), to_string(core.tiles), to_string(core.tile_length),
+                    to_string(core.last_tile_length), say(split_word(core.even()))});
   }
   return text_table(rows, "<>>>>><");
 }
@@ -61,6 +54,22 @@ std::string fields_table(const PlanDetails& plan) {
 
 }  // namespace
 
+Prose split_word(bool even) { return even ? tr("even", "均分") : tr("uneven", "不可均分"); }
+
+std::string share_label(size_t first, size_t end, int64_t former, const Translator& say) {
+  std::string label = end - first == 1 ? to_string(first) : fmt::format("{}-{}", first, end - 1);
+  if (former == 0) return label;
+  return label + (static_cast<int64_t>(first) < former ? say(" (former)", "（大核）")
+                                                       : say(" (tail)", "（小核）"));
+}
+
+std::string warnings_text(std::span<const PlanWarning> warnings, const Translator& say) {
+  std::string text = warnings.empty() ? "" : "\n";
+  for (const PlanWarning& warning : warnings)
+    text += say("warning: {}\n", "警告：{}\n", warning.message);
+  return text;
+}
+
 std::string plan_text(const PlanDetails& plan, Language language) {
   const Translator say{language};
   std::string text =
@@ -73,10 +82,7 @@ std::string plan_text(const PlanDetails& plan, Language language) {
               count_of(std::ssize(plan.cores), "core", "个核"),
               count_of(plan.tile_blocks, "block", "个数据块"));
   text += ub_line(plan, say) + '\n' + cores_table(plan, say) + fields_table(plan);
-  if (!plan.warnings.empty()) text += '\n';
-  for (const PlanWarning& warning : plan.warnings)
-    text += say("warning: {}\n", "警告：{}\n", warning.message);
-  return text;
+  return text + warnings_text(plan.warnings, say);
 }
 
 Json plan_json(const PlanDetails& plan, Language language) {

@@ -70,6 +70,8 @@ class Canvas {
  public:
   explicit Canvas(Host host) : host_(host) {}
 
+  [[nodiscard]] Host host() const { return host_; }
+
   void rect(Box box, const Look& look);
   void pattern(Box box, Pattern pattern, double radius = 0);
   void line(double x1, double y1, double x2, double y2, const Look& look);

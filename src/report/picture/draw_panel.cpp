@@ -156,13 +156,13 @@ class Strip {
     return widest;
   }
 
-  static void label_share(Canvas& canvas, Box part, int64_t core, const std::vector<Box>& marked,
-                          const Translator& say) {
+  void label_share(Canvas& canvas, Box part, int64_t core, const std::vector<Box>& marked,
+                   const Translator& say) const {
     part.width -= 2;
     const Box clear = label_space(part, marked);
     for (const auto& [label, size] :
-         {std::pair(say("core {}", "核 {}", core), 12.0), std::pair(std::to_string(core), 11.0),
-          std::pair(std::to_string(core), 9.5)}) {
+         {std::pair(holder_name(core, panel_.lanes[0].is_group, say), 12.0),
+          std::pair(std::to_string(core), 11.0), std::pair(std::to_string(core), 9.5)}) {
       const Font font{size, Paint::Ink, Anchor::Middle};
       if (font.width_of(label) + (size > 10 ? 8 : 2) > clear.width) continue;
       return canvas.text(clear.x + clear.width / 2, clear.y + clear.height / 2, label, font);
@@ -216,6 +216,9 @@ double draw_panel(Canvas& canvas, Frame frame, const Panel& panel, const Transla
     canvas.text(part.x, part.y + 9, caption, kCaption);
     return Frame{part.x, part.y + kCaptionHeight, part.width};
   };
+  const Prose holder =
+      !panel.lanes.empty() && panel.lanes[0].is_group ? tr("group", "组") : tr("core", "核");
+  const Prose units[] = {tr("elements", "元素个数"), tr("rows", "行数"), tr("columns", "列数")};
   Frame lanes = frame;
   double bottom = frame.y;
   if (panel.columns > 0) {
@@ -234,11 +237,14 @@ double draw_panel(Canvas& canvas, Frame frame, const Panel& panel, const Transla
     lanes = beside ? Frame{frame.x + taken, frame.y, frame.width - taken}
                    : Frame{frame.x, bottom + 16, frame.width};
   } else if (panel.length > 0) {
-    const Frame strip = captioned(frame, say("The tensor, coloured by core", "整个张量，按核着色"));
+    const Prose whole = panel.is_level ? tr("All {}", "全部 {}", amount(panel.length, panel.unit))
+                                       : tr("The tensor", "整个张量");
+    const Frame strip = captioned(frame, say("{}, coloured by {}", "{}，按{}着色", whole, holder));
     lanes.y = Strip(strip, panel).draw(canvas, say) + 14;
   }
-  lanes = captioned(lanes, say("Each core's tiles, with their lengths in elements",
-                               "各核的切块及其长度（元素个数）"));
+  lanes =
+      captioned(lanes, say("Each {}'s tiles, with their lengths in {}", "各{}的切块及其长度（{}）",
+                           holder, units[static_cast<int>(panel.unit)]));
   bottom = std::max(bottom, draw_lanes(canvas, lanes, panel, say));
   return draw_legend(canvas, {frame.x, bottom + 20, frame.width}, panel, say);
 }

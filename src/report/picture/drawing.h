@@ -17,7 +17,10 @@ double draw_panel(Canvas& canvas, Frame frame, const Panel& panel, const Transla
 /// A bar for each core.
 double draw_lanes(Canvas& canvas, Frame frame, const Panel& panel, const Translator& say);
 
-/// A card for each of the two splits.
+/// A card for the first tile, and one for each input of a broadcast.
+double draw_sketches(Canvas& canvas, Frame frame, const View& view, const Translator& say);
+
+/// A card for each split.
 double draw_verdicts(Canvas& canvas, Frame frame, const View& view, const Translator& say);
 
 /// Every buffer and the free space, to scale, and a key with their ranges.

@@ -121,10 +121,14 @@ double draw_verdicts(Canvas& canvas, Frame frame, const View& view, const Transl
     canvas.text(card.x + kIconWidth, card.y + 20, term, kTerm);
     // Field names and the vendor's English pages use the English term.
     canvas.text(card.x + kIconWidth + kTerm.width_of(term), card.y + 21,
-                say("", "{}", term_of(verdict, {})), kCaption);
+                say("", "{}", term_of({verdict.within_core, verdict.even}, {})), kCaption);
     canvas.paragraph(card.x + kIconWidth, card.y + 32, room, verdict.reason, kReason);
     bottom = card.bottom();
-    (beside ? card.x : card.y) += (beside ? card.width : card.height) + 12;
+    if (beside && !verdict.within_core) {
+      card.x += card.width + 12;
+    } else {
+      card = {frame.x, bottom + 12, card.width, card.height};
+    }
   }
   return bottom;
 }
@@ -138,6 +142,7 @@ std::string to_svg(const Picture& picture) {
   y = body.paragraph(kMargin, y, kInner, picture.subtitle, {13, Paint::Muted});
   if (!view.verdicts.empty()) y = draw_verdicts(body, {kMargin, y + 14, kInner}, view, say);
   y = draw_panels(body, draw_findings(body, y, picture), view, say);
+  if (!view.sketches.empty()) y = draw_sketches(body, {kMargin, y + 20, kInner}, view, say);
   if (picture.is_operator && view.ub.used() > view.ub.capacity) {
     y = body.paragraph(kMargin, y + 20, kInner, "Unified Buffer", kHeading);
     y = draw_ub(body, {kMargin, y + 8, kInner}, view.ub, say);
@@ -146,6 +151,8 @@ std::string to_svg(const Picture& picture) {
   for (const std::string& warning : view.warnings) {
     y = draw_notice(body, y + 10, {say("warning", "警告"), warning}, false);
   }
+  for (const std::string& note : view.notes)
+    y = body.paragraph(kMargin, y + 10, kInner, say("Note: {}", "说明：{}", note), kCaption);
   const double height = std::ceil(y + 24);
   Canvas figure(Host::Figure);
   figure.rect(Box{0, 0, kWidth, height}.inset(0.5), {Paint::Page, Paint::Rule, 12});

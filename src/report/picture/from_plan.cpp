@@ -32,27 +32,6 @@ Work work_of(const PlanDetails& plan) {
   return work;
 }
 
-UbMap ub_of(const PlanDetails& plan, const Translator& say) {
-  UbMap ub = empty_ub(plan.soc);
-  int group = -1;
-  for (const PlannedBuffer& buffer : plan.buffers) {
-    if (ub.buffers.size() == UbMap::kMostBuffers) {
-      const PlannedBuffer& last = plan.buffers.back();
-      ub.buffers.push_back({say("{} more", "另 {} 个", plan.buffers.size() - UbMap::kMostBuffers),
-                            {buffer.offset, last.offset + last.bytes},
-                            group + 1});
-      break;
-    }
-    if (buffer.slot == 0) ++group;
-    std::string name = say(buffer.name);
-    if (buffer.slots > 1) {
-      name += say(", buffer {}", "，缓冲区 {}", buffer.slot);
-    }
-    ub.buffers.push_back({name, {buffer.offset, buffer.offset + buffer.bytes}, group});
-  }
-  return ub;
-}
-
 /// Runs of cores with the same share.
 std::vector<Slot> groups_of(const PlanDetails& plan) {
   std::vector<Slot> groups;
@@ -85,10 +64,10 @@ Verdict within_cores(const PlanDetails& plan, const Translator& say) {
   if (!plan.even_within_cores()) {
     return {true, false,
             uneven_tiles(std::ranges::count(plan.cores, false, &CoreShare::even),
-                         std::ssize(plan.cores), first.tile_length, say)};
+                         std::ssize(plan.cores), say.elements(first.tile_length), say)};
   }
   if (first.tiles == 0) return {true, true, say("There is nothing to copy.", "没有数据需要搬运。")};
-  return {true, true, even_tiles(first.tiles, first.tile_length, say)};
+  return {true, true, even_tiles(first.tiles, say.elements(first.tile_length), say)};
 }
 
 std::string blocks_working(const PlanDetails& plan, const Translator& say) {
@@ -190,7 +169,7 @@ View view_of(const PlanDetails& plan, const Translator& say) {
             .verdicts = {between_cores(plan, say), within_cores(plan, say)},
             .panels = {make_panel("", work)},
             .working = working_of(plan, say),
-            .ub = ub_of(plan, say)};
+            .ub = ub_of(plan.buffers, plan.soc, say)};
   view.measures = measures_of(work, view.ub, say);
   for (const auto& [name, value] : plan.fields) {
     view.fields.push_back({name, std::to_string(value), field_note(name, plan, say)});
@@ -204,6 +183,27 @@ View view_of(const PlanDetails& plan, const Translator& say) {
 }  // namespace
 
 UbMap empty_ub(const Soc& soc) { return {soc.ub_limit, {soc.ub_scratch, soc.ub_limit}}; }
+
+UbMap ub_of(const std::vector<PlannedBuffer>& buffers, const Soc& soc, const Translator& say) {
+  UbMap ub = empty_ub(soc);
+  int group = -1;
+  for (const PlannedBuffer& buffer : buffers) {
+    if (ub.buffers.size() == UbMap::kMostBuffers) {
+      const PlannedBuffer& last = buffers.back();
+      ub.buffers.push_back({say("{} more", "另 {} 个", buffers.size() - UbMap::kMostBuffers),
+                            {buffer.offset, last.offset + last.bytes},
+                            group + 1});
+      break;
+    }
+    if (buffer.slot == 0) ++group;
+    std::string name = say(buffer.name);
+    if (buffer.slots > 1) {
+      name += say(", buffer {}", "，缓冲区 {}", buffer.slot);
+    }
+    ub.buffers.push_back({name, {buffer.offset, buffer.offset + buffer.bytes}, group});
+  }
+  return ub;
+}
 
 std::string headline(const Shape& shape, DType dtype, int64_t cores, const Translator& say) {
   if (shape.size() > 1) {
@@ -233,6 +233,15 @@ Picture picture_of(const PlanDetails& plan, Language language) {
                   .subtitle = say("The {0} plan for {1}", "{1} 上的 {0} 方案",
                                   name_of(request.policy), plan.soc.name),
                   .view = view_of(plan, say)};
+  if (!request.align && plan.blocks < plan.soc.cores && plan.length > plan.blocks &&
+      has_grid(request.shape)) {
+    picture.view.notes.push_back(
+        say("cores share whole blocks of {} elements, and this tensor has only {}. To split single "
+            "elements, as small examples do, add --align 1",
+            "各核分得的是完整的数据块（每块 {} 个元素），而这个张量只有 "
+            "{}。若想像示例那样按单个元素切分，请加上 --align 1",
+            plan.align, say.blocks(plan.blocks)));
+  }
   for (const Policy policy : {Policy::Classic, Policy::Balanced}) {
     request.policy = policy;
     picture.compared.push_back(view_of(request, say));

@@ -1,5 +1,7 @@
 // The picture of the copies that an operator's kernel made.
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -37,37 +39,110 @@ Run run_of(const TracedCopy& copy, DType dtype, const std::string& dir) {
   return run;
 }
 
-int64_t blocks_of(const CoreWork& core, const Work& work) {
-  return (core.share() + work.block_length - 1) / work.block_length;
+/// A kernel may read the same tiles again: in another pass, or for a broadcast. Keeps each once,
+/// and says whether there were more.
+bool drop_repeats(std::vector<Run>& runs) {
+  constexpr int64_t kMostListed = 1 << 14;
+  const int64_t before = CoreWork{.runs = runs}.tiles();
+  std::vector<Run> distinct;
+  for (Run run : runs) {
+    if (run.step == 0) run.count = 1;
+    if (std::ranges::count(distinct, run) == 0) distinct.push_back(std::move(run));
+  }
+  if (CoreWork{.runs = distinct}.tiles() <= kMostListed) {
+    std::map<std::array<int64_t, 4>, const Run*> tiles;
+    for (const Run& run : distinct) {
+      for (int64_t index = 0; index < run.count; ++index) {
+        tiles.try_emplace(
+            {run.tile.offset + index * run.step, run.tile.length, run.tile.rows, run.tile.pitch},
+            &run);
+      }
+    }
+    std::vector<Run> joined;
+    for (const auto& [tile, run] : tiles)
+      append_tile(joined, {tile[0], tile[1], tile[2], tile[3]}, run->source);
+    distinct = std::move(joined);
+  }
+  if (CoreWork{.runs = distinct}.tiles() == before) return false;
+  runs = std::move(distinct);
+  return true;
 }
 
-/// The fewest and the most blocks on a core.
-std::pair<int64_t, int64_t> block_bounds(const Work& work) {
-  std::pair<int64_t, int64_t> bounds{INT64_MAX, 0};
-  for (const CoreWork& core : work.cores) {
-    bounds = {std::min(bounds.first, blocks_of(core, work)),
-              std::max(bounds.second, blocks_of(core, work))};
-  }
-  return bounds;
+/// The length of the tensor's last axis, if it has several rows of several elements. Else 0.
+int64_t row_length(const Work& work) {
+  const int64_t length = work.shape.size() < 2 ? 0 : work.shape.back();
+  return length > 1 && element_count(work.shape) > length ? length : 0;
+}
+
+bool every_run(const Work& work, const std::function<bool(const Run&)>& holds) {
+  return std::ranges::all_of(
+      work.cores, [&](const CoreWork& core) { return std::ranges::all_of(core.runs, holds); });
+}
+
+bool tiles_are_whole_rows(const Work& work) {
+  const int64_t row = row_length(work);
+  return row != 0 && every_run(work, [&](const Run& run) {
+           return run.tile.offset % row == 0 && run.tile.length % row == 0 && run.step % row == 0 &&
+                  run.tile.pitch % row == 0;
+         });
+}
+
+/// Whether no tile has parts of two rows.
+bool tiles_cut_rows(const Work& work) {
+  const int64_t row = row_length(work);
+  return row != 0 && every_run(work, [&](const Run& run) {
+           const int64_t start = run.tile.offset % row;
+           if (run.tile.rows > 1 || start < 0 || start + run.tile.length > row) return false;
+           return run.step % row == 0 || start + run.extent().size() <= row ||
+                  (run.step == run.tile.length && row % run.step == 0 && start % run.step == 0);
+         });
+}
+
+bool shares_are_whole_rows(const Work& work) {
+  const int64_t row = row_length(work);
+  return tiles_are_whole_rows(work) ||
+         (tiles_cut_rows(work) && std::ranges::all_of(work.cores, [&](const CoreWork& core) {
+            return core.extent().begin % row == 0 && core.extent().end % row == 0 &&
+                   core.share() == core.extent().size();
+          }));
+}
+
+/// Whether every core stays inside one row, and some rows have several.
+bool cores_share_rows(const Work& work) {
+  const int64_t row = row_length(work);
+  return tiles_cut_rows(work) && !shares_are_whole_rows(work) &&
+         std::ranges::all_of(work.cores, [&](const CoreWork& core) {
+           return core.extent().begin % row + core.extent().size() <= row;
+         });
+}
+
+/// Each core's share, in rows where shares are whole rows, and else in blocks.
+std::vector<int64_t> shares_of(const Work& work) {
+  const int64_t granule = shares_are_whole_rows(work) ? row_length(work) : work.block_length;
+  std::vector<int64_t> shares;
+  shares.reserve(work.cores.size());
+  for (const CoreWork& core : work.cores) shares.push_back((core.share() + granule - 1) / granule);
+  return shares;
 }
 
 /// Cores are former and tail only if the larger ones come first.
 void assign_roles(Work& work) {
-  const auto [least, most] = block_bounds(work);
-  const auto is_large = [&, most = most](const CoreWork& core) {
-    return blocks_of(core, work) == most;
-  };
-  const bool ordered = least < most && std::ranges::is_partitioned(work.cores, is_large);
-  for (CoreWork& core : work.cores) {
+  const std::vector<int64_t> shares = shares_of(work);
+  const auto [least, most] = std::ranges::minmax(shares);
+  const auto is_large = [most = most](int64_t share) { return share == most; };
+  const bool ordered = least < most && std::ranges::is_partitioned(shares, is_large);
+  for (size_t index = 0; index < shares.size(); ++index) {
+    CoreWork& core = work.cores[index];
     if (core.runs.empty()) {
       core.role = Role::Idle;
     } else if (ordered) {
-      core.role = is_large(core) ? Role::Former : Role::Tail;
+      core.role = is_large(shares[index]) ? Role::Former : Role::Tail;
     }
   }
 }
 
-Work work_of(const OperatorRun& run, int index, bool store) {
+/// Sets `rereads` if a core reads a tile more than once.
+Work work_of(const OperatorRun& run, int index, bool store, bool& rereads) {
   const Tensor& tensor = run.outcome.tensors[index].tensor;
   Work work{tensor.shape, tensor.dtype, kBlockBytes * 8 / std::max(1, bits_of(tensor.dtype))};
   for (const TracedCore& traced : run.outcome.trace.cores) {
@@ -83,16 +158,21 @@ Work work_of(const OperatorRun& run, int index, bool store) {
       }
       core.runs.push_back(std::move(one));
     }
+    if (!store && drop_repeats(core.runs)) rereads = true;
     std::ranges::stable_sort(core.runs, {}, [](const Run& one) { return one.tile.offset; });
   }
   assign_roles(work);
+  if (tiles_are_whole_rows(work) && std::ranges::any_of(work.cores, &CoreWork::tiles)) {
+    work.unit = Unit::Rows;
+    work.unit_length = row_length(work);
+  }
   return work;
 }
 
 /// Tensors that are copied in the same way share a panel.
 struct Subject {
   Work work;
-  std::vector<std::string> written, read;
+  std::vector<std::string> written, read, reread;
   const Finding* finding = nullptr;
 
   [[nodiscard]] std::string title(const Translator& say) const {
@@ -100,6 +180,8 @@ struct Subject {
     const std::string comma = say(", ", "、");
     if (!written.empty()) parts.push_back(say("writes {}", "写 {}", join(written, comma)));
     if (!read.empty()) parts.push_back(say("reads {}", "读 {}", join(read, comma)));
+    if (!reread.empty())
+      parts.push_back(say("reads {} more than once", "多次读 {}", join(reread, comma)));
     return say("The kernel {} (shape {}, {})", "核函数{}（形状 {}，{}）",
                join(parts, say(" and ", "，")), shape_text(work.shape), name_of(work.dtype));
   }
@@ -121,12 +203,13 @@ std::vector<Subject> subjects_of(const OperatorRun& run) {
   for (const bool store : {true, false}) {
     for (int index = 0; index < std::ssize(run.outcome.tensors); ++index) {
       const TensorOutcome& tensor = run.outcome.tensors[index];
-      Work work = work_of(run, index, store);
+      bool rereads = false;
+      Work work = work_of(run, index, store, rereads);
       const bool copied = std::ranges::any_of(work.cores, &CoreWork::tiles);
       if (!copied && !(store && tensor.output)) continue;
       auto same = std::ranges::find(subjects, work, &Subject::work);
       if (same == subjects.end()) same = subjects.insert(same, {std::move(work)});
-      (store ? same->written : same->read).push_back(tensor.name);
+      (store ? same->written : rereads ? same->reread : same->read).push_back(tensor.name);
       const Finding* finding = gravest_about(tensor.name, run.findings);
       if (finding != nullptr &&
           (same->finding == nullptr || finding->severity > same->finding->severity)) {
@@ -138,13 +221,19 @@ std::vector<Subject> subjects_of(const OperatorRun& run) {
 }
 
 Verdict between_cores(const Work& work, const Translator& say) {
-  const auto [least, most] = block_bounds(work);
-  if (least == most) {
-    return {false, true, even_shares(std::ssize(work.cores), say.blocks(most), say)};
-  }
+  const auto [least, most] = std::ranges::minmax(shares_of(work));
+  const auto text_of = [&, in_rows = shares_are_whole_rows(work)](int64_t share) {
+    return in_rows ? say(amount(share, Unit::Rows)) : say.blocks(share);
+  };
+  const std::string shared = cores_share_rows(work)
+                                 ? say("Each row is shared between cores. ", "每一行由多个核分担。")
+                                 : "";
+  if (least == most)
+    return {false, true, shared + even_shares(std::ssize(work.cores), text_of(most), say)};
   return {false, false,
-          say("The busiest core gets {}, the lightest {}.", "最忙的核分得 {}，最闲的核分得 {} 个。",
-              say.blocks(most), grouped(least))};
+          shared + say("The busiest core gets {0}, the lightest {1}.",
+                       "最忙的核分得 {0}，最闲的核分得 {2}。", text_of(most), grouped(least),
+                       text_of(least))};
 }
 
 Verdict within_cores(const Work& work, const Translator& say) {
@@ -160,11 +249,12 @@ Verdict within_cores(const Work& work, const Translator& say) {
       mixed |= run.tile.size() != core.runs[0].tile.size();
     }
   }
+  const Prose longest_tile = amount(longest / work.unit_length, work.unit);
   if (short_lasts > 0)
-    return {true, false, uneven_tiles(short_lasts, std::ssize(work.cores), longest, say)};
+    return {true, false, uneven_tiles(short_lasts, std::ssize(work.cores), say(longest_tile), say)};
   if (mixed)
     return {true, false, say("A core's tiles differ in length.", "同一个核的切块长度不一。")};
-  return {true, true, even_tiles(most_tiles, longest, say)};
+  return {true, true, even_tiles(most_tiles, say(longest_tile), say)};
 }
 
 /// Of the core that takes the most.
@@ -258,6 +348,10 @@ Picture outline_of(const OperatorRun& run, const Subject* main, const Translator
     picture.title +=
         say(": ", "：") + headline(work.shape, work.dtype, std::ssize(work.cores), say);
     picture.view.verdicts = {between_cores(work, say), within_cores(work, say)};
+    if (work.unit != Unit::Rows && (shares_are_whole_rows(work) || cores_share_rows(work))) {
+      std::string& reason = picture.view.verdicts[1].reason;
+      reason = say("Rows are cut into pieces. {}", "各行被切成若干段。{}", reason);
+    }
     picture.view.measures = measures_of(work, picture.view.ub, say);
   }
   picture.findings = run.findings;

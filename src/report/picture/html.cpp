@@ -32,6 +32,9 @@ std::string view_at(const View& view, double width, const Translator& say) {
   for (const Panel& panel : view.panels) {
     out += drawing(draw_panel, panel, width, panel.title.empty() ? view.name : panel.title, say);
   }
+  if (!view.sketches.empty()) out += drawing(draw_sketches, view, width, view.name, say);
+  for (const std::string& note : view.notes)
+    out += "<p class=\"quiet\">" + markup(say("Note: {}", "说明：{}", note)) + "</p>\n";
   for (const std::string& warning : view.warnings) {
     out += fmt::format("<p class=\"notice\"><b>{}</b>{}</p>\n", say("warning: ", "警告："),
                        markup(warning));

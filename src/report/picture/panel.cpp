@@ -87,7 +87,7 @@ bool same_pattern(const CoreWork& one, const CoreWork& other) {
          });
 }
 
-std::string makeup_of(const CoreWork& core) {
+std::string makeup_of(const CoreWork& core, int64_t unit_length) {
   std::vector<std::pair<int64_t, int64_t>> terms;
   for (const Run& run : core.runs) {
     if (terms.empty() || terms.back().second != run.tile.size()) {
@@ -99,7 +99,7 @@ std::string makeup_of(const CoreWork& core) {
   std::string text;
   for (const auto& [count, size] : terms) {
     if (!text.empty()) text += " + ";
-    text += (count > 1 ? grouped(count) + " × " : "") + grouped(size);
+    text += (count > 1 ? grouped(count) + " × " : "") + grouped(size / unit_length);
   }
   return text;
 }
@@ -126,7 +126,9 @@ class PanelMaker {
     Panel panel;
     panel.dtype = work_.dtype;
     panel.length = length_;
-    panel.columns = grid_columns(work_.shape, length_);
+    panel.unit = work_.unit;
+    panel.is_level = work_.is_level;
+    panel.columns = work_.is_level ? 0 : grid_columns(work_.shape, length_);
     int64_t reach = 0;
     for (const CoreWork& core : work_.cores) reach = std::max(reach, core.extent().end);
     panel.padding = {length_, std::clamp(reach, length_, padded_)};
@@ -257,15 +259,20 @@ class PanelMaker {
       before = indexes.end;
     }
     piece.slot.alike = sizes.size() == 1;
+    piece.length = piece.tile.size() / work_.unit_length;
     if (slot.folded()) return piece;
     piece.short_last = slot.first >= before - core.runs.back().count && core.ends_short();
+    piece.moved_back = piece.short_last && core.moves_back();
     piece.marks = marks_of(piece.tile);
     return piece;
   }
 
   [[nodiscard]] Lane lane_of(Slot slot) const {
     const CoreWork& core = work_.cores[slot.first];
-    Lane lane{slot, core.role, core.extent(), core.tiles(), makeup_of(core)};
+    Lane lane{slot, core.role, core.extent(), core.tiles(), makeup_of(core, work_.unit_length)};
+    lane.extent = {lane.extent.begin / work_.unit_length, lane.extent.end / work_.unit_length};
+    lane.unit = work_.unit;
+    lane.is_group = work_.has_groups;
     if (slot.folded()) {
       for (int64_t index = slot.first; index < slot.first + slot.count; ++index) {
         lane.slot.alike &= same_pattern(work_.cores[index - 1], work_.cores[index]);
@@ -345,6 +352,29 @@ bool CoreWork::ends_short() const {
   return last.size() < before.tile.size() ||
          (last.rows == 1 && gain > 0 && gain < last.length * runs.back().count);
 }
+
+bool CoreWork::moves_back() const {
+  if (!ends_short()) return false;
+  const Run& before = runs[runs.size() - 2];
+  return runs.back().tile.size() == before.tile.size() &&
+         runs.back().tile.offset < before.extent().end;
+}
+
+void append_tile(std::vector<Run>& runs, const Tile& tile, const std::string& source) {
+  if (!runs.empty()) {
+    Run& last = runs.back();
+    const int64_t step = tile.offset - (last.tile.offset + (last.count - 1) * last.step);
+    const bool same_size = Tile{last.tile.offset, tile.length, tile.rows, tile.pitch} == last.tile;
+    if (same_size && step >= tile.length && (last.count == 1 || step == last.step)) {
+      last.step = step;
+      ++last.count;
+      return;
+    }
+  }
+  runs.push_back({tile, 1, 0, source});
+}
+
+bool has_grid(const Shape& shape) { return grid_columns(shape, element_count(shape)) > 0; }
 
 Range Piece::label_space() const {
   std::vector<Range> taken{{tile.size(), tile.size()}};

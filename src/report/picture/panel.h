@@ -34,6 +34,7 @@ struct CoreWork {
   [[nodiscard]] int64_t share() const;
   /// Whether its last tile is shorter than an earlier one, or is moved back over the one before.
   [[nodiscard]] bool ends_short() const;
+  [[nodiscard]] bool moves_back() const;
   bool operator==(const CoreWork&) const = default;
 };
 
@@ -43,9 +44,19 @@ struct Work {
   DType dtype = DType::None;
   int64_t block_length = 1;
   std::vector<CoreWork> cores;
+  Unit unit = Unit::Elements;  ///< In which lengths are shown.
+  int64_t unit_length = 1;     ///< What the unit takes of `shape`.
+  bool is_level = false;       ///< As Panel::is_level.
+  bool has_groups = false;
 
   bool operator==(const Work&) const = default;
 };
+
+/// Adds a tile to the last run if it goes on with it.
+void append_tile(std::vector<Run>& runs, const Tile& tile, const std::string& source = "");
+
+/// Whether a tensor is small enough to be drawn element by element.
+bool has_grid(const Shape& shape);
 
 /// The tiles and the core that `finding` names stay in sight.
 Panel make_panel(std::string title, const Work& work, const Finding* finding = nullptr);

@@ -8,6 +8,7 @@
 
 #include "base/finding.h"
 #include "base/tensor.h"
+#include "plan/row_plan.h"
 #include "report/language.h"
 
 namespace tilewright::picture {
@@ -59,7 +60,9 @@ struct Slot {
 struct Piece {
   Slot slot;
   Tile tile;
+  int64_t length = 0;  ///< In the panel's unit.
   bool short_last = false;
+  bool moved_back = false;     ///< Over the tile before.
   std::vector<Stretch> marks;  ///< Counted from the tile's first element, with its rows packed.
   std::string source;          ///< The line that made the copy.
 
@@ -76,6 +79,8 @@ struct Lane {
   int64_t tiles = 0;
   std::string makeup;  ///< "3 × 128 + 17". Empty if there are too many lengths to list.
   std::vector<Piece> pieces;
+  Unit unit = Unit::Elements;  ///< Of its extent and its lengths.
+  bool is_group = false;       ///< Of cores that share their lines.
 };
 
 constexpr int64_t kNoCore = -1;
@@ -98,6 +103,8 @@ struct Panel {
   Range overrun;
   std::optional<ElementRange> fault;
   std::vector<Lane> lanes;
+  Unit unit = Unit::Elements;
+  bool is_level = false;  ///< It shows one level of a plan for rows, and no tensor.
 };
 
 struct Region {
@@ -129,6 +136,18 @@ struct Verdict {
   bool within_core = false;
   bool even = true;
   std::string reason;
+  Prose level;  ///< Which, in a plan that has two.
+};
+
+/// One tile in UB, or what one input has of it.
+struct Sketch {
+  std::string title;
+  std::string text;
+  int64_t rows = 0;
+  int64_t columns = 0;
+  int64_t padding = 0;  ///< Elements after each row.
+  bool repeats_row = false;
+  bool repeats_column = false;
 };
 
 /// One tiling of the tensors.
@@ -136,10 +155,12 @@ struct View {
   std::string name;  ///< A policy or an operator.
   std::vector<Verdict> verdicts;
   std::vector<Panel> panels;
+  std::vector<Sketch> sketches;
   std::vector<Row> working;   ///< The arithmetic, with the user's numbers.
   std::vector<Row> fields;    ///< The tiling data.
   std::vector<Row> measures;  ///< Every view that has any has the same labels.
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
   UbMap ub;
 };
 

@@ -47,12 +47,20 @@ class Terminal {
     }
     out += table("", verdicts, "1") + table("", view.working, "2");
     for (const Panel& panel : view.panels) out += this->panel(panel);
+    std::vector<Row> sketches;
+    sketches.reserve(view.sketches.size());
+    for (const Sketch& sketch : view.sketches) sketches.push_back({sketch.title, sketch.text});
+    out += table(say_("One tile in UB", "UB 中的一个切块"), sketches, "2");
     out += table(say_("Tiling data", "Tiling 数据"), view.fields, "2");
     if (picture.is_operator) out += comparison(picture.compared);
     if (!view.warnings.empty()) out += '\n';
     for (const std::string& warning : view.warnings) {
       out += paragraph(styled(say_("warning: ", "警告："), "1;35", colour_), printable(warning),
                        columns_of(say_("warning: ", "警告：")));
+    }
+    for (const std::string& note : view.notes) {
+      const std::string label = say_("note: ", "说明：");
+      out += '\n' + paragraph(label, note, columns_of(label));
     }
     for (const ShownFinding& shown : merge_alike(picture.findings, picture.dir)) {
       out += '\n' + finding_text(shown.finding, picture.dir, colour_, say_.language);
@@ -260,6 +268,10 @@ class Terminal {
 
   [[nodiscard]] std::string panel(const Panel& panel) const {
     std::string out = heading(panel.title) + grid(panel);
+    if (panel.unit != Unit::Elements) {
+      out += say_("  lengths and ranges in {}:\n", "  长度和范围以{}为单位：\n",
+                  unit_name(panel.unit, 2));
+    }
     const Columns columns = columns_of_lanes(panel);
     for (const Lane& one : panel.lanes) out += lane(one, columns);
     return out + legend(panel);

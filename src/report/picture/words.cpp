@@ -19,8 +19,7 @@ Prose key_name(Key key) {
 
 bool moves_a_tile_back(const Panel& panel) {
   return std::ranges::any_of(panel.lanes, [](const Lane& lane) {
-    return !lane.pieces.empty() && lane.pieces.back().short_last &&
-           lane.pieces.back().tile.size() == lane.pieces.front().tile.size();
+    return !lane.pieces.empty() && lane.pieces.back().moved_back;
   });
 }
 
@@ -98,8 +97,13 @@ std::string shape_text(const Shape& shape) {
   return text.empty() ? "1" : text;
 }
 
+Prose amount(int64_t count, Unit unit) {
+  return tr("{} {}", "{} {}", grouped(count), unit_name(unit, count));
+}
+
 std::string term_of(const Verdict& verdict, const Translator& say) {
-  return (verdict.within_core ? say("intra-core ", "核内") : say("inter-core ", "核间")) +
+  return (verdict.level.empty() ? "" : say("{}: ", "{}：", verdict.level)) +
+         (verdict.within_core ? say("intra-core ", "核内") : say("inter-core ", "核间")) +
          (verdict.even ? say("even", "均分") : say("uneven", "不可均分"));
 }
 
@@ -108,24 +112,31 @@ std::string even_shares(int64_t cores, const std::string& share, const Translato
                     : say("Every core gets {}.", "每个核都分得 {}。", share);
 }
 
-std::string even_tiles(int64_t most_tiles, int64_t tile, const Translator& say) {
+std::string even_tiles(int64_t most_tiles, const std::string& tile, const Translator& say) {
   return most_tiles == 1
              ? say("A core's whole share fits in one tile.", "每个核的数据一个切块就能放下。")
              : say("A core's tiles are all equal, at up to {}.", "同一个核的切块等长，最长 {}。",
-                   say.elements(tile));
+                   tile);
 }
 
-std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Translator& say) {
+std::string uneven_tiles(int64_t uneven_cores, int64_t cores, const std::string& tile,
+                         const Translator& say) {
   std::string where = say("On {}, the", "有 {}的", say.cores(uneven_cores));
   if (uneven_cores == cores)
     where = cores == 1 ? say("The", "") : say("On every core, the", "每个核的");
-  return say("{} last tile has under {}.", "{}尾块不足 {}。", where, say.elements(tile));
+  return say("{} last tile has under {}.", "{}尾块不足 {}。", where, tile);
+}
+
+std::string holder_name(int64_t index, bool is_group, const Translator& say) {
+  return is_group ? say("group {}", "组 {}", index) : say("core {}", "核 {}", index);
 }
 
 std::string lane_name(const Lane& lane, const Translator& say) {
   const Slot& slot = lane.slot;
-  return slot.folded() ? say("cores {}-{}", "核 {}-{}", slot.first, slot.first + slot.count - 1)
-                       : say("core {}", "核 {}", slot.first);
+  if (!slot.folded()) return holder_name(slot.first, lane.is_group, say);
+  const int64_t last = slot.first + slot.count - 1;
+  return lane.is_group ? say("groups {}-{}", "组 {}-{}", slot.first, last)
+                       : say("cores {}-{}", "核 {}-{}", slot.first, last);
 }
 
 std::string role_name(Role role, const Translator& say) {
@@ -135,30 +146,37 @@ std::string role_name(Role role, const Translator& say) {
 
 std::string lane_summary(const Lane& lane, const Translator& say) {
   if (lane.slot.folded()) {
-    return lane.slot.alike
-               ? say("{} more like this", "另有 {} 个核与此相同", grouped(lane.slot.count))
-               : say("{} more, not all alike", "另有 {} 个核，不尽相同", grouped(lane.slot.count));
+    const Prose more = lane.is_group ? tr("{} more", "另有 {} 个组", grouped(lane.slot.count))
+                                     : tr("{} more", "另有 {} 个核", grouped(lane.slot.count));
+    return lane.slot.alike ? say("{} like this", "{}与此相同", more)
+                           : say("{}, not all alike", "{}，不尽相同", more);
   }
   if (lane.tiles == 0) return say("no tiles", "没有切块");
   if (lane.makeup.empty()) return say.tiles(lane.tiles);
   if (lane.makeup.find('+') == std::string::npos)
-    return say("{} of {}", "{}，长 {}", say.tiles(lane.tiles), grouped(lane.pieces[0].tile.size()));
+    return say("{} of {}", "{}，长 {}", say.tiles(lane.tiles), grouped(lane.pieces[0].length));
   return say("{}: {}", "{}：{}", say.tiles(lane.tiles), lane.makeup);
 }
 
 std::string piece_label(const Piece& piece, const Translator& say) {
   if (piece.slot.folded()) return say("{} more", "另 {} 块", grouped(piece.slot.count));
-  if (piece.tile.rows > 1) return grouped(piece.tile.rows) + " x " + grouped(piece.tile.length);
-  return grouped(piece.tile.length);
+  if (piece.tile.rows > 1 && piece.length == piece.tile.size())
+    return grouped(piece.tile.rows) + " x " + grouped(piece.tile.length);
+  return grouped(piece.length);
 }
 
 std::string piece_tip(const Panel& panel, const Lane& lane, const Piece& piece,
                       const Translator& say) {
   const Slot& slot = piece.slot;
+  if (panel.is_level && !slot.folded()) {
+    return say("{}, tile {}: {}\n{}", "{}，切块 {}：{}\n{}", lane_name(lane, say), slot.first,
+               amount(piece.length, panel.unit),
+               range_text({piece.tile.offset, piece.tile.offset + piece.length}));
+  }
   if (slot.folded()) {
-    return say("core {}, tiles {} to {}\n", "核 {}，切块 {} 至 {}\n", lane.slot.first, slot.first,
+    return say("{}, tiles {} to {}\n", "{}，切块 {} 至 {}\n", lane_name(lane, say), slot.first,
                slot.first + slot.count - 1) +
-           (slot.alike ? say("{} each", "每块 {}", say.elements(piece.tile.size()))
+           (slot.alike ? say("{} each", "每块 {}", amount(piece.length, panel.unit))
                        : say("of several lengths", "长度不一"));
   }
   const Tile& tile = piece.tile;

@@ -16,16 +16,22 @@ std::string range_text(Range range);
 /// "4 × 3".
 std::string shape_text(const Shape& shape);
 
-/// "inter-core uneven".
+/// "1,024 rows".
+Prose amount(int64_t count, Unit unit);
+
+/// "inter-core uneven", or "rows: inter-core uneven".
 std::string term_of(const Verdict& verdict, const Translator& say);
 
 /// Why a split is even, or is not. `tile` is the length of a full tile.
 std::string even_shares(int64_t cores, const std::string& share, const Translator& say);
-std::string even_tiles(int64_t most_tiles, int64_t tile, const Translator& say);
-std::string uneven_tiles(int64_t uneven_cores, int64_t cores, int64_t tile, const Translator& say);
+std::string even_tiles(int64_t most_tiles, const std::string& tile, const Translator& say);
+std::string uneven_tiles(int64_t uneven_cores, int64_t cores, const std::string& tile,
+                         const Translator& say);
 
 /// "core 3", or "cores 1-46".
 std::string lane_name(const Lane& lane, const Translator& say);
+/// "core 3", or "group 3".
+std::string holder_name(int64_t index, bool is_group, const Translator& say);
 std::string role_name(Role role, const Translator& say);
 
 /// "4 tiles: 3 × 128 + 17", or "46 more like this".
