@@ -44,7 +44,7 @@ constexpr Command kCommands[] = {
      "tilewright build operators/addcdiv"},
     {"new",
      new_operator,
-     {"Write an elementwise operator project from a formula", "根据公式生成逐元素算子工程"},
+     {"Write an operator project from a formula", "根据公式生成算子工程"},
      "tilewright new Addcdiv --expr 'y = x + value * a / b' --scalar value"},
     {"socs", socs, {"List the chips", "列出芯片"}, "tilewright socs"},
     {"rules",

@@ -1,4 +1,4 @@
-// tilewright new: an elementwise operator project from a formula.
+// tilewright new: an operator project from a formula.
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -38,8 +38,14 @@ std::unique_ptr<Result> new_operator(const Request& request) {
   const generate::OperatorName name = generate::parse_operator_name(given);
   const generate::Formula formula =
       generate::parse_formula(request.text("--expr").value_or(""), request.all("--scalar"));
+  const generate::Target target =
+      generate::target_for({request.all("--dtype"), request.all("--soc"),
+                            request.number("--axis", INT64_MIN), request.has("--broadcast")},
+                           formula);
   const std::vector<generate::File> files =
-      generate::project_files(name, formula, read_text(planner_headers() / "tilewright/planner.h"));
+      generate::project_files(name, formula, target, [](const std::string& header) {
+        return read_text(planner_headers() / "tilewright" / header);
+      });
 
   auto result = std::make_unique<NewResult>();
   result->name = name.type;

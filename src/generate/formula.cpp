@@ -1,4 +1,4 @@
-// Parses a formula, and writes its parts as text again.
+// Parses a formula.
 #include "generate/formula.h"
 
 #include <fmt/core.h>
@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -22,12 +23,21 @@ constexpr size_t kLongestFormula = 4096;
 /// A core has eight events for its input queues, and each buffer takes one.
 constexpr size_t kMostInputs = 8;
 
+/// Up to this, a whole exponent becomes multiplications, which every chip has.
+constexpr double kLargestMultipliedPower = 16;
+
 /// Other spellings of a call, and calls that stand for arithmetic.
 constexpr std::string_view kShorthands[] = {"ln", "neg", "reciprocal", "rsqrt"};
 
 const Function* find_function(std::string_view name) {
   const auto found = std::ranges::find(all_functions(), name, &Function::name);
   return found == all_functions().end() ? nullptr : &*found;
+}
+
+/// `sum`, `where` and the like. Unlike a function's name, theirs may also be an input's.
+const OpRow* find_named_op(std::string_view name) {
+  const auto found = std::ranges::find(all_ops(), name, &OpRow::name);
+  return found == all_ops().end() ? nullptr : &*found;
 }
 
 bool is_function(std::string_view name) {
@@ -73,7 +83,7 @@ class Parser {
     }
     parse_output();
     const size_t start = skip();
-    sum(0);
+    formula_.root = expression(0);
     if (skip() < text_.size()) {
       refuse(at_, text_[at_] == ')' ? tr("this ')' closes nothing", "这个“)”没有对应的“(”")
                                     : tr("expected + - * or /", "此处应为 + - * 或 /"));
@@ -156,53 +166,129 @@ class Parser {
   }
 
   [[nodiscard]] double fold(const Node& node) const {
-    const double left = formula_.nodes[node.left].value;
-    if (node.op == Op::Negate) return -left;
-    if (node.op == Op::Call) return node.function->value(left);
-    const double right = formula_.nodes[node.right].value;
-    if (node.op == Op::Add) return left + right;
-    if (node.op == Op::Subtract) return left - right;
-    return node.op == Op::Multiply ? left * right : left / right;
+    const double first = formula_.nodes[node.operands.front()].value;
+    const double last = formula_.nodes[node.operands.back()].value;
+    switch (node.op) {
+      case Op::Add:
+        return first + last;
+      case Op::Subtract:
+        return first - last;
+      case Op::Multiply:
+        return first * last;
+      case Op::Divide:
+        return first / last;
+      case Op::Negate:
+        return -first;
+      case Op::Less:
+        return first < last ? 1 : 0;
+      case Op::LessEqual:
+        return first <= last ? 1 : 0;
+      case Op::Greater:
+        return first > last ? 1 : 0;
+      case Op::GreaterEqual:
+        return first >= last ? 1 : 0;
+      case Op::Equal:
+        return first == last ? 1 : 0;
+      case Op::NotEqual:
+        return first != last ? 1 : 0;
+      case Op::Maximum:
+        return std::max(first, last);
+      case Op::Minimum:
+        return std::min(first, last);
+      case Op::Power:
+        return std::pow(first, last);
+      case Op::Where:
+        return first != 0 ? formula_.nodes[node.operands[1]].value : last;
+      default:
+        return node.function->value(first);
+    }
   }
 
   int add(Node node, size_t at) {
     std::vector<Node>& nodes = formula_.nodes;
-    for (const int operand : {node.left, node.right}) {
-      if (operand < 0) continue;
-      node.has_input = node.has_input || nodes[operand].has_input;
+    for (const int operand : node.operands) {
+      node.extent = std::max(node.extent, nodes[operand].extent);
       node.has_scalar = node.has_scalar || nodes[operand].has_scalar;
+      node.depth = std::max(node.depth, nodes[operand].depth);
     }
-    if (node.left >= 0 && !node.has_input && !node.has_scalar) node.value = fold(node);
+    if (node.is_reduction()) {
+      node.extent = Extent::Line;
+      ++node.depth;
+    }
+    if (!node.operands.empty() && node.is_constant()) node.value = fold(node);
     if (!fits_float(node.value)) refuse(at, not_finite());
     const auto found = std::ranges::find(nodes, node);
     if (found != nodes.end()) return static_cast<int>(found - nodes.begin());
-    if (nodes.size() == kMostNodes)
+    if (nodes.size() == kMostNodes) {
       refuse(at, tr("it has more than {} terms", "项数超过 {}", kMostNodes));
-    nodes.push_back(node);
-    return formula_.root();
+    }
+    nodes.push_back(std::move(node));
+    return static_cast<int>(nodes.size()) - 1;
+  }
+
+  int constant(double value, size_t at) { return add({.op = Op::Constant, .value = value}, at); }
+
+  /// The longest comparison's sign that comes next, or null.
+  const OpRow* take_comparison() {
+    const std::string_view rest = text_.substr(skip());
+    const OpRow* found = nullptr;
+    for (const OpRow& row : all_ops()) {
+      if (row.form != Form::Comparison || !rest.starts_with(row.name)) continue;
+      if (found == nullptr || row.name.size() > found->name.size()) found = &row;
+    }
+    if (found != nullptr) at_ += found->name.size();
+    return found;
+  }
+
+  /// A sum, or a comparison of two.
+  int comparison(int depth) {
+    const int left = sum(depth);
+    const size_t at = skip();
+    const OpRow* sign = take_comparison();
+    if (sign == nullptr) return left;
+    const int compared = add({sign->op, {left, sum(depth)}}, at);
+    if (const size_t second = skip(); take_comparison() != nullptr) {
+      refuse(second, tr("comparisons do not chain: write (a < b) * (b < c)",
+                        "比较不能连写：请写成 (a < b) * (b < c)"));
+    }
+    return compared;
+  }
+
+  [[nodiscard]] bool is_comparison(int node) const {
+    return row_of(formula_.nodes[node].op).form == Form::Comparison;
+  }
+
+  /// As a number, a comparison is 1 or 0.
+  int expression(int depth) {
+    const size_t at = skip();
+    const int node = comparison(depth);
+    return is_comparison(node) ? add({Op::Where, {node, constant(1, at), constant(0, at)}}, at)
+                               : node;
+  }
+
+  /// As a condition, a number is true unless it is 0.
+  int condition(int depth) {
+    const size_t at = skip();
+    const int node = comparison(depth);
+    return is_comparison(node) ? node : add({Op::NotEqual, {node, constant(0, at)}}, at);
   }
 
   int sum(int depth) {
     int left = product(depth);
     while (take('+') || take('-')) {
       const size_t at = at_ - 1;
-      left = add({text_[at] == '+' ? Op::Add : Op::Subtract, left, product(depth)}, at);
+      left = add({text_[at] == '+' ? Op::Add : Op::Subtract, {left, product(depth)}}, at);
     }
     return left;
   }
 
   int product(int depth) {
     int left = factor(depth);
-    while (true) {
-      const std::string_view rest = text_.substr(skip());
-      if (rest.starts_with("**") || rest.starts_with('^')) {
-        refuse(at_, tr("there are no powers: write x * x, square(x) or exp(p * log(x))",
-                       "不支持乘方：请写成 x * x、square(x) 或 exp(p * log(x))"));
-      }
-      if (!take('*') && !take('/')) return left;
+    while (take('*') || take('/')) {
       const size_t at = at_ - 1;
-      left = add({text_[at] == '*' ? Op::Multiply : Op::Divide, left, factor(depth)}, at);
+      left = add({text_[at] == '*' ? Op::Multiply : Op::Divide, {left, factor(depth)}}, at);
     }
+    return left;
   }
 
   int factor(int depth) {
@@ -210,22 +296,87 @@ class Parser {
     if (depth > kDeepestNesting) {
       refuse(at, tr("it is nested more than {} deep", "嵌套超过 {} 层", kDeepestNesting));
     }
-    if (take('-')) return add({Op::Negate, factor(depth + 1)}, at);
+    if (take('-')) return add({Op::Negate, {factor(depth + 1)}}, at);
     if (take('+')) return factor(depth + 1);
-    if (take('(')) return enclosed(depth);
+    const int base = primary(depth);
+    const size_t sign = skip();
+    if (take('^'))
+      refuse(sign, tr("write a power as x ** p or pow(x, p)", "乘方请写成 x ** p 或 pow(x, p)"));
+    if (!text_.substr(sign).starts_with("**")) return base;
+    at_ += 2;
+    return power(base, factor(depth + 1), sign);
+  }
+
+  int primary(int depth) {
+    const size_t at = skip();
+    if (take('(')) {
+      const int inner = expression(depth + 1);
+      close(at);
+      return inner;
+    }
     if (text_.substr(at, 1).find_first_of("0123456789.") == 0) return number();
     const std::string name = word();
     if (name.empty()) refuse(at, tr("expected a name, a number or '('", "此处应为名称、数字或“(”"));
     return take('(') ? call(name, at, depth) : variable(name, at);
   }
 
-  int enclosed(int depth) {
-    const size_t opening = at_ - 1;
-    const int inner = sum(depth + 1);
-    if (take(')')) return inner;
+  void close(size_t opening) {
+    if (take(')')) return;
     if (at_ == text_.size()) refuse(opening, tr("this '(' is never closed", "这个“(”没有闭合"));
-    refuse(at_, text_[at_] == ',' ? tr("a function takes one argument", "函数只接受一个参数")
-                                  : tr("expected + - * / or ')'", "此处应为 + - * / 或“)”"));
+    refuse(at_, tr("expected + - * / or ')'", "此处应为 + - * / 或“)”"));
+  }
+
+  /// What follows the '(' of a call.
+  std::vector<int> arguments(const std::string& name, int count, int depth) {
+    const size_t opening = at_ - 1;
+    Prose rule = tr("{} takes {}", "{} 接受 {}", name, count_of(count, "argument", "个参数"));
+    if (name == "sum" || name == "mean" || name == "max" || name == "min")
+      rule += tr(", which it reduces over --axis", "，并沿 --axis 对其归约");
+    if (name == "max" || name == "min")
+      rule += tr("; for two values, write {}imum(a, b)", "；比较两个值请写 {}imum(a, b)", name);
+    std::vector<int> nodes{name == "where" ? condition(depth + 1) : expression(depth + 1)};
+    while (take(',')) {
+      if (std::ssize(nodes) == count) refuse(at_ - 1, rule);
+      nodes.push_back(expression(depth + 1));
+    }
+    close(opening);
+    if (std::ssize(nodes) < count) refuse(at_ - 1, rule);
+    return nodes;
+  }
+
+  /// By squaring.
+  int multiplied(int base, int exponent, size_t at) {
+    if (exponent == 1) return base;
+    const int half = multiplied(base, exponent / 2, at);
+    const int square =
+        add({.op = Op::Call, .operands = {half}, .function = find_function("square")}, at);
+    return exponent % 2 == 0 ? square : add({Op::Multiply, {square, base}}, at);
+  }
+
+  int power(int base, int exponent, size_t at) {
+    const double value = formula_.nodes[exponent].value;
+    const double size = std::fabs(value);
+    const bool is_simple =
+        size == 0.5 || (size >= 1 && size <= kLargestMultipliedPower && size == std::floor(size));
+    if (!formula_.nodes[exponent].is_constant() || !is_simple)
+      return add({Op::Power, {base, exponent}}, at);
+    const int raised =
+        size == 0.5
+            ? add({.op = Op::Call, .operands = {base}, .function = find_function("sqrt")}, at)
+            : multiplied(base, static_cast<int>(size), at);
+    return value > 0 ? raised : add({Op::Divide, {constant(1, at), raised}}, at);
+  }
+
+  int named_op(const OpRow& row, size_t at, int depth) {
+    const std::vector<int> operands = arguments(std::string(row.name), row.operands, depth);
+    if (row.op == Op::Power) return power(operands[0], operands[1], at);
+    if (row.form == Form::Reduction) {
+      const Extent extent = formula_.nodes[operands[0]].extent;
+      if (extent == Extent::Line) return operands[0];  // Its axis has size 1 already.
+      if (extent == Extent::Scalar)
+        refuse(at, tr("{} needs a tensor to reduce", "{} 需要一个可归约的张量", row.name));
+    }
+    return add({row.op, operands}, at);
   }
 
   int number() {
@@ -239,23 +390,27 @@ class Parser {
   }
 
   int call(const std::string& name, size_t at, int depth) {
+    if (const OpRow* row = find_named_op(name)) return named_op(*row, at, depth);
     if (!is_function(name)) {
       std::vector<std::string> known(std::begin(kShorthands), std::end(kShorthands));
       for (const Function& function : all_functions()) known.emplace_back(function.name);
+      for (const OpRow& row : all_ops()) {
+        if (!row.is_operator() && !row.name.empty()) known.emplace_back(row.name);
+      }
       std::ranges::sort(known);
       refuse(at, unknown_name(tr("function", "函数"), name, known));
     }
-    int operand = enclosed(depth);
-    if (name == "neg") return add({Op::Negate, operand}, at);
+    int operand = arguments(name, 1, depth)[0];
+    if (name == "neg") return add({Op::Negate, {operand}}, at);
     if (name != "reciprocal") {
       const Function* function = find_function(name == "ln"      ? "log"
                                                : name == "rsqrt" ? "sqrt"
                                                                  : name);
-      operand = add({.op = Op::Call, .left = operand, .function = function}, at);
+      operand = add({.op = Op::Call, .operands = {operand}, .function = function}, at);
     }
     if (name != "reciprocal" && name != "rsqrt") return operand;
     // The device's Reciprocal and Rsqrt are only estimates, so these divide.
-    return add({Op::Divide, add({.op = Op::Constant, .value = 1}, at), operand}, at);
+    return add({Op::Divide, {constant(1, at), operand}}, at);
   }
 
   int variable(const std::string& name, size_t at) {
@@ -267,7 +422,7 @@ class Parser {
       }
       formula_.inputs.push_back(name);
     }
-    return add({.op = Op::Input, .name = name, .has_input = true}, at);
+    return add({.op = Op::Input, .name = name, .extent = Extent::Element}, at);
   }
 
   std::string_view text_;
@@ -275,51 +430,18 @@ class Parser {
   Formula formula_;
 };
 
-std::string with_point(const std::string& number) {
-  return number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
-}
-
-int precedence(Op op) {
-  if (op == Op::Add || op == Op::Subtract) return 1;
-  if (op == Op::Multiply || op == Op::Divide) return 2;
-  return op == Op::Negate ? 3 : 4;
-}
-
 }  // namespace
 
 Formula parse_formula(std::string_view text, std::span<const std::string> scalars) {
   return Parser(text, scalars).parse();
 }
 
-std::string float_text(double value) {
-  return with_point(fmt::format("{}", static_cast<float>(value)));
-}
+bool Formula::has(Op op) const { return std::ranges::count(nodes, op, &Node::op) > 0; }
 
-std::string double_text(double value) { return with_point(fmt::format("{}", value)); }
-
-std::string to_text(const Formula& formula, int node, const Spelling& spell) {
-  const Node& part = formula.nodes[node];
-  const int own = precedence(part.op);
-  const auto operand = [&](int index, int least) {
-    const std::string text = to_text(formula, index, spell);
-    return precedence(formula.nodes[index].op) < least ? fmt::format("({})", text) : text;
-  };
-  if (part.left < 0) return spell(part);
-  if (part.op == Op::Call) {
-    const std::string name = spell(part);
-    const std::string closing(1 + std::ranges::count(name, '('), ')');
-    return fmt::format("{}({}{}", name, operand(part.left, 0), closing);
-  }
-  if (part.op == Op::Negate) return fmt::format("-{}", operand(part.left, own + 1));
-  const char sign = "+-*/"[static_cast<int>(part.op) - static_cast<int>(Op::Add)];
-  return fmt::format("{} {} {}", operand(part.left, own), sign, operand(part.right, own + 1));
-}
-
-std::string to_text(const Formula& formula, int node) {
-  return to_text(formula, node, [](const Node& part) {
-    if (part.op == Op::Constant) return fmt::format("{}", part.value);
-    return part.op == Op::Call ? std::string(part.function->name) : part.name;
-  });
+std::vector<int> Formula::operands_of(int index) const {
+  const std::vector<int>& own = nodes[index].operands;
+  if (nodes[index].op != Op::Where) return own;
+  return {nodes[own[0]].operands[0], nodes[own[0]].operands[1], own[1], own[2]};
 }
 
 }  // namespace tilewright::generate

@@ -1,4 +1,4 @@
-// An elementwise formula, such as "y = x + value * a / b".
+// A formula, such as "y = x + value * a / b" or "y = x / sum(x)".
 #pragma once
 
 #include <cstdint>
@@ -12,18 +12,30 @@
 
 namespace tilewright::generate {
 
-enum class Op : uint8_t { Constant, Scalar, Input, Add, Subtract, Multiply, Divide, Negate, Call };
+/// How many values a part of a formula has, in rising order.
+enum class Extent : uint8_t {
+  Scalar,   ///< One: it has no input tensor.
+  Line,     ///< One for each line that is reduced.
+  Element,  ///< One for each element.
+};
 
 struct Node {
   Op op = Op::Constant;
-  int left = -1;  ///< Indexes Formula::nodes. The only operand of Negate and Call.
-  int right = -1;
+  /// Indexes of Formula::nodes. The first of Where is a comparison, and no other is.
+  std::vector<int> operands;
   std::string name;  ///< Of a scalar or an input.
   double value = 0;  ///< Of a constant, or of a part that has only constants.
   const Function* function = nullptr;
-  bool has_input = false;
+  Extent extent = Extent::Scalar;
   bool has_scalar = false;
+  int depth = 0;  ///< The most reductions on a path from it to an input, itself included.
 
+  [[nodiscard]] bool is_constant() const { return extent == Extent::Scalar && !has_scalar; }
+  [[nodiscard]] bool is_reduction() const { return row_of(op).form == Form::Reduction; }
+  /// Whether the kernel needs the math library for it.
+  [[nodiscard]] bool is_library_call() const {
+    return op == Op::Power || (op == Op::Call && function->call == Call::Library);
+  }
   bool operator==(const Node&) const = default;
 };
 
@@ -36,16 +48,22 @@ struct Formula {
   std::string output;
   std::vector<std::string> inputs;  ///< In order of first use.
   std::vector<Scalar> scalars;
-  /// Operands come before their users, equal parts are one node, and the result is the last.
-  std::vector<Node> nodes;
+  std::vector<Node> nodes;  ///< Operands come before their users, and equal parts are one node.
+  int root = 0;
 
-  [[nodiscard]] int root() const { return static_cast<int>(nodes.size()) - 1; }
+  [[nodiscard]] bool reduces() const { return nodes[root].depth > 0; }
+  /// Whether the reduced axis has size 1 in the output.
+  [[nodiscard]] bool has_reduced_output() const { return nodes[root].extent == Extent::Line; }
+  [[nodiscard]] bool has(Op op) const;
+  /// The values that a node is computed from. A choice takes the two sides of its comparison, then
+  /// its own two values.
+  [[nodiscard]] std::vector<int> operands_of(int index) const;
 };
 
 /// Each of `scalars` is NAME or NAME=DEFAULT. Throws BadInput, with a caret under the fault.
 Formula parse_formula(std::string_view text, std::span<const std::string> scalars);
 
-/// How a language writes a leaf, or the name of a call, which may open parentheses.
+/// How a language writes a node, with "{}" for its operands. Empty leaves an operator as it is.
 using Spelling = std::function<std::string(const Node&)>;
 
 /// The shortest decimal that gives the same float, or double, always with a point or an exponent.

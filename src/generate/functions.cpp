@@ -1,10 +1,37 @@
-// The functions that a formula may call.
+// The operators and functions of a formula.
 #include "generate/functions.h"
 
 #include <cmath>
 
 namespace tilewright::generate {
 namespace {
+
+// In the order of Op.
+constexpr OpRow kOps[] = {
+    {Op::Constant, Form::Leaf, "", 0, 5},
+    {Op::Scalar, Form::Leaf, "", 0, 5},
+    {Op::Input, Form::Leaf, "", 0, 5},
+    {Op::Add, Form::Arithmetic, "+", 2, 2, "Add"},
+    {Op::Subtract, Form::Arithmetic, "-", 2, 2, "Sub"},
+    {Op::Multiply, Form::Arithmetic, "*", 2, 3, "Mul"},
+    {Op::Divide, Form::Arithmetic, "/", 2, 3, "Div"},
+    {Op::Negate, Form::Arithmetic, "-", 1, 4},
+    {Op::Less, Form::Comparison, "<", 2, 1, "LT"},
+    {Op::LessEqual, Form::Comparison, "<=", 2, 1, "LE"},
+    {Op::Greater, Form::Comparison, ">", 2, 1, "GT"},
+    {Op::GreaterEqual, Form::Comparison, ">=", 2, 1, "GE"},
+    {Op::Equal, Form::Comparison, "==", 2, 1, "EQ"},
+    {Op::NotEqual, Form::Comparison, "!=", 2, 1, "NE"},
+    {Op::Call, Form::Function, "", 1, 5},
+    {Op::Maximum, Form::Function, "maximum", 2, 5, "Max", "np.maximum({})", "std::fmax({})"},
+    {Op::Minimum, Form::Function, "minimum", 2, 5, "Min", "np.minimum({})", "std::fmin({})"},
+    {Op::Power, Form::Function, "pow", 2, 5, "Power", "np.power({})", "std::pow({})"},
+    {Op::Where, Form::Function, "where", 3, 5, "Select", "_where({})", "WhereOf({})"},
+    {Op::Sum, Form::Reduction, "sum", 1, 5, "Add", "_sum({}, _errors)"},
+    {Op::Mean, Form::Reduction, "mean", 1, 5, "Add", "_mean({}, _errors)"},
+    {Op::Max, Form::Reduction, "max", 1, 5, "Max", "_max({})"},
+    {Op::Min, Form::Reduction, "min", 1, 5, "Min", "_min({})"},
+};
 
 double relu(double x) { return x > 0 ? x : 0; }
 double square(double x) { return x * x; }
@@ -41,6 +68,8 @@ const Function kFunctions[] = {
 
 }  // namespace
 
+std::span<const OpRow> all_ops() { return kOps; }
+const OpRow& row_of(Op op) { return kOps[static_cast<int>(op)]; }
 std::span<const Function> all_functions() { return kFunctions; }
 
 }  // namespace tilewright::generate

@@ -20,7 +20,7 @@ constexpr std::string_view kCppWords =
     "return short signed sizeof static static_assert static_cast struct switch template this "
     "thread_local throw true try typedef typeid typename union unsigned using virtual void "
     "volatile wchar_t while xor xor_eq half assert errno linux unix stdin stdout stderr std main "
-    "tilewright bfloat16_t uint8_t uint32_t uint64_t";
+    "tilewright bfloat16_t int8_t int32_t uint8_t uint32_t uint64_t slice_of results_of";
 constexpr std::string_view kPythonWords =
     "False None True as async await def del elif except finally from global import in is lambda "
     "nonlocal pass raise with yield np evaluate formula";
@@ -29,6 +29,10 @@ constexpr std::string_view kLaunchWords = "workspace tiling";
 /// As a class name, each would hide something that the class uses.
 constexpr std::string_view kOpDefWords =
     "OpDef OpParamDef Input Output Attr AICore Declare SetInferShape REQUIRED OPTIONAL";
+
+constexpr std::string_view kGeneratedNames[] = {"count", "scratch", "plan",    "tile",       "band",
+                                                "mask",  "lines",   "strides", "line_length"};
+constexpr std::string_view kNumberedNames[] = {"temp", "term", "line", "sum", "mean", "max", "min"};
 
 bool is_among(std::string_view words, std::string_view word) {
   return std::ranges::count(split(words, ' '), word) > 0;
@@ -91,6 +95,19 @@ OperatorName parse_operator_name(std::string_view name) {
                       "“{}”是生成的代码中的保留名称；可改用“{}Custom”", name, type));
   }
   return result;
+}
+
+bool is_numbered(std::string_view name, std::string_view stem) {
+  return name.starts_with(stem) && name.size() > stem.size() &&
+         name.find_first_not_of("0123456789", stem.size()) == std::string_view::npos;
+}
+
+std::string variable_name(const std::string& name) {
+  const bool clashes = name != lower_case(name) || std::ranges::count(kGeneratedNames, name) > 0 ||
+                       std::ranges::any_of(kNumberedNames, [&](std::string_view stem) {
+                         return is_numbered(name, stem);
+                       });
+  return clashes ? name + "_" : name;  // No name of the user's ends so.
 }
 
 std::string upper_case(std::string_view text) {

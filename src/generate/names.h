@@ -24,4 +24,10 @@ OperatorName parse_operator_name(std::string_view name);
 
 std::string upper_case(std::string_view text);
 
+/// Whether `name` is `stem` and a number, as "temp0" is.
+bool is_numbered(std::string_view name, std::string_view stem);
+
+/// A tensor's or an attribute's name as a C++ variable, clear of macros and of generated names.
+std::string variable_name(const std::string& name);
+
 }  // namespace tilewright::generate

@@ -1,11 +1,13 @@
-// Writes an elementwise operator project, in the vendor's layout, from a formula.
+// Writes an operator project, in the vendor's layout, from a formula.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "generate/formula.h"
 #include "generate/names.h"
+#include "generate/target.h"
 
 namespace tilewright::generate {
 
@@ -14,9 +16,11 @@ struct File {
   std::string text;
 };
 
-/// `planner` is the text of the planner's header.
+/// Gives the text of one of the planner's headers, such as "rows.h".
+using HeaderReader = std::function<std::string(const std::string& name)>;
+
 std::vector<File> project_files(const OperatorName& name, const Formula& formula,
-                                const std::string& planner);
+                                const Target& target, const HeaderReader& read_header);
 
 /// Creates `dir` with all the files, or leaves nothing. Throws BadInput if it holds anything.
 void write_project(const std::string& dir, const std::vector<File>& files);
