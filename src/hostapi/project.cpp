@@ -7,6 +7,7 @@
 #include "compile/kernels.h"
 #include "compile/layout.h"
 #include "compile/locator.h"
+#include "compile/source_view.h"
 #include "hostapi/host_side.h"
 
 namespace tilewright {
@@ -32,7 +33,7 @@ struct Project::State {
   explicit State(const ProjectOptions& options)
       : host_sources(options, Side::Host),
         kernel_sources(options, Side::Kernel),
-        builder(clean_path(options.dir)),
+        builder(clean_path(options.dir), options.debug),
         layout(find_layout(options, builder, host_sources, kernel_sources)),
         kernels(builder, kernel_sources, layout),
         host(layout, build_host()),
@@ -82,6 +83,16 @@ TilingResult Project::tile(const HostCall& call) { return state_->host.tile(call
 
 std::vector<uint64_t> Project::prepare(std::span<const Variant> variants) {
   return state_->kernels.prepare(state_->host.declaration(), variants);
+}
+
+SourceViews Project::sources(std::span<const Variant> variants) {
+  std::vector<const SourceFile*> kernel_files;
+  kernel_files.reserve(state_->layout.kernel_files.size());
+  for (const KernelFile& file : state_->layout.kernel_files) kernel_files.push_back(file.source);
+  const std::string preamble =
+      variants.empty() ? "" : state_->kernels.preamble(state_->host.declaration(), variants[0]);
+  return {view_of(state_->host_sources, IncludeSet(state_->layout.host_files), ""),
+          view_of(state_->kernel_sources, IncludeSet(kernel_files), preamble)};
 }
 
 KernelEntry Project::kernel(const Soc& soc, int combination, uint64_t tiling_key) {

@@ -13,6 +13,7 @@
 #include "base/outcome.h"
 #include "base/signature.h"
 #include "base/soc.h"
+#include "base/source_view.h"
 
 namespace tilewright {
 
@@ -69,6 +70,9 @@ class Project {
 
   /// As Runner::prepare.
   std::vector<uint64_t> prepare(std::span<const Variant> variants);
+
+  /// As Runner::sources, given at most one variant.
+  SourceViews sources(std::span<const Variant> variants);
 
   /// Builds the kernel on first use. Null if a template kernel has no instance for the key.
   KernelEntry kernel(const Soc& soc, int combination, uint64_t tiling_key);

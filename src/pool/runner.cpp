@@ -181,6 +181,12 @@ std::vector<uint64_t> Runner::prepare(std::span<const Variant> variants) {
   return state_->slots[0].build({.variants = {variants.begin(), variants.end()}}).tiling_keys;
 }
 
+SourceViews Runner::sources(const std::optional<Variant>& variant) {
+  Request request{.wants_sources = true};
+  if (variant) request.variants = {*variant};
+  return state_->slots[0].build(request).sources;
+}
+
 Outcome Runner::run(const Case& one) { return std::move(run_all({&one, 1}).front()); }
 
 std::vector<Outcome> Runner::run_all(std::span<const Case> cases) {

@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/executor.h"
+#include "base/source_view.h"
 
 namespace tilewright {
 
@@ -31,6 +33,9 @@ class Runner final : public Executor {
 
   /// Builds them in parallel.
   std::vector<uint64_t> prepare(std::span<const Variant> variants) override;
+
+  /// Without a variant, the kernel's prelude lacks its macros and structs. No kernel is built.
+  SourceViews sources(const std::optional<Variant>& variant);
 
   Outcome run(const Case& one);
 

@@ -16,6 +16,7 @@
 #include <cerrno>
 #include <istream>
 #include <ostream>
+#include <sstream>
 #include <streambuf>
 
 #include "base/program.h"
@@ -103,6 +104,21 @@ bool receive_on(int descriptor, auto& message) {
 }
 
 }  // namespace
+
+std::string to_bytes(const Request& request) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive archive(stream);
+  archive(request);
+  return stream.str();
+}
+
+Request request_from_bytes(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  cereal::BinaryInputArchive archive(stream);
+  Request request;
+  archive(request);
+  return request;
+}
 
 Channel::~Channel() { close(descriptor_); }
 

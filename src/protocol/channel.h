@@ -11,6 +11,7 @@
 #include "base/fields.h"
 #include "base/outcome.h"
 #include "base/process.h"
+#include "base/source_view.h"
 
 namespace tilewright {
 
@@ -22,9 +23,11 @@ struct Request {
   std::optional<ProjectOptions> project;
   std::vector<Variant> variants;
   std::vector<Case> cases;
+  /// Asks for Reply::sources, with the macros of the first variant, which is then not built.
+  bool wants_sources = false;
   uint32_t coverage_round = 0;  ///< Tells one check's coverage from the next one's. 0 is none.
 
-  TILEWRIGHT_FIELDS(project, variants, cases, coverage_round)
+  TILEWRIGHT_FIELDS(project, variants, cases, coverage_round, wants_sources)
 };
 
 struct Reply {
@@ -35,9 +38,14 @@ struct Reply {
   std::vector<Outcome> outcomes;  ///< Fewer than the cases, if the worker retires.
   bool retires = false;           ///< The last case left the worker unfit for more.
   bool hung = false;              ///< The last case was stopped by the clock.
+  SourceViews sources;
 
-  TILEWRIGHT_FIELDS(failure, signature, compilers, tiling_keys, outcomes, retires, hung)
+  TILEWRIGHT_FIELDS(failure, signature, compilers, tiling_keys, outcomes, retires, hung, sources)
 };
+
+/// A request as a file holds it, for a worker that a debugger starts.
+std::string to_bytes(const Request& request);
+Request request_from_bytes(const std::string& bytes);
 
 /// One end of a stream socket, which it owns. Calls return false once the other end has gone.
 class Channel {

@@ -9,6 +9,8 @@
 #include <memory>
 #include <thread>
 
+#include "base/file.h"
+#include "machine/debugger.h"
 #include "protocol/channel.h"
 #include "worker/worker_state.h"
 
@@ -52,7 +54,11 @@ class Server {
       state_ = std::make_unique<WorkerState>(*request.project);
       reply.signature = state_->project.signature();
     }
-    if (!request.variants.empty()) reply.tiling_keys = state_->project.prepare(request.variants);
+    if (request.wants_sources) {
+      reply.sources = state_->project.sources(request.variants);
+    } else if (!request.variants.empty()) {
+      reply.tiling_keys = state_->project.prepare(request.variants);
+    }
     state_->line_watch.set_round(request.coverage_round);
     reply.outcomes.reserve(request.cases.size());
     for (const Case& one : request.cases) {
@@ -79,6 +85,20 @@ void follow_front_end() {
   _exit(0);
 }
 
+/// Runs the request in a file, as gdb's own child.
+int replay(const std::string& path) {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  const Request request = request_from_bytes(read_text(path));
+  Server server;
+  std::optional<Failure> failure = server.answer({request.project, request.variants}).failure;
+  if (!failure) {
+    tilewright_before_case();
+    failure = server.answer({.cases = request.cases}).failure;
+  }
+  if (failure) std::fprintf(stderr, "%s\n", failure->message.in(language_for({})).c_str());
+  _exit(static_cast<int>(failure ? failure->exit() : Exit::Done));
+}
+
 int serve() {
   if (fcntl(kWorkerDescriptor, F_SETFD, FD_CLOEXEC) != 0) {
     std::fputs("This program is a part of Tilewright. Run `tilewright --help`.\n", stderr);
@@ -99,4 +119,7 @@ int serve() {
 }  // namespace
 }  // namespace tilewright::worker
 
-int main() { return tilewright::worker::serve(); }
+int main(int argc, char** argv) {
+  const bool replays = argc == 3 && std::string_view(argv[1]) == "--replay";
+  return replays ? tilewright::worker::replay(argv[2]) : tilewright::worker::serve();
+}

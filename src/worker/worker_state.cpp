@@ -11,6 +11,7 @@
 #include "machine/junk.h"
 #include "worker/image.h"
 #include "worker/kernel_arguments.h"
+#include "worker/value_summary.h"
 
 namespace tilewright::worker {
 namespace {
@@ -300,12 +301,14 @@ class Call {
     const KernelArguments pointers = arguments();
     machine::Program program{.kernel = [&] { entry(pointers.data()); },
                              .work_limit = request_.work_limit,
-                             .print = request_.print};
+                             .print = request_.print,
+                             .print_core = request_.print_core};
     if (request_.check) program.observers.push_back(&state_.checks);
     if (!request_.check && launch_.threads > 1) program.observers.push_back(&state_.race_watch);
     if (request_.keep_trace) program.observers.push_back(&state_.tracer);
     if (request_.keep_timing) program.observers.push_back(&state_.time_model);
     state_.time_model.keep_timeline(request_.keep_timeline);
+    add_debugging_aids(program);
 
     state_.line_watch.watch(reinterpret_cast<const void*>(entry), state_.project.own_files());
     machine::LaunchResult result = state_.machine.run(launch_, program);
@@ -321,7 +324,30 @@ class Call {
     result.move_into(outcome_);
     if (request_.keep_trace) outcome_.trace = state_.tracer.take();
     if (request_.keep_timing) outcome_.timing = state_.time_model.timing();
+    if (!request_.follow.empty() && outcome_.status == Status::Ran) {
+      outcome_.histories = state_.recorder.histories(launch_);
+    }
+    state_.recorder.reset({});
     read_tensors();
+  }
+
+  void add_debugging_aids(machine::Program& program) {
+    const auto region_of = [&](const ElementRef& element) {
+      return static_cast<int>(home_of(element.tensor));
+    };
+    if (!request_.follow.empty()) {
+      std::vector<history::Target> targets;
+      targets.reserve(request_.follow.size());
+      for (const ElementRef& one : request_.follow) targets.push_back({region_of(one), one.index});
+      state_.recorder.reset(std::move(targets));
+      program.observers.push_back(&state_.recorder);
+      launch_.threads = 1;
+    }
+    launch_.debug = request_.debug;
+    if (request_.debug && request_.debug->store) {
+      state_.store_watch.watch(region_of(*request_.debug->store), request_.debug->store->index);
+      program.observers.push_back(&state_.store_watch);
+    }
   }
 
   void read_tensors() {
@@ -339,6 +365,9 @@ class Call {
       }
       if (tensor.output && request_.keep_outputs && region.has_data) {
         tensor.tensor.data.assign(region.base, region.base + region.bytes);
+      }
+      if (tensor.output && request_.keep_summaries && region.has_data) {
+        tensor.summary = summarise(region.dtype, region.base, element_count(tensor.tensor.shape));
       }
     }
   }

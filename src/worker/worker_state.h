@@ -3,7 +3,9 @@
 
 #include "base/case.h"
 #include "base/outcome.h"
+#include "history/recorder.h"
 #include "hostapi/project.h"
+#include "machine/debugger.h"
 #include "machine/machine.h"
 #include "sanitize/checks.h"
 #include "sanitize/tracer.h"
@@ -26,6 +28,8 @@ struct WorkerState {
   sanitize::RaceWatch race_watch;
   sanitize::Tracer tracer;
   timing::TimeModel time_model;
+  history::Recorder recorder;
+  machine::StoreWatch store_watch;
   machine::Machine machine;  ///< It keeps parts of the observers, so it is destroyed first.
 
   bool must_exit = false;  ///< A crash may have left the C library in disorder.
