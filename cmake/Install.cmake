@@ -17,6 +17,7 @@ install(TARGETS tilewright DESTINATION bin)
 install(TARGETS tilewright-worker DESTINATION libexec/tilewright)
 install(DIRECTORY ascendc DESTINATION share/tilewright)
 install(FILES python/tilewright/_reference.py DESTINATION share/tilewright RENAME reference.py)
+install(FILES src/commands/gdb_session.py DESTINATION share/tilewright)
 install(FILES LICENSE NOTICE DESTINATION share/doc/tilewright)
 
 # A wheel carries every shared library but the compiler's own, so that it needs no package.

@@ -15,6 +15,8 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/ascendc ${PROJECT_BINARY_DIR}/share/tilew
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python/tilewright/_reference.py
   ${PROJECT_BINARY_DIR}/share/tilewright/reference.py SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/commands/gdb_session.py
+  ${PROJECT_BINARY_DIR}/share/tilewright/gdb_session.py SYMBOLIC)
 
 find_program(CCACHE ccache)
 if(CCACHE)

@@ -9,6 +9,7 @@
 #include "commands/check_tree.h"
 #include "commands/command.h"
 #include "commands/operator.h"
+#include "commands/why.h"
 #include "oracle/python_reference.h"
 #include "report/check_page.h"
 #include "report/ci.h"
@@ -61,7 +62,8 @@ std::unique_ptr<Result> check_alone(const Request& request) {
   const CheckResult& found = result->found;
   write_reports(request, {&found.report, 1}, [&] {
     const std::vector<std::optional<Outcome>> outcomes = trace_findings(*result->runner, found);
-    return check_html(found.report, {found.smallest, outcomes}, request.language());
+    return check_html(found.report, {found.smallest, outcomes, result->histories},
+                      request.language());
   });
   return result;
 }
@@ -97,6 +99,7 @@ std::unique_ptr<OperatorResult> check_operator(const Request& request, const Che
   result->found = tilewright::check(*result->runner, settings, options);
   result->found.report.coverage = result->runner->take_coverage();
   job.baseline.set_aside(result->found, folder);
+  result->histories = add_histories(*result->runner, result->found);
   result->found.report.failure = result->failure();
   note_compiler(request, *result->runner);
   return result;

@@ -102,9 +102,9 @@ class TreeCheck {
           check_operator(request, job, relative_path(dir, root_));
       if (request.has("--html")) {
         const auto outcomes = trace_findings(*result->runner, result->found);
-        checked.html = check_sections(result->found.report, {result->found.smallest, outcomes},
-                                      request.language(),
-                                      fmt::format("{}-{}-", index + 1, checked_[index].size() + 1));
+        checked.html = check_sections(
+            result->found.report, {result->found.smallest, outcomes, result->histories},
+            request.language(), fmt::format("{}-{}-", index + 1, checked_[index].size() + 1));
       }
       checked.report = std::move(result->found.report);
     } catch (const Error& error) {

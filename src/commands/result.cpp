@@ -30,12 +30,14 @@ void OperatorResult::set_findings(std::shared_ptr<Runner> its_runner, const Case
 
 std::string OperatorResult::html_fragment(std::optional<size_t> finding, Language language) const {
   CheckResult shown = found;
+  std::span<const std::optional<History>> its_histories = histories;
   if (finding) {
+    if (!histories.empty()) its_histories = its_histories.subspan(*finding, 1);
     shown.report.findings = {findings().at(*finding)};
     shown.smallest = {found.smallest.at(*finding)};
   }
   const std::vector<std::optional<Outcome>> outcomes = trace_findings(*runner, shown);
-  return findings_fragment(shown.report, {shown.smallest, outcomes}, language);
+  return findings_fragment(shown.report, {shown.smallest, outcomes, its_histories}, language);
 }
 
 }  // namespace tilewright::commands

@@ -35,7 +35,8 @@ struct Result {
 /// The result of a command that ran an operator.
 struct OperatorResult : Result {
   std::shared_ptr<Runner> runner;
-  CheckResult found;                   ///< The findings, each with its case.
+  CheckResult found;                              ///< The findings, each with its case.
+  std::vector<std::optional<History>> histories;  ///< Of each finding that is about a value.
   std::vector<Named<Tensor>> outputs;  ///< Under Request::keep_outputs, if there is no error.
 
   [[nodiscard]] const std::vector<Finding>& findings() const { return found.report.findings; }

@@ -6,15 +6,21 @@
 #include "cases/type_combinations.h"
 #include "cases/verdict.h"
 #include "commands/command.h"
+#include "commands/debug.h"
 #include "commands/operator.h"
 #include "commands/run_result.h"
+#include "commands/save_inputs.h"
+#include "commands/why.h"
+#include "oracle/across_platforms.h"
 #include "oracle/compare.h"
 #include "oracle/output_files.h"
+#include "oracle/python_reference.h"
 
 namespace tilewright::commands {
 namespace {
 
 constexpr int kMostThreads = 1024;
+constexpr int kLastCore = 65534;
 
 class Run {
  public:
@@ -32,6 +38,8 @@ class Run {
     require_verdict(maker_, case_, outcome_);
     require_output_shapes(*runner_, case_, outcome_);
     demote_errors_of_seeded_indices(*runner_, case_, outcome_.findings);
+    if (saved_inputs_) save_inputs(*saved_inputs_, case_, outcome_, request_);
+    if (outcome_.status != Status::Stopped) judge();
     findings_ = findings_of(maker_, case_, outcome_);
     if (outcome_.status != Status::Stopped) {
       for (const Expectation& expectation : expectations_) verify(expectation);
@@ -39,6 +47,14 @@ class Run {
     for (Finding& finding : findings_) complete_command(finding);
     describe_launch();
     result_->set_findings(runner_, case_, std::move(findings_));
+    if (request_.has("--why")) {
+      result_->asked = answer_why(request_, *result_, case_, outcome_);
+    } else if (case_.depth == Depth::Data) {
+      result_->histories = add_histories(*runner_, result_->found);
+    }
+    if (request_.has("--debug")) {
+      debug_case(request_, maker_.settings().project, case_, outcome_, result_->findings());
+    }
     hand_over_outputs();
     return std::move(result_);
   }
@@ -59,9 +75,43 @@ class Run {
     case_.check = !request_.has("--no-check");
     case_.depth = request_.has("--no-data") ? Depth::Addresses : Depth::Data;
     case_.makes_up_values = request_.has("--no-data");
-    case_.print = true;
-    case_.keep_outputs = request_.keep_outputs || !outputs_.empty() || !expectations_.empty();
-    case_.keep_trace = !expectations_.empty();
+    case_.print = !request_.has("--debug");
+    case_.print_core = request_.number("--print-core", 0, kLastCore);
+    if (const auto file = request_.text("--reference")) {
+      reference_ = python_reference(*file, signature);
+    }
+    saved_inputs_ = request_.text("--save-inputs");
+    case_.keep_inputs = reference_ || saved_inputs_;
+    case_.keep_trace = !expectations_.empty() || reference_ || request_.has("--vary-tiling");
+    case_.keep_outputs = request_.keep_outputs || !outputs_.empty() || case_.keep_trace;
+    // A caller that takes the outputs has no use for their ranges, unless it prints the result.
+    case_.keep_summaries = !request_.keep_outputs || request_.has("--why");
+  }
+
+  /// As `check` judges a result. Each adds a finding to the outcome, or a sentence to the result.
+  void judge() {
+    const auto agrees = [&](const auto& comparison) {
+      const size_t before = outcome_.findings.size();
+      comparison();
+      return outcome_.findings.size() == before;
+    };
+    if (reference_ && outcome_.status == Status::Ran &&
+        agrees([&] { compare_with_reference(reference_, maker_.settings(), case_, outcome_); })) {
+      result_->matches.push_back(tr("the result matches the reference", "结果与参考实现一致"));
+    }
+    if (!request_.has("--vary-tiling")) return;
+    Case quiet = case_;
+    quiet.print = false;
+    ComparisonTally tally;
+    if (!agrees([&] {
+          compare_platforms(*runner_, maker_.settings(), {&quiet, 1}, {&outcome_, 1}, tally);
+        })) {
+      return;
+    }
+    result_->matches.push_back(
+        tally.compared == 0 ? tr("no other tiling could be compared", "没有可供比较的其他切分方式")
+                            : tr("the result is the same under {}", "在另外 {}下结果相同",
+                                 count_of(tally.compared, "other tiling", "种切分方式")));
   }
 
   void fit_expectations() {
@@ -103,6 +153,10 @@ class Run {
     for (const std::string& value : request_.all("--expect")) {
       finding.reproduce += " --expect " + shell_quote(value);
     }
+    if (const auto file = request_.text("--reference")) {
+      finding.reproduce += " --reference " + shell_quote(*file);
+    }
+    if (request_.has("--vary-tiling")) finding.reproduce += " --vary-tiling";
     if (!case_.check) finding.reproduce += " --no-check";
   }
 
@@ -114,6 +168,17 @@ class Run {
     result_->status = outcome_.status;
     result_->tiling = outcome_.tiling;
     result_->kernel_seconds = outcome_.kernel_seconds;
+    for (const TensorOutcome& one : outcome_.tensors) {
+      if (!one.output || outcome_.status == Status::Stopped) continue;
+      result_->summaries.push_back({.name = one.name,
+                                    .tensor = {one.tensor.dtype, one.tensor.shape},
+                                    .summary = one.summary});
+    }
+    if (outcome_.tiling && case_.print_core >= outcome_.tiling->block_dim) {
+      request_.on_note(tr("--print-core names a core that is not launched: the block dim is {}",
+                          "--print-core 指定的核没有启动：block dim 为 {}",
+                          outcome_.tiling->block_dim));
+    }
   }
 
   void hand_over_outputs() {
@@ -137,6 +202,8 @@ class Run {
   Case case_;
   std::vector<OutputFile> outputs_;
   std::vector<Expectation> expectations_;
+  Reference reference_;
+  std::optional<std::string> saved_inputs_;
   Outcome outcome_;
   std::vector<Finding> findings_;
   std::unique_ptr<RunResult> result_ = std::make_unique<RunResult>();
@@ -145,12 +212,14 @@ class Run {
 }  // namespace
 
 std::unique_ptr<Result> run(const Request& request) {
-  for (const char* flag : {"--output", "--expect", "--no-check"}) {
+  for (const char* flag : {"--output", "--expect", "--no-check", "--reference", "--vary-tiling",
+                           "--why", "--save-inputs"}) {
     if (request.has("--no-data") && request.has(flag)) {
       throw BadInput(tr("--no-data only checks addresses, so it cannot go with {}",
                         "--no-data 只检查地址，不能与 {} 同时使用", flag));
     }
   }
+  if (request.has("--debug")) require_debugger();
   return Run(request, settings_of(request)).run();
 }
 

@@ -17,7 +17,9 @@ struct RunResult : OperatorResult {
   Status status = Status::Ran;
   std::optional<Tiling> tiling;
   double kernel_seconds = 0;
-  std::vector<Prose> matches;  ///< A sentence for each output that is as expected.
+  std::vector<Prose> matches;            ///< A sentence for each output that is as expected.
+  std::vector<TensorOutcome> summaries;  ///< The outputs, without their data.
+  std::vector<History> asked;            ///< For each --why.
 
   [[nodiscard]] Json json(Language language) const override;
   [[nodiscard]] std::string text(Language language, Colour colour) const override;

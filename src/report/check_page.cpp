@@ -6,6 +6,7 @@
 #include "base/rule_table.h"
 #include "report/coverage_report.h"
 #include "report/escape.h"
+#include "report/history_report.h"
 #include "report/picture/html.h"
 #include "report/picture/render.h"
 #include "report/picture/sources.h"
@@ -33,6 +34,13 @@ std::string illustration(const picture::Picture& picture, Kind kind) {
   return headed("Unified Buffer", about_ub ? picture::html_ub(picture.view.ub, say) : "") +
          headed(picture.title, picture::html_view(picture.view, say)) +
          headed(say("Tiling data", "Tiling 数据"), picture::html_fields(picture.view));
+}
+
+std::string history_under(const CheckReport& report, const Evidence& evidence, size_t index,
+                          Language language) {
+  if (index >= evidence.histories.size()) return "";
+  const std::optional<History>& history = evidence.histories[index];
+  return history ? history_html(*history, report.dir, language) : "";
 }
 
 std::string summary(const CheckReport& report, const Translator& say) {
@@ -80,10 +88,12 @@ std::string check_sections(const CheckReport& report, const Evidence& evidence, 
   }
   for (const auto& [index, finding] : shown) {
     const auto picture = picture_under(report, evidence, index, language);
-    body += fmt::format(
-        "<div id=\"finding-{}{}\">{}</div>\n", anchor, index + 1,
-        picture::html_finding(finding, report.dir,
-                              picture ? illustration(*picture, finding.kind) : "", say));
+    body +=
+        fmt::format("<div id=\"finding-{}{}\">{}</div>\n", anchor, index + 1,
+                    picture::html_finding(finding, report.dir,
+                                          history_under(report, evidence, index, language) +
+                                              (picture ? illustration(*picture, finding.kind) : ""),
+                                          say));
   }
   body += picture::html_section(say("Not reached", "未覆盖"), gaps(report, say));
   if (const Prose lines = coverage_text(report.coverage, report.dir); !lines.empty()) {
@@ -109,6 +119,7 @@ std::string findings_fragment(const CheckReport& report, const Evidence& evidenc
   for (const auto& [index, finding] : merge_alike(report.findings, report.dir)) {
     out += fmt::format("<pre style=\"white-space:pre-wrap\">{}</pre>\n",
                        markup(finding_text(finding, report.dir, Colour::Off, language)));
+    out += history_under(report, evidence, index, language);
     if (auto picture = picture_under(report, evidence, index, language)) {
       picture->findings.clear();
       out += "<div style=\"overflow-x:auto\">" + picture::to_svg(*picture) + "</div>\n";

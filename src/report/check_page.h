@@ -17,6 +17,7 @@ namespace tilewright {
 struct Evidence {
   std::span<const Case> cases;
   std::span<const std::optional<Outcome>> outcomes;
+  std::span<const std::optional<History>> histories;
 };
 
 /// The cards of one operator, for a page. `anchor` tells their ids from another operator's.

@@ -111,9 +111,10 @@ class Describer {
   }
 
   [[nodiscard]] std::string command_to_compare() const {
+    const std::string command = reproduce_command(maker_, case_);
+    if (group_.finding.rule == Rule::ChangesWithTiling) return command + " --vary-tiling";
     const std::string& file = runner_.options().reference_file;
-    return reproduce_command(maker_, case_, "check") +
-           (file.empty() ? "" : " --reference " + shell_quote(file));
+    return command + (file.empty() ? "" : " --reference " + shell_quote(file));
   }
 
   /// Only some cases are compared, so only they can show a wrong result.
