@@ -3,9 +3,11 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "cases/attribute.h"
 #include "commands/command.h"
+#include "commands/compile_commands.h"
 #include "commands/operator.h"
 #include "report/escape.h"
 #include "report/text_table.h"
@@ -118,6 +120,8 @@ std::string Built::text(Language language, Colour /*colour*/) const {
 }  // namespace
 
 std::unique_ptr<Result> build(const Request& request) {
+  const std::optional<std::string> commands = request.text("--compile-commands");
+  if (commands) require_writable(*commands);
   const Settings settings = settings_of(request);
   const std::shared_ptr<Runner> runner = runner_of(request, settings);
   // Nothing runs, so no attribute needs a value.
@@ -137,6 +141,11 @@ std::unique_ptr<Result> build(const Request& request) {
   std::vector<Variant> variants;
   variants.reserve(result->combinations.size());
   for (const int combination : result->combinations) variants.push_back({result->soc, combination});
+  // Before the kernel is built, since one with errors needs the editor most.
+  if (commands) {
+    write_compile_commands(*commands, lenient.name, runner->sources(variants.front()));
+    request.on_note(tr("wrote {}", "已写入 {}", *commands));
+  }
   result->keys = runner->prepare(variants);
   result->compilers = runner->compilers();
   note_compiler(request, *runner);

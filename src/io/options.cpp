@@ -221,6 +221,13 @@ constexpr Option kOptions[] = {
      .commands = "profile",
      .help = {"Write the predicted timeline, for Perfetto", "写出预测的时间线，供 Perfetto 查看"}},
 
+    // build
+    {.flag = "--compile-commands",
+     .value = "FILE",
+     .commands = "build",
+     .help = {"Write a compile_commands.json, for clangd",
+              "写出 compile_commands.json，供 clangd 使用"}},
+
     // new
     {.flag = "NAME",
      .commands = "new",
