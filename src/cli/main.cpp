@@ -7,6 +7,7 @@
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "cli/watch.h"
 
 namespace tilewright::cli {
 namespace {
@@ -37,6 +38,7 @@ Exit dispatch(Words words, commands::Request& request) {
   }
   words.erase(words.begin());
   request.flags.merge(parse_options(command, words));
+  if (request.has("--watch")) watch(command, request);
   return print_result(*execute(command, request), request);
 }
 

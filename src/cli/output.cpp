@@ -65,7 +65,10 @@ std::unique_ptr<commands::Result> execute(const commands::Command& command,
                                           commands::Request request) {
   const Language language = request.language();
   ProgressLine line(language);
-  request.on_progress = [&](const Progress& progress) { line.update(progress); };
+  request.on_progress = [&line, also = request.on_progress](const Progress& progress) {
+    line.update(progress);
+    if (also) also(progress);
+  };
   request.on_note = [&](const Prose& note) {
     line.wipe();
     print_note(note, language);

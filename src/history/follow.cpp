@@ -228,20 +228,24 @@ class Follower {
   }
 
   /// The element that says most about the result: its own lane of a row, the one that a maximum
-  /// chose, one that is not finite, or else the first.
-  static Slice example_of(const Write& write, const Slice& result, std::span<const Slice> slices) {
+  /// chose, one that is not finite, one that is followed anyway, or else the first.
+  [[nodiscard]] Slice example_of(const Write& write, const Slice& result,
+                                 std::span<const Slice> slices) const {
     const int64_t lanes = (write.dst.end - write.dst.begin) / bits_of(result.type);
     if (lanes > 1 && slices[0].count() == lanes) {
       return slices[0].elements((result.begin - write.dst.begin) / bits_of(result.type));
     }
+    std::optional<Slice> followed;
     for (const Slice& slice : slices) {
       for (int64_t i = 0; i < slice.count(); ++i) {
-        const std::optional<double> value = slice.elements(i).value();
+        const Slice one = slice.elements(i);
+        const std::optional<double> value = one.value();
         const bool chosen = write.flow == Flow::Extremum && value == result.value();
-        if (chosen || (value && std::isinf(*value))) return slice.elements(i);
+        if (chosen || (value && std::isinf(*value))) return one;
+        if (!followed && ids_.contains({one.writer(), one.begin})) followed = one;
       }
     }
-    return slices[0].elements(0);
+    return followed.value_or(slices[0].elements(0));
   }
 
   FoldedValues fold(const Write& write, const Slice& result, std::span<const Slice> slices) {
