@@ -7,7 +7,7 @@ from ._errors import BadInput, Error, NoVerdict
 from ._findings import CheckResult, Fault, Finding, FindingWarning
 from ._operator import Operator, load
 from ._plan import Core, Plan, plan
-from ._results import Explanation, Profile
+from ._results import Explanation, History, Profile
 
 __version__: str = _core.version
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Fault",
     "Finding",
     "FindingWarning",
+    "History",
     "NoVerdict",
     "Operator",
     "Plan",

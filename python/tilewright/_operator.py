@@ -11,9 +11,9 @@ from typing import Any
 from . import _core
 from ._errors import BadInput, tr
 from ._findings import CheckResult, Fault, FindingWarning, findings_of
-from ._flags import flags_of, merged
+from ._flags import Flags, flags_of, merged
 from ._reference import BadReference, Caller
-from ._results import Explanation, Profile
+from ._results import Explanation, History, Profile
 from ._tensors import Given, encode, is_torch, to_numpy, to_torch
 
 # Its keywords are those that every command on an operator takes.
@@ -72,9 +72,10 @@ class Operator:
         settings: dict[str, Any],
         tensors: list[tuple[str, Any]] | None = None,
         reference: Callable[..., Any] | None = None,
+        more: Flags | None = None,
     ) -> _core.Reply:
         _refuse_build_settings(settings)
-        flags = flags_of(command, merged(self._settings, settings))
+        flags = {**flags_of(command, merged(self._settings, settings)), **(more or {})}
         given = None if tensors is None else [(name, encode(name, one)) for name, one in tensors]
         bridge = None if reference is None else _bridge(reference)
         return self._session.execute(command, flags, given, bridge)
@@ -143,8 +144,19 @@ class Operator:
         """Draws what one call copies, as `tilewright explain` does. It is given as to `profile`."""
         return Explanation(self._session, self._one_case("explain", inputs, settings))
 
+    def why(self, element: str, /, *inputs: Any, **settings: Any) -> History:
+        """Follows an element such as "y[3,9]" back to the inputs, as `tilewright run --why` does.
+
+        The call is given as to `profile`. Raises Fault if a fault stops the kernel.
+        """
+        return History(self._session, self._one_case("run", inputs, settings, {"--why": [element]}))
+
     def _one_case(
-        self, command: str, inputs: tuple[Any, ...], named: dict[str, Any]
+        self,
+        command: str,
+        inputs: tuple[Any, ...],
+        named: dict[str, Any],
+        more: Flags | None = None,
     ) -> _core.Reply:
         """A keyword is a setting if one has that name, and else an input or an attribute."""
         own = {*self.inputs, *self.attributes} - _core.keywords(_ANY_COMMAND).keys()
@@ -152,7 +164,7 @@ class Operator:
         call = {name: value for name, value in named.items() if name in own}
         attributes = {name: value for name, value in call.items() if name not in self.inputs}
         tensors = self._bind(inputs, call) if inputs or len(call) > len(attributes) else None
-        return self._execute(command, merged({"attr": attributes}, settings), tensors)
+        return self._execute(command, merged({"attr": attributes}, settings), tensors, more=more)
 
 
 def _refuse_build_settings(settings: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""The results of `Operator.profile` and `Operator.explain`."""
+"""The results of `Operator.profile`, `Operator.explain` and `Operator.why`."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from . import _core
-from ._findings import Finding, findings_of
+from ._findings import Fault, Finding, findings_of
 
 
 class _Result:
@@ -53,3 +53,17 @@ class Explanation(_Result):
 
     def _repr_svg_(self) -> str:
         return self.svg()
+
+
+class History(_Result):
+    """How an element got its value: the object under `why` in `tilewright run --why --json`."""
+
+    element: dict[str, Any]
+    inputs: list[dict[str, Any]]
+    steps: list[dict[str, Any]]
+
+    def __init__(self, session: _core.Session, reply: _core.Reply) -> None:
+        super().__init__(session, reply)
+        if "why" not in vars(self):
+            raise Fault(self.findings)
+        vars(self).update(vars(self).pop("why")[0])

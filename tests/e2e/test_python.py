@@ -127,6 +127,15 @@ def test_an_explanation_has_the_programs_values_and_a_picture(addcdiv, tilewrigh
     assert "核" in addcdiv.explain(*values(999), lang="zh").svg()
 
 
+def test_a_history_has_the_programs_values(addcdiv, tilewright):
+    flags = ["run", "operators/addcdiv", "--shape=9", "--dtype=float32", "--why=y[8]", "--json"]
+    history = addcdiv.why("y[8]", shape=9, dtype=np.float32)
+    assert vars(history).items() >= tilewright(*flags).json["why"][0].items()
+    a, b, c = values(9)
+    history = addcdiv.why("y[-1]", a, b, c, value=2)
+    assert history.element["value"] == addcdiv(a, b, c, value=2)[8] and "Div" in str(history)
+
+
 def test_an_exception_has_its_reason_and_language(tw, addcdiv):
     a, b, c = values(8)
     with pytest.raises(tw.NoVerdict, match="拒绝") as caught:
