@@ -8,8 +8,8 @@
 namespace tilewright {
 namespace {
 
-constexpr int kMostDepth = 12;
-constexpr int kMostColumns = 160;
+constexpr int kMostExpressionDepth = 12;
+constexpr int kMostExpressionColumns = 160;
 
 bool is_junk(const TracedValue& value) {
   return value.origin == Origin::Unwritten || value.origin == Origin::PastTensor ||
@@ -56,9 +56,9 @@ Prose expression(const History& history, const TracedValue& value, int depth) {
 
 Prose longest_fitting_expression(const History& history) {
   Prose best = expression(history, history.element, 1);
-  for (int depth = 2; depth <= kMostDepth; ++depth) {
+  for (int depth = 2; depth <= kMostExpressionDepth; ++depth) {
     Prose longer = expression(history, history.element, depth);
-    if (columns_of(longer.in(Language::English)) > kMostColumns) break;
+    if (columns_of(longer.in(Language::English)) > kMostExpressionColumns) break;
     best = std::move(longer);
   }
   return best;
