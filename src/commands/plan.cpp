@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands/command.h"
+#include "io/number.h"
 #include "io/shape.h"
 #include "report/picture/render.h"
 #include "report/picture/sources.h"
@@ -51,7 +52,8 @@ AnyPlan plan_of(const Request& request) {
   if (const auto policy = request.text("--policy")) plan.policy = parse_policy(*policy);
   plan.soc = request.text("--soc").value_or(plan.soc);
   plan.cores = request.number("--cores", 1);
-  plan.ub_bytes = request.number("--ub-bytes", 1);
+  if (const auto size = request.text("--ub-bytes"))
+    plan.ub_bytes = parse_bytes("--ub-bytes", *size);
   plan.tile_blocks = request.number("--tile-blocks", 1);
   plan.align = request.number("--align", 1);
   plan.reduce = request.number("--reduce", INT64_MIN);

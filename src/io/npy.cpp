@@ -16,7 +16,7 @@ namespace tilewright {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
-constexpr size_t kMostDimensions = 64;  // NumPy's own limit.
+constexpr size_t kMostNumpyDimensions = 64;  // NumPy's own limit.
 
 struct Code {
   std::string_view text;
@@ -125,7 +125,8 @@ class HeaderParser {
       if (error == std::errc::result_out_of_range)
         refuse(tr("a dimension overflows 64 bits", "某个维度超出了 64 位"));
       if (error != std::errc()) refuse(tr("expected a dimension", "缺少维度"));
-      if (shape.size() == kMostDimensions) refuse(tr("it has too many dimensions", "维数过多"));
+      if (shape.size() == kMostNumpyDimensions)
+        refuse(tr("it has too many dimensions", "维数过多"));
       shape.push_back(dim);
       rest_.remove_prefix(end - rest_.data());
       take("L");  // Python 2 wrote long integers so.

@@ -315,7 +315,7 @@ constexpr Option kOptions[] = {
      .help = {"The UB size that the platform reports", "平台报告的 UB 大小"},
      .key = "ub_bytes",
      .read = [](Settings& to,
-                Text text) { to.ub_bytes = parse_integer("--ub-bytes", text, 1, kMostUbBytes); }},
+                Text text) { to.ub_bytes = parse_bytes("--ub-bytes", text, kMostUbBytes); }},
     {.flag = "--attr",
      .value = "NAME=VALUE",
      .commands = kOnOperators,

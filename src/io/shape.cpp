@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -17,16 +18,27 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// With its brackets off, and a comma for each of the other separators.
 std::string normalised(std::string_view text) {
-  if ((text.starts_with('[') && text.ends_with(']')) ||
-      (text.starts_with('(') && text.ends_with(')'))) {
-    text = trim(text.substr(1, text.size() - 2));
-    if (text.size() > 1 && text.ends_with(',')) text.remove_suffix(1);
+  constexpr std::pair<std::string_view, std::string_view> kBrackets[] = {
+      {"[", "]"}, {"(", ")"}, {"{", "}"}, {"（", "）"}, {"【", "】"}, {"torch.Size([", "])"}};
+  for (const auto& [open, close] : kBrackets) {
+    if (!text.starts_with(open) || !text.substr(open.size()).ends_with(close)) continue;
+    text = trim(text.substr(open.size(), text.size() - open.size() - close.size()));
+    for (const std::string_view comma : {",", "，"}) {
+      if (text.size() > comma.size() && text.ends_with(comma)) text.remove_suffix(comma.size());
+    }
+    break;
   }
   std::string result(text);
   for (const std::string_view separator : {"x", "X", "×", "，"}) {
     for (size_t at = 0; (at = result.find(separator, at)) != std::string::npos;) {
       result.replace(at, separator.size(), 1, ',');
     }
+  }
+  for (size_t at = 0; (at = result.find("**", at)) != std::string::npos;)
+    result.replace(at, 2, 1, '^');
+  // The sign in 1e+06 starts no term.
+  for (size_t at = 1; (at = result.find("e+", at)) != std::string::npos; ++at) {
+    if (is_digit(result[at - 1])) result.erase(at + 1, 1);
   }
   return result;
 }
@@ -40,6 +52,9 @@ Prose multiply(Term& product, std::string_view term) {
   if (term.size() == 1 && is_letter(term[0])) {
     product.letters += term;
     return {};
+  }
+  if (const std::optional<int64_t> power = read_power(term)) {
+    return multiply(product, std::to_string(*power));
   }
   if (!std::ranges::all_of(term, is_digit)) {
     return tr("'{}' is not a whole number or a single letter", "“{}”既不是整数，也不是单个字母",

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/rules.h"
 #include "base/text.h"
+#include "io/number.h"
 #include "io/options.h"
 #include "io/settings.h"
 #include "refusal.h"
@@ -18,12 +19,29 @@ using Row = std::pair<std::string, std::string>;
 
 TEST(Shapes, ReadInEverySpelling) {
   for (const char* text :
-       {"8,2048", "8x2048", "[8, 2048]", "(8, 2048,)", " 8 × 2048", "8，2048", "2*4,2048"}) {
+       {"8,2048", "8x2048", "[8, 2048]", "(8, 2048,)", " 8 × 2048", "8，2048", "2*4,2048",
+        "{8,2048}", "（8，2048，）", "torch.Size([8, 2048])", "2^3,2**11", "8e0,2.048e3"}) {
     EXPECT_EQ(parse_shape(text), (Shape{8, 2048})) << text;
   }
   EXPECT_EQ(parse_shape("[]"), Shape{});
   EXPECT_EQ(parse_shape("0,3"), (Shape{0, 3}));
   EXPECT_EQ(to_text(parse_shape_pattern("m x n*2*k")), "m,2*n*k");
+}
+
+TEST(Numbers, MayBePowersAndSizesMayHaveUnits) {
+  EXPECT_EQ(parse_shape("1e6"), Shape{1'000'000});
+  EXPECT_EQ(parse_shape("1e+06+1"), Shape{1'000'001});
+  EXPECT_EQ(parse_dim_range("1..2^20"), (DimRange{1, 1 << 20, 1}));
+  EXPECT_EQ(read_power("1.50E+1"), 15);
+  for (const char* text : {"2^63", "1e19", "1.55e1", "1e-3", "2^", "e6", "2*3", "-2^2", "2^2^2"}) {
+    EXPECT_EQ(read_power(text), std::nullopt) << text;
+  }
+  for (const char* text : {"196608", "192K", "192kb", "192 KiB"}) {
+    EXPECT_EQ(parse_bytes("size", text), 196608) << text;
+  }
+  for (const char* text : {"K", "0K", "1.5K", "192Kx", "2M", "99999999999999999G"}) {
+    EXPECT_TRUE(refuses([&] { parse_bytes("size", text, 1 << 20); }, text));
+  }
 }
 
 TEST(Shapes, AreRefusedWithTheCause) {
