@@ -48,5 +48,5 @@ target_link_libraries(tilewright PRIVATE tw_commands)
 add_dependencies(tilewright tilewright-worker)
 # CLI11 is slow to optimise, and parses a few words once.
 set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(cli/main.cpp PROPERTIES
+set_source_files_properties(cli/main.cpp report/sarif.cpp PROPERTIES
   COMPILE_DEFINITIONS TILEWRIGHT_VERSION="${PROJECT_VERSION}")

@@ -59,9 +59,9 @@ struct Counts {
   size_t errors = 0;
   size_t skipped = 0;
 
+  /// Without `skipped`, which Jenkins' schema allows only on a single suite.
   [[nodiscard]] std::string text() const {
-    return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", tests, failures,
-                       errors, skipped);
+    return fmt::format(R"(tests="{}" failures="{}" errors="{}")", tests, failures, errors);
   }
 };
 
@@ -79,8 +79,8 @@ std::string test_suite(const CheckReport& report, Language language, Counts& tot
                    report.not_reached.size() + (skipped ? 1 : 0)};
   total = {total.tests + own.tests, total.failures + own.failures, total.errors + own.errors,
            total.skipped + own.skipped};
-  return fmt::format("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n", attribute(report.name),
-                     own.text(), cases);
+  return fmt::format("  <testsuite name=\"{}\" {} skipped=\"{}\">\n{}  </testsuite>\n",
+                     attribute(report.name), own.text(), own.skipped, cases);
 }
 
 }  // namespace

@@ -139,14 +139,20 @@ Json metadata(const char* what, size_t process, size_t thread, const std::string
       {"ph", "M"}, {"name", what}, {"pid", process}, {"tid", thread}, {"args", {{"name", name}}}};
 }
 
+/// Perfetto multiplies by 1000 and truncates. Slices that then overlap by 1 ns are hidden.
+double trace_time(int64_t ns) {
+  const double us = microseconds(ns);
+  return static_cast<int64_t>(us * 1000) == ns ? us : std::nextafter(us, HUGE_VAL);
+}
+
 Json slice(const std::string& name, size_t process, size_t thread, int64_t start_ns,
            int64_t end_ns) {
   return {{"ph", "X"},
           {"name", name},
           {"pid", process},
           {"tid", thread},
-          {"ts", microseconds(start_ns)},
-          {"dur", microseconds(end_ns - start_ns)}};
+          {"ts", trace_time(start_ns)},
+          {"dur", trace_time(end_ns - start_ns)}};
 }
 
 void add_core(const CoreTimeline& core, size_t index, const std::string& dir, const Translator& say,

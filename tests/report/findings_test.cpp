@@ -154,6 +154,23 @@ TEST(Sarif, ResultsPointAtTheirRulesAndLines) {
   EXPECT_EQ(run["results"][1]["level"], "warning");
 }
 
+TEST(Sarif, AFingerprintOutlivesTheCaseAndTellsFindingsApart) {
+  CheckReport report = sample();
+  report.findings[1] = report.findings[0];
+  const auto run = [&] {
+    return Json::parse(check_sarif({&report, 1}, Language::English, "a/1"))["runs"][0];
+  };
+  const Json first = run();
+  report.findings[0].reproduce = "tilewright run . --shape 7";
+  EXPECT_EQ(first["results"][0]["partialFingerprints"], run()["results"][0]["partialFingerprints"]);
+  EXPECT_NE(first["results"][0]["partialFingerprints"], first["results"][1]["partialFingerprints"]);
+  EXPECT_EQ(first["automationDetails"]["id"], "a/1/");
+  EXPECT_TRUE(first["tool"]["driver"].contains("version"));
+  for (const Json& rule : first["tool"]["driver"]["rules"]) {
+    EXPECT_TRUE(rule.contains("fullDescription") && rule.contains("help")) << rule;
+  }
+}
+
 TEST(Junit, FailsOnErrorsAndNeverPassesWhatDidNotRun) {
   const std::pair<CheckReport, std::string> cases[] = {
       {sample(), R"(tests="4" failures="2" errors="0" skipped="1")"},
