@@ -9,9 +9,12 @@ from __future__ import annotations
 import inspect
 import json
 import math
+import os
 import runpy
+import select
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -217,7 +220,16 @@ def serve(path: str, reader: BinaryIO, writer: BinaryIO) -> None:
         send(writer, {**explain(path, error, call), "exit": BAD_INPUT})
 
 
+def follow_program() -> None:
+    """Ends this process when the program has gone, even in the middle of an endless reference."""
+    channel = select.poll()
+    channel.register(CHANNEL, select.POLLRDHUP)
+    channel.poll()
+    os._exit(0)
+
+
 def main() -> None:
+    threading.Thread(target=follow_program, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     reader, writer = open(CHANNEL, "rb"), open(CHANNEL, "wb", closefd=False)  # noqa: SIM115

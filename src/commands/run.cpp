@@ -122,7 +122,7 @@ class Run {
       const auto& [file, tensor] = expectation;
       const size_t index = case_.inputs.size() + file.output;
       const TensorOutcome guess = index < inferred.size() ? inferred[index] : TensorOutcome{};
-      fit_expectation(expectation, runner_->signature(), guess.tensor.shape, case_);
+      fit_expectation(expectation, runner_->signature(), guess, case_);
       if (guess.shape_source == ShapeSource::InferShape &&
           element_count(guess.tensor.shape) != element_count(tensor.shape)) {
         request_.on_note(tr("{0} takes the shape {1} from '{2}', though InferShape gives {3}",

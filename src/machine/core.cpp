@@ -194,6 +194,8 @@ void Core::sync_all(bool software, int cores, Site site) {
     report<Rule::SyncAllTooManyBlocks>(*this, Severity::Error, site, barrier_size, soc.cores);
     halt(Status::Stopped);
   }
+  // Every core goes round a loop with a barrier together, so each is charged for all.
+  stored_work_ += launch->block_dim;
   sync({Sync::Kind::AllCores, Pipe::All, Pipe::All, 0});
   for (CoreObserver* observer : observers_) observer->pause();
   state = State::AtBarrier;

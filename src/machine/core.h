@@ -31,6 +31,7 @@ struct Attempt {
   int64_t elements = 0;  ///< In all its tensors.
   bool prints = false;
   std::atomic<bool> abandoned = false;
+  mutable size_t printed_bytes = 0;
 };
 
 /// What a core did.

@@ -124,7 +124,7 @@ void CoreScheduler::record(Crash crash) {
                                         region.bytes / size_of(region.dtype));
     found.range = range;
   } else if (core.fiber.overflowed_at(crash.address)) {
-    found = finding<Rule::StackOverflow>(Severity::Error, core.index);
+    found = finding<Rule::StackOverflow>(Severity::Error, phrase<PhraseId::ByCore>(core.index));
   } else if (core.in_machine) {
     totals.own_fault = true;
     totals.reason = phrase<PhraseId::OwnSignal>(strsignal(crash.signal), location_of(core.site()));

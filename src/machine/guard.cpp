@@ -44,6 +44,7 @@ struct ThreadGuard {
   int signal = 0;
   const void* address = nullptr;
   void* instruction = nullptr;
+  intptr_t stack_pointer = 0;
   std::array<void*, 48> frames{};
   int depth = 0;
 
@@ -73,6 +74,16 @@ void* instruction_of(const ucontext_t& context) {
   // NOLINTEND(performance-no-int-to-ptr)
 }
 
+intptr_t stack_pointer_of(const ucontext_t& context) {
+#if defined(__x86_64__)
+  return context.uc_mcontext.gregs[REG_RSP];
+#elif defined(__aarch64__)
+  return static_cast<intptr_t>(context.uc_mcontext.sp);
+#else
+  return INTPTR_MAX / 2;
+#endif
+}
+
 void on_signal(int signal, siginfo_t* info, void* context) {
   ThreadGuard* guard = current_guard;
   if (guard == nullptr || guard->timeout_s == 0) {
@@ -87,6 +98,7 @@ void on_signal(int signal, siginfo_t* info, void* context) {
     guard->signal = signal;
     guard->address = info->si_addr;
     guard->instruction = instruction_of(*static_cast<ucontext_t*>(context));
+    guard->stack_pointer = stack_pointer_of(*static_cast<ucontext_t*>(context));
     guard->depth = backtrace(guard->frames.data(), static_cast<int>(guard->frames.size()));
   }
   // ThreadSanitizer keeps the targets of jumps for each fiber.
@@ -169,6 +181,11 @@ Crash crash_at(const ThreadGuard& guard, double timeout_s) {
   Crash crash{.signal = guard.signal, .timeout_s = guard.signal == kHangSignal ? timeout_s : 0};
   crash.must_exit = guard.signal == kHangSignal || guard.signal == SIGABRT;
   if (guard.signal == SIGSEGV || guard.signal == SIGBUS) crash.address = guard.address;
+  // Operators are built to touch each page of a large frame, so an overflow shows near the top.
+  constexpr intptr_t kNear = 4096;
+  const auto address = reinterpret_cast<intptr_t>(crash.address);
+  crash.at_stack_top =
+      address > guard.stack_pointer - kNear && address < guard.stack_pointer + kNear;
   crash.frames.push_back(guard.instruction);
   const auto* const end = guard.frames.begin() + guard.depth;
   const auto* at = std::find(guard.frames.begin(), end, guard.instruction);
@@ -191,6 +208,7 @@ Finding Crash::to_finding(const Phrase& who) const {
     case SIGTRAP:
       return finding<Rule::IllegalInstruction>(Severity::Error, who);
     default:
+      if (at_stack_top) return finding<Rule::StackOverflow>(Severity::Error, who);
       return reinterpret_cast<uintptr_t>(address) < kNullPage
                  ? finding<Rule::NullPointer>(Severity::Error, who)
                  : finding<Rule::InvalidPointer>(Severity::Error, who);

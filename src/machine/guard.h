@@ -18,6 +18,7 @@ struct Crash {
   std::vector<void*> frames;      ///< The instruction, then return addresses.
   /// The code may have been stopped inside the C library, so the process should not go on for long.
   bool must_exit = false;
+  bool at_stack_top = false;  ///< Whether `address` is where the stack was to grow.
 
   [[nodiscard]] bool hung() const { return timeout_s != 0; }
   /// The crash as a fault of `who`'s code, with no line yet.

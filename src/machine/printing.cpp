@@ -1,16 +1,24 @@
 // The kernel's own printing: printf and DumpTensor.
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <string_view>
+#include <utility>
 
+#include "base/prose.h"
 #include "machine/core.h"
 #include "machine/junk.h"
 
 using tilewright::machine::Core;
 
+// An endless loop would otherwise print gigabytes before it is stopped.
+constexpr size_t kMostPrintedBytes = size_t{16} << 20;
+constexpr size_t kLeastBytesOfCall = 16;
+
 bool tw_printing() {
   Core& core = Core::current();
   const auto& attempt = core.attempt();
+  if (attempt.printed_bytes > kMostPrintedBytes) return false;
   if (!attempt.prints || attempt.program.print_core.value_or(core.index) != core.index)
     return false;
   core.need_one_thread();
@@ -30,6 +38,14 @@ void tw_print(const char* text) {
     unfinished_by = line.ends_with('\n') ? -1 : core;
     rest.remove_prefix(line.size());
   }
+  size_t& printed = Core::current().attempt().printed_bytes;
+  printed += std::max(std::strlen(text), kLeastBytesOfCall);
+  if (printed <= kMostPrintedBytes) return;
+  const tilewright::Prose note =
+      tilewright::tr("note: the kernel has printed too much, so further printing is left out",
+                     "说明：核函数的打印内容过多，后续打印已省略");
+  std::fprintf(stderr, "%s%s\n", std::exchange(unfinished_by, -1) < 0 ? "" : "\n",
+               note.in(tilewright::language_for(std::nullopt)).c_str());
 }
 
 bool tw_is_junk(const void* elements, int64_t count, int64_t index, tilewright::DType type) {

@@ -82,17 +82,22 @@ std::vector<Expectation> read_expectations(std::span<const OutputFile> files,
   return expectations;
 }
 
-void fit_expectation(Expectation& expectation, const Signature& signature, const Shape& inferred,
-                     Case& one) {
+void fit_expectation(Expectation& expectation, const Signature& signature,
+                     const TensorOutcome& inferred, Case& one) {
   auto& [file, expected] = expectation;
   const Parameter& output = parameter_of(file, signature, one);
   const DType type = output.dtypes[one.combination];
   std::optional<Shape>& shape = one.outputs[file.output].shape;
+  const Shape& guess = inferred.tensor.shape;
+  // An empty output is not launched, and so would match whatever the kernel does.
+  if (!shape && expected.data.empty() && element_count(guess) != 0) shape = guess;
   if (expected.dtype == DType::None) {
+    // A raw file tells no type, so its size may only replace a shape that is a mere assumption.
     const int64_t bytes = std::ssize(expected.data);
+    const bool known =
+        inferred.shape_source == ShapeSource::InferShape || byte_count(type, guess) == bytes;
     const Shape flat = {(bytes * 8 + bits_of(type) - 1) / bits_of(type)};
-    interpret_raw(expected, type,
-                  shape.value_or(byte_count(type, inferred) == bytes ? inferred : flat), file.path);
+    interpret_raw(expected, type, shape.value_or(known ? guess : flat), file.path);
   }
   // NumPy has no bfloat16 of its own, and references are often computed in a wider type.
   const bool wider =

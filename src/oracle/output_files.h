@@ -32,10 +32,10 @@ std::vector<Expectation> read_expectations(std::span<const OutputFile> files,
                                            const Signature& signature,
                                            std::span<const int> combinations, Case& one);
 
-/// Checks it against its output, and gives the output its shape if it has none. A raw file takes
-/// the `inferred` shape if it has that size, and is otherwise flat. Throws BadInput.
-void fit_expectation(Expectation& expectation, const Signature& signature, const Shape& inferred,
-                     Case& one);
+/// Checks it against its output, and gives the output its shape if it has none. A raw file must
+/// fit the shape from InferShape. Without one, a raw file of another size is flat. Throws BadInput.
+void fit_expectation(Expectation& expectation, const Signature& signature,
+                     const TensorOutcome& inferred, Case& one);
 
 /// Fails now for a file that `write_outputs` would fail on.
 void require_writable(std::span<const OutputFile> files, const Signature& signature,

@@ -1,10 +1,13 @@
 // Calls the function `reference` of a Python file, in a Python process of its own.
 #include "oracle/python_reference.h"
 
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -16,6 +19,7 @@
 #include "base/process.h"
 #include "base/system_error.h"
 #include "cases/attribute.h"
+#include "io/number.h"
 #include "report/json.h"
 
 namespace tilewright {
@@ -24,6 +28,19 @@ namespace {
 std::string python_program() {
   const char* chosen = std::getenv("TILEWRIGHT_PYTHON");
   return chosen != nullptr && *chosen != '\0' ? chosen : "python3";
+}
+
+constexpr int64_t kDefaultTimeoutSeconds = 10;
+constexpr double kLoadTimeouts = 3;             // Importing PyTorch from a cold disk is slow.
+constexpr double kElementsInTimeout = 1 << 16;  // Even a loop in Python does these in far less.
+
+/// 0 is no limit.
+double timeout_seconds() {
+  constexpr const char* kName = "TILEWRIGHT_REFERENCE_TIMEOUT";
+  const char* given = std::getenv(kName);
+  return static_cast<double>(given != nullptr && *given != '\0'
+                                 ? parse_integer(kName, given, 0, 1'000'000)
+                                 : kDefaultTimeoutSeconds);
 }
 
 /// A message is its length in 8 bytes, and then its bytes.
@@ -59,8 +76,9 @@ class PythonProcess {
     return message;
   }
 
-  /// Throws the child's error, if that is its answer.
-  Json receive_answer() {
+  /// Waits for so many times the timeout. Throws the child's error, if that is its answer.
+  Json receive_answer(double timeouts) {
+    await(timeout_s_ * timeouts);
     const std::vector<std::byte> message = receive_message();
     Json answer =
         Json::parse(std::string(reinterpret_cast<const char*>(message.data()), message.size()));
@@ -75,6 +93,22 @@ class PythonProcess {
   [[noreturn]] void ended() const {
     throw BadInput(tr("Python ended while it ran the reference '{}'",
                       "Python 在运行参考实现“{}”时退出", path_));
+  }
+
+  void await(double seconds) const {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = Clock::now();
+    pollfd answer{socket_, POLLIN, 0};
+    while (poll(&answer, 1, 200) <= 0) {
+      if (seconds == 0 || std::chrono::duration<double>(Clock::now() - start).count() < seconds)
+        continue;
+      throw BadInput(
+          tr("the reference '{}' gave no answer in {:.0f} seconds. If it is only slow, set "
+             "TILEWRIGHT_REFERENCE_TIMEOUT to more seconds, or to 0 for no limit",
+             "参考实现“{}”在 {:.0f} 秒内没有返回。如果它只是比较慢，请把 "
+             "TILEWRIGHT_REFERENCE_TIMEOUT 设为更多的秒数，或设为 0 表示不限",
+             path_, seconds));
+    }
   }
 
   void send_all(const void* data, size_t size) const {
@@ -95,6 +129,7 @@ class PythonProcess {
   }
 
   std::string path_;
+  double timeout_s_ = timeout_seconds();
   Process process_;
   int socket_;
 };
@@ -133,12 +168,14 @@ std::function<std::vector<Tensor>(const Case&, std::span<const Tensor>)> python_
     const std::string& path, const Signature& signature) {
   read_bytes(path);
   const auto python = std::make_shared<PythonProcess>(path);
-  python->receive_answer();
+  python->receive_answer(kLoadTimeouts);
   return [python, signature](const Case& one, std::span<const Tensor> inputs) {
     const std::string call = describe_call(signature, one, inputs);
     python->send_message(call.data(), call.size());
     for (const Tensor& input : inputs) python->send_message(input.data.data(), input.data.size());
-    const Json answer = python->receive_answer();
+    double elements = 0;
+    for (const Tensor& input : inputs) elements += static_cast<double>(element_count(input.shape));
+    const Json answer = python->receive_answer(1 + elements / kElementsInTimeout);
     std::vector<Tensor> outputs;
     for (const Json& described : answer.at("tensors")) {
       Tensor& output = outputs.emplace_back();
