@@ -96,10 +96,15 @@ Process::Process(const std::vector<std::string>& words, const ProcessOptions& op
     output_.number = ends[0];
     its_output.number = ends[1];
   }
+  parent_ = getpid();
   require_no(spawn(id_, words, options, its_channel.number, its_output.number));
 }
 
-Process::~Process() { kill(); }
+Process::~Process() {
+  if (!is_inherited()) kill();
+}
+
+bool Process::is_inherited() const { return getpid() != parent_; }
 
 std::string Process::read_output() const {
   std::string output;

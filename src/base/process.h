@@ -27,7 +27,7 @@ struct ProcessOptions {
   bool keeps_output = false;  ///< The child's standard output is ours, as a debugger's must be.
 };
 
-/// The child is killed with this object, unless it has ended.
+/// The child is killed with this object, unless it has ended or the object is inherited.
 class Process {
  public:
   /// Looks for `words[0]` in $PATH. Throws std::system_error if it cannot be started.
@@ -35,6 +35,9 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
+
+  /// Whether this is a copy that `fork` made, so that the child belongs to another process.
+  [[nodiscard]] bool is_inherited() const;
 
   /// Our end of the channel, which the caller must then close.
   [[nodiscard]] int take_channel() { return channel_.release(); }
@@ -61,6 +64,7 @@ class Process {
   Descriptor channel_;
   Descriptor output_;
   pid_t id_ = -1;
+  pid_t parent_ = -1;
   int status_ = -1;
 };
 

@@ -2,6 +2,10 @@
 #pragma once
 
 #include <fmt/core.h>
+// Until version 11, the lighter header had fmt::format.
+#if FMT_VERSION >= 110000
+#include <fmt/format.h>
+#endif
 
 #include <cstdint>
 #include <optional>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,14 +16,22 @@
 
 namespace tilewright {
 
+class SourceSnapshot;
+struct Signature;
+
 /// Which operator to build, and how.
 struct ProjectOptions {
   std::string dir;
   std::string op;  ///< Chooses among several operators in one folder.
   std::vector<std::string> include_dirs;
   bool debug = false;  ///< Builds without optimisation, and with all that a debugger needs.
+  std::vector<std::string> defines;  ///< NAME or NAME=VALUE.
+  std::vector<std::string> sources;  ///< Of a host program. Empty for an operator.
+  /// Of a program whose run_kernel is called in place of its main.
+  std::shared_ptr<Signature> run_kernel;
+  std::shared_ptr<SourceSnapshot> snapshot;  ///< Null until a worker has loaded the operator.
 
-  TILEWRIGHT_FIELDS(dir, op, include_dirs, debug)
+  TILEWRIGHT_FIELDS(defines, sources, run_kernel, snapshot, dir, op, include_dirs, debug)
 };
 
 enum class Presence : uint8_t { Required, Optional, Dynamic };

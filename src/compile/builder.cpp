@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <set>
 #include <utility>
 
 #include "base/error.h"
@@ -44,7 +45,7 @@ Words find_compiler() {
          "没有找到 C++ 编译器；请安装一个（例如 sudo apt install g++），或设置 CXX"));
 }
 
-/// Changes when the command does, or any program that it names is replaced.
+/// Changes when the command or its search path does, or any program that it names is replaced.
 std::string identity_of(const Words& compiler) {
   std::string identity;
   for (const std::string& word : compiler) {
@@ -53,6 +54,10 @@ std::string identity_of(const Words& compiler) {
     stat(path.c_str(), &status);
     identity += fmt::format("{}\n{}\n{} {}.{}\n", word, path, status.st_size, status.st_mtim.tv_sec,
                             status.st_mtim.tv_nsec);
+  }
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr) identity += fmt::format("{}={}\n", variable, value);
   }
   return identity;
 }
@@ -89,7 +94,7 @@ Words flags_for(const Traits& traits) {
   // Integers wrap and pointers alias, as authors find that they do on the device.
   Words flags = split_words(
       "-std=gnu++17 -g1 -pipe -fPIC -fvisibility=hidden -fwrapv -fno-strict-aliasing "
-      "-ffp-contract=off "
+      "-ffp-contract=off -fstack-clash-protection "
       "-fsanitize=integer-divide-by-zero,return -fdiagnostics-color=never -w");
   flags =
       flags + split_words(traits.clang ? "-Wno-everything -ferror-limit=8 -fno-caret-diagnostics "
@@ -139,6 +144,30 @@ void write_empty_headers(const Words& names, const std::string& folder) {
     write_file(path, "");
   }
 }
+
+/// The folders that the user adds to the compiler's system headers. Unlike the compiler's own, what
+/// they hold may be edited.
+Words added_system_folders(const Words& compiler) {
+  Words folders;
+  if (const char* list = std::getenv("CPLUS_INCLUDE_PATH")) {
+    for (const std::string_view folder : split(list, ':')) folders.emplace_back(folder);
+  }
+  for (size_t i = 0; i < compiler.size(); ++i) {
+    for (const std::string_view flag : {"-isystem", "-idirafter"}) {
+      if (compiler[i] == flag && i + 1 < compiler.size()) {
+        folders.push_back(compiler[i + 1]);
+      } else if (compiler[i].starts_with(flag)) {
+        folders.push_back(compiler[i].substr(flag.size()));
+      }
+    }
+  }
+  std::erase(folders, "");
+  for (std::string& folder : folders) folder = clean_path(folder) + '/';
+  return folders;
+}
+
+/// Thrown out of the making of a cache entry whose name does not cover all that went into it.
+struct NotCacheable {};
 
 }  // namespace
 
@@ -193,7 +222,7 @@ Builder::Builder(std::string dir, bool debug, const Words& compiler)
 }
 
 std::string Builder::entry_of(const Unit& unit) const {
-  std::string all = setup(unit.side).digest + unit.search_path_digest;
+  std::string all = setup(unit.side).digest + unit.outside_digest;
   for (const auto& [name, text] : unit.files) all += name + digest_of(text);
   return digest_of(all) + ".so";
 }
@@ -219,9 +248,9 @@ Finished Builder::run_on_prelude(Side side, const Words& arguments) const {
                                   Words{"-x", "c++-header", prelude_header(side)} + arguments);
   if (compiler.succeeded) return compiler;
   throw NoVerdict(Reason::Environment,
-                  tr("the compiler cannot build Tilewright's own headers; set CXX to g++ 12, "
+                  tr("the compiler cannot build Tilewright's own headers; set CXX to g++ 10, "
                      "clang++ 14 or later\n{}",
-                     "该编译器无法编译 Tilewright 自带的头文件；请把 CXX 设为 g++ 12、clang++ 14 "
+                     "该编译器无法编译 Tilewright 自带的头文件；请把 CXX 设为 g++ 10、clang++ 14 "
                      "或更新的版本\n{}",
                      describe_failure(compiler.output, dir_, {}).message));
 }
@@ -271,20 +300,30 @@ Preprocessed Builder::preprocess(const Unit& unit) const {
     if (!clang_) command.emplace_back("-ftrack-macro-expansion=0");
     const Finished compiler = run_program(command, product);
     const std::string ours = ascendc_headers().string();
+    const Words added = added_system_folders(compiler_);
+    std::set<std::string> outside;
     result.text = normalize(read_text(product), [&](const std::string& path, bool system) {
       if (path.starts_with(folder_of(scratch))) return FileOrigin::Generated;
       if (path.starts_with(ours)) return FileOrigin::Library;
-      const bool own = !system || std::ranges::count(unit.originals, path) != 0;
-      return own ? FileOrigin::User : FileOrigin::Library;
+      if (std::ranges::count(unit.originals, path) != 0) return FileOrigin::User;
+      const auto holds_it = [&](const std::string& folder) {
+        return clean_path(path).starts_with(folder);
+      };
+      if ((!system || std::ranges::any_of(added, holds_it)) && is_file(path)) outside.insert(path);
+      return system ? FileOrigin::Library : FileOrigin::User;
     });
+    result.outside_files.assign(outside.begin(), outside.end());
     if (!compiler.succeeded) {
       result.failure = describe_failure(compiler.output, dir_, unit.originals);
       throw_failure(*result.failure);
     }
+    if (!outside.empty()) throw NotCacheable();
     write_file(product, result.text);
   };
   try {
     return {read_text(cache_.obtain(entry_of(unit) + ".ii", make))};
+  } catch (const NotCacheable&) {
+    return result;
   } catch (const NoVerdict&) {
     if (!result.failure) throw;
     return result;

@@ -17,6 +17,8 @@ namespace tilewright::compile {
 struct Preprocessed {
   std::string text;  ///< Normalized. After a failure, as much as there is.
   std::optional<Failure> failure;
+  /// Headers that only the compiler found: through $CPATH, for example, or a flag in $CXX.
+  std::vector<std::string> outside_files;
 };
 
 /// Several threads may use it at once.

@@ -22,7 +22,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Throws if `cause`, which may come from the compiler, tells of a full disk.
+void require_room(const std::string& folder, std::string_view cause) {
+  if (cause.find("No space left") == cause.npos && cause.find("quota exceeded") == cause.npos)
+    return;
+  throw NoVerdict(Reason::Environment,
+                  tr("the disk is full, so nothing can be built. Delete the build cache {}, or set "
+                     "TILEWRIGHT_CACHE_DIR and TMPDIR to folders that have room",
+                     "磁盘已满，无法编译。请删除编译缓存 {}，或把 TILEWRIGHT_CACHE_DIR 和 TMPDIR "
+                     "设为有空间的目录",
+                     folder));
+}
+
 [[noreturn]] void fail(const std::string& folder, const std::error_code& error) {
+  require_room(folder, system_error_text(error.value()).in(Language::English));
   throw NoVerdict(Reason::Environment,
                   tr("cannot write to the build cache {}: {}; set TILEWRIGHT_CACHE_DIR to a folder "
                      "that you can write to",
@@ -114,8 +127,12 @@ std::string Cache::obtain(const std::string& name, const Make& make) const {
     make(scratch.path(), product);
     write_file(product + ".sum", digest_of_file(product));
   } catch (const BadInput& error) {
+    require_room(folder_, error.what());
     // These files are ours, so one that cannot be written is no fault of the user's input.
     throw NoVerdict(Reason::Environment, error.message());
+  } catch (const NoVerdict& error) {
+    require_room(folder_, error.what());
+    throw;
   }
   replace(product, path);
   replace(product + ".sum", path + ".sum");

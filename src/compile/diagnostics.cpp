@@ -186,8 +186,43 @@ std::string shortened(std::string text) {
 
 bool is_about_the_computer(const Problem& problem) {
   const auto says = [&](std::string_view part) { return problem.message.find(part) != kNowhere; };
-  return says("No space left on device") || says("signal terminated program") ||
-         says("cannot execute") || says("unable to execute command");
+  return says("No space left on device") || says("Disk quota exceeded") ||
+         says("signal terminated program") || says("cannot execute") ||
+         says("unable to execute command");
+}
+
+/// What a Chinese input method types in place of punctuation or a space.
+std::optional<Failure> full_width_in(std::string_view name) {
+  constexpr std::pair<std::string_view, std::string_view> kMarks[] = {
+      {"，", ","}, {"；", ";"}, {"（", "("}, {"）", ")"}, {"：", ":"},    {"。", "."},
+      {"、", ","}, {"！", "!"}, {"？", "?"}, {"＝", "="}, {"＋", "+"},    {"－", "-"},
+      {"＊", "*"}, {"／", "/"}, {"＜", "<"}, {"＞", ">"}, {"《", "<"},    {"》", ">"},
+      {"【", "["}, {"】", "]"}, {"［", "["}, {"］", "]"}, {"｛", "{"},    {"｝", "}"},
+      {"“", "\""}, {"”", "\""}, {"‘", "'"},  {"’", "'"},  {"\u3000", " "}};
+  for (const auto& [wide, plain] : kMarks) {
+    if (name.find(wide) == kNowhere) continue;
+    return Failure{
+        Reason::CompileError,
+        tr("the code has a full-width '{}', as a Chinese input method types it; write '{}'",
+           "代码中有中文输入法的全角字符“{}”；请改为半角的“{}”", wide, plain)};
+  }
+  return {};
+}
+
+/// The compiler takes such a mark for a part of a name, and may stumble only a few lines later.
+std::optional<Failure> full_width_before(const Location& error, const std::string& dir) {
+  constexpr int kMostLinesBack = 2;
+  const std::string text = to_utf8(try_read_text(error.file).value_or(""));
+  for (const Token& token : tokenize(text)) {
+    const bool literal = token.text.ends_with('"') || token.text.ends_with('\'');
+    if (literal || token.line > error.line || token.line < error.line - kMostLinesBack) continue;
+    if (std::optional<Failure> failure = full_width_in(token.text)) {
+      failure->message += verbatim(
+          fmt::format("\n{:5} | {}", token.line, shortened(source_line(error.file, token.line))));
+      return placed({error.file, token.line}, dir, *failure);
+    }
+  }
+  return {};
 }
 
 /// The compiler's own words, which stay in English.
@@ -242,6 +277,7 @@ Failure describe_failure(std::string_view output, const std::string& dir,
       return placed(problem.at, dir, *failure);
   }
   if (const Problem& first = problems[0]; first.at.line != 0) {
+    if (auto failure = full_width_before(first.at, dir)) return *failure;
     if (const auto header = missing_header_in(first.message); !header.empty()) {
       return placed(first.at, dir, missing_header(header));
     }

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "compile/device_macros.h"
+#include "compile/duplicates.h"
 
 namespace tilewright::compile {
 namespace {
@@ -51,6 +52,7 @@ KernelSource::Reading KernelSource::try_read(const KernelFile& file, std::string
     unit.files.emplace_back("kernel.cpp", kernel_macros_kept() + head + kernel.macros +
                                               include_of(file.code, file.source));
     Preprocessed output = builder_.preprocess(unit);
+    (void)sources_.digest_of_unchanged(output.outside_files);
     reading.failure = std::move(output.failure);
     kernel.code = std::make_shared<KernelCode>(std::move(output.text), predefined);
   } while (std::erase_if(freed, [&](const std::string& name) {
@@ -80,7 +82,28 @@ KernelSource::Reading KernelSource::best_reading(const std::string& macros) cons
     }
   }
   if (best.kernel.file == nullptr) throw no_kernel(layout_);
+  if (best.kernel.entry.file != nullptr) require_single_entry(best.kernel);
   return best;
+}
+
+void KernelSource::require_single_entry(const Kernel& chosen) const {
+  const std::string_view name = chosen.entry.near(0);
+  const Location place = chosen.entry.location();
+  for (const KernelFile& file : layout_.kernel_files) {
+    const bool same_chips =
+        file.for_950 == chosen.file->for_950 && file.for_one_chip == chosen.file->for_one_chip;
+    if (&file == chosen.file || !same_chips || !file.code.has(name)) continue;
+    const Kernel other = try_read(file, chosen.macros).kernel;
+    for (const TokenRef& entry : other.code->entries()) {
+      // A file that the chosen one includes is a part of it.
+      const Location there = entry.location();
+      const bool included =
+          std::ranges::count(chosen.file->code.files(), there.file, &SourceFile::path) != 0;
+      if (entry.near(0) == name && is_definition(entry) && there.file != place.file && !included) {
+        throw defined_twice(name, place, there, layout_.dir);
+      }
+    }
+  }
 }
 
 Kernel KernelSource::read(const KernelFile& file, std::string macros) const {

@@ -57,6 +57,7 @@ class KernelSource {
 
   [[nodiscard]] Reading try_read(const KernelFile& file, std::string macros) const;
   [[nodiscard]] Reading best_reading(const std::string& macros) const;
+  void require_single_entry(const Kernel& chosen) const;
 
   const Builder& builder_;
   const Sources& sources_;

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "compile/duplicates.h"
 #include "compile/parallel.h"
 #include "compile/preprocessed.h"
 
@@ -49,7 +50,7 @@ bool is_front_end(const SourceFile& file) {
 
 Files compiled_files(const std::string& folder, Sources& sources, bool with_950) {
   Files files;
-  for (const std::string& path : files_below(folder)) {
+  for (const std::string& path : sources.snapshot().files_below(folder)) {
     const std::string_view relative = std::string_view(path).substr(folder.size());
     if (!path.ends_with(".cpp") && !path.ends_with(".cc") && !path.ends_with(".cxx")) continue;
     if (holds(relative, {"/op_api/", "/CMakeFiles/"}) || (!with_950 && is_for_950(relative)))
@@ -103,6 +104,7 @@ struct HostFile {
   /// Null if the preprocessor fails. The file as written then stands in, until its build reports
   /// the error.
   std::unique_ptr<SourceFile> preprocessed;
+  std::string outside_digest;
 
   [[nodiscard]] const SourceFile* code() const {
     return preprocessed ? preprocessed.get() : source;
@@ -119,7 +121,8 @@ std::vector<HostFile> preprocess(const Files& files, const Builder& builder,
         "host.cpp", keep_macros({"OP_ADD", "IMPL_OP", "IMPL_OP_OPTILING", "IMPL_OP_INFERSHAPE"}) +
                         include_of(code, files[i]));
     Preprocessed output = builder.preprocess(unit);
-    results[i] = {files[i], output.failure ? nullptr : read_preprocessed(std::move(output.text))};
+    results[i] = {files[i], output.failure ? nullptr : read_preprocessed(std::move(output.text)),
+                  sources.digest_of_unchanged(output.outside_files)};
   });
   return results;
 }
@@ -172,8 +175,14 @@ bool find_host(Layout& layout, const ProjectOptions& options, const Builder& bui
                       layout.dir));
   }
   layout.host = code_of(files);
+  Files expanded;
+  for (const HostFile& file : files) {
+    if (file.preprocessed) expanded.push_back(file.preprocessed.get());
+  }
+  require_single_definitions(expanded, layout.op, layout.dir);
   for (HostFile& file : files) {
     layout.host_files.push_back(file.source);
+    layout.host_outside_digest += file.outside_digest;
     layout.preprocessed.push_back(std::move(file.preprocessed));
   }
   return left_out != 0 || names.size() > 1;
@@ -200,6 +209,8 @@ void find_kernel_files(Layout& layout, Sources& sources, bool among_others) {
   for (const SourceFile* source : compiled_files(folder, sources, true)) {
     KernelFile file{source, IncludeSet({source}), layout.names_kernel(stem_of(source->path)),
                     is_for_950(std::string_view(source->path).substr(folder.size()))};
+    file.for_one_chip =
+        holds(std::string_view(source->path).substr(folder.size()), {"arch22", "arch32"});
     const bool has_name = std::ranges::any_of(
         file.code.names(), [&](const auto& uses) { return layout.names_kernel(uses.first); });
     file.best_score = file.score(has_name, true);
@@ -241,10 +252,10 @@ BadInput no_kernel(const Layout& layout) {
 Layout find_layout(const ProjectOptions& options, const Builder& builder, Sources& host,
                    Sources& kernel) {
   Layout layout{clean_path(options.dir)};
-  if (!is_folder(layout.dir))
+  if (!host.snapshot().is_folder(layout.dir))
     throw BadInput(tr("{}: no such folder", "{}：没有这个目录", options.dir));
   for (const char* part : {"op_host", "op_kernel"}) {
-    if (is_folder(layout.dir + '/' + part)) continue;
+    if (host.snapshot().is_folder(layout.dir + '/' + part)) continue;
     throw BadInput(tr("{} is no operator project: it has no {}/ folder",
                       "{} 不是算子工程：它没有 {}/ 目录", options.dir, part));
   }

@@ -19,7 +19,8 @@ struct KernelFile {
   IncludeSet code;
   bool named = false;  ///< Like the operator.
   bool for_950 = false;
-  int best_score = 0;  ///< That an entry in it could have.
+  bool for_one_chip = false;  ///< Named so, as in add_arch22.cpp.
+  int best_score = 0;         ///< That an entry in it could have.
 
   /// How well an entry in this file suits the operator.
   [[nodiscard]] int score(bool entry_named, bool fits_keys) const {
@@ -33,6 +34,7 @@ struct Layout {
   std::vector<const SourceFile*> host_files;
   std::vector<std::unique_ptr<SourceFile>> preprocessed;  ///< What `host` refers to.
   IncludeSet host;                                        ///< The host files, preprocessed.
+  std::string host_outside_digest;  ///< Of the headers that only the compiler found for them.
   Location tiling_function;
 
   std::vector<std::string> kernel_names;  ///< Its own, and those set with ExtendCfgInfo.

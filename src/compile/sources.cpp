@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/installation.h"
 #include "base/text.h"
+#include "compile/digest.h"
 
 namespace tilewright::compile {
 namespace {
@@ -14,15 +15,6 @@ void gather(const SourceFile* file, std::vector<const SourceFile*>& files) {
   if (file == nullptr || std::ranges::count(files, file) != 0) return;
   files.push_back(file);
   for (const Include& include : file->includes) gather(include.file, files);
-}
-
-std::string first_file(const std::vector<std::string>& folders, const std::string& name) {
-  if (name.starts_with('/')) return is_file(name) ? name : "";
-  for (std::string path : folders) {
-    path += '/' + name;
-    if (is_file(path)) return path;
-  }
-  return "";
 }
 
 }  // namespace
@@ -59,10 +51,12 @@ std::optional<TokenRef> IncludeSet::find_struct(std::string_view name) const {
 }
 
 Sources::Sources(const ProjectOptions& options, Side side)
-    : side_(side), dir_(clean_path(options.dir)) {
+    : snapshot_(options.snapshot ? options.snapshot : std::make_shared<SourceSnapshot>()),
+      side_(side),
+      dir_(clean_path(options.dir)) {
   search_path_.push_back(dir_ + (side == Side::Host ? "/op_host" : "/op_kernel"));
   for (const std::string& folder : options.include_dirs) {
-    if (!is_folder(folder))
+    if (!snapshot_->is_folder(folder))
       throw BadInput(tr("-I {}: no such folder", "-I {}：没有这个目录", folder));
     search_path_.push_back(clean_path(folder));
   }
@@ -73,7 +67,11 @@ Sources::Sources(const ProjectOptions& options, Side side)
 const SourceFile& Sources::load(const std::string& path) {
   const std::string clean = clean_path(path);
   if (const auto known = files_.find(clean); known != files_.end()) return *known->second;
-  std::string text = read_text(clean);
+  std::string text = snapshot_->read_text(clean);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw BadInput(
+        tr("{} is UTF-16; save it as UTF-8", "{} 是 UTF-16 编码；请另存为 UTF-8", clean));
+  }
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   SourceFile& file = *(files_[clean] = std::make_unique<SourceFile>());
   file.path = clean;
@@ -81,6 +79,26 @@ const SourceFile& Sources::load(const std::string& path) {
   file.tokens = tokenize(file.text);
   resolve_includes(file);
   return file;
+}
+
+std::string Sources::digest_of_unchanged(const std::vector<std::string>& paths) const {
+  std::string digests;
+  for (const std::string& path : paths) {
+    const std::string digest = digest_of_file(path);
+    snapshot_->require_unchanged(path, digest);
+    digests += path + digest;
+  }
+  return digests;
+}
+
+std::string Sources::first_file(const std::vector<std::string>& folders,
+                                const std::string& name) const {
+  if (name.starts_with('/')) return snapshot_->is_file(name) ? name : "";
+  for (std::string path : folders) {
+    path += '/' + name;
+    if (snapshot_->is_file(path)) return path;
+  }
+  return "";
 }
 
 void Sources::resolve_includes(SourceFile& file) {
@@ -113,11 +131,12 @@ std::string Sources::find_in_repository(const std::string& name) const {
   if (const size_t slash = name.find('/', 3);
       name.starts_with("../") && slash != std::string::npos) {
     std::string path = dir_ + '/' + name.substr(0, slash) + "/op_kernel" + name.substr(slash);
-    if (is_file(path)) return path;
+    if (snapshot_->is_file(path)) return path;
   }
   const size_t own = std::min(name.find("/op_kernel/"), name.find("/op_host/"));
-  return own != std::string::npos && is_file(dir_ + name.substr(own)) ? dir_ + name.substr(own)
-                                                                      : "";
+  return own != std::string::npos && snapshot_->is_file(dir_ + name.substr(own))
+             ? dir_ + name.substr(own)
+             : "";
 }
 
 }  // namespace tilewright::compile

@@ -12,6 +12,7 @@
 
 #include "base/location.h"
 #include "base/signature.h"
+#include "base/source_snapshot.h"
 #include "compile/tokens.h"
 
 namespace tilewright::compile {
@@ -88,13 +89,22 @@ class Sources {
   /// Throws BadInput if the file cannot be read.
   const SourceFile& load(const std::string& path);
 
+  /// Ask this about the user's files, and never the disk.
+  [[nodiscard]] SourceSnapshot& snapshot() const { return *snapshot_; }
+
+  /// Of files that the compiler reads by itself. Throws BadInput if one has changed meanwhile.
+  [[nodiscard]] std::string digest_of_unchanged(const std::vector<std::string>& paths) const;
+
   [[nodiscard]] Side side() const { return side_; }
   [[nodiscard]] const std::vector<std::string>& search_path() const { return search_path_; }
 
  private:
   void resolve_includes(SourceFile& file);
   [[nodiscard]] std::string find_in_repository(const std::string& name) const;
+  [[nodiscard]] std::string first_file(const std::vector<std::string>& folders,
+                                       const std::string& name) const;
 
+  std::shared_ptr<SourceSnapshot> snapshot_;
   Side side_;
   std::string dir_;
   std::vector<std::string> search_path_;

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "base/file.h"
 #include "compile/device_macros.h"
-#include "compile/digest.h"
 
 namespace tilewright::compile {
 namespace {
@@ -81,7 +79,8 @@ std::vector<std::string> own_files(const Sources& sources, const IncludeSet& cod
   for (const SourceFile* file : code.files()) paths.push_back(file->path);
   if (!has_computed_include(code)) return paths;
   for (const std::string& folder : sources.search_path()) {
-    for (std::string& path : files_below(folder)) paths.push_back(std::move(path));
+    for (std::string& path : sources.snapshot().files_below(folder))
+      paths.push_back(std::move(path));
   }
   return paths;
 }
@@ -104,9 +103,7 @@ Unit copy_sources(const Sources& sources, const IncludeSet& code) {
   }
   if (!has_computed_include(code)) return unit;
   unit.search_path = sources.search_path();
-  for (const std::string& path : unit.originals) {
-    unit.search_path_digest += path + digest_of_file(path);
-  }
+  unit.outside_digest = sources.digest_of_unchanged(unit.originals);
   return unit;
 }
 

@@ -18,7 +18,7 @@ struct Unit {
   std::vector<std::string> originals;  ///< The paths of the user's files that it stands for.
   /// Only where a macro names an include, which the compiler must then find by itself.
   std::vector<std::string> search_path;
-  std::string search_path_digest;
+  std::string outside_digest;  ///< Of the files that the compiler finds by itself.
 };
 
 /// New text for single tokens of one file.

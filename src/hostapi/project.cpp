@@ -20,6 +20,7 @@ namespace {
 Unit host_unit(const Sources& sources, const Layout& layout) {
   const IncludeSet code(layout.host_files);
   Unit unit = copy_sources(sources, code);
+  unit.outside_digest += layout.host_outside_digest;
   for (const SourceFile* file : layout.host_files) {
     unit.files.emplace_back(fmt::format("host-{}.cpp", unit.files.size()),
                             fault_handlers("host_fault") + include_of(code, file));

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <exception>
 #include <mutex>
+#include <set>
 #include <thread>
 #include <utility>
 
+#include "base/file.h"
 #include "base/rule_table.h"
 #include "base/rules.h"
 #include "pool/worker_process.h"
@@ -20,11 +22,11 @@ class WorkerSlot {
  public:
   explicit WorkerSlot(const ProjectOptions& options) : options_(options) {}
 
-  /// Starts a worker, and returns the operator's signature.
-  Signature open() {
+  /// Starts a worker, which loads the operator.
+  Reply open() {
     worker_ = std::make_unique<WorkerProcess>();
     try {
-      return build({.project = options_}).signature;
+      return build({.project = options_});
     } catch (...) {
       worker_.reset();
       throw;
@@ -32,7 +34,7 @@ class WorkerSlot {
   }
 
   Reply build(const Request& request) {
-    if (worker_ == nullptr) open();
+    if (!has_worker()) open();
     if (std::optional<Reply> reply = ask(request)) return std::move(*reply);
     throw NoVerdict(Reason::CompileError, tr("the operator does not load: its process {}",
                                              "算子无法加载：其进程{}", text_of(reap())));
@@ -40,12 +42,14 @@ class WorkerSlot {
 
   /// Runs the first few of `cases`, at least one.
   Reply run(std::span<const Case> cases, uint32_t coverage_round) {
-    const bool fresh = worker_ == nullptr;
+    const bool fresh = !has_worker();
     if (fresh) open();
     if (std::optional<Reply> reply =
             ask({.cases = {cases.begin(), cases.end()}, .coverage_round = coverage_round})) {
-      if (reply->retires) worker_.reset();
-      if (reply->hung) reply->outcomes.back().worker = WorkerFate::Hung;
+      if (reply->retires) {
+        close();
+        reply->outcomes.back().worker = reply->hung ? WorkerFate::Hung : WorkerFate::Died;
+      }
       return std::move(*reply);
     }
     const Phrase cause = reap();
@@ -53,13 +57,17 @@ class WorkerSlot {
     if (!fresh || cases.size() > 1) return run(cases.first(1), coverage_round);
     Outcome outcome{.status = Status::Stopped, .worker = WorkerFate::Died};
     outcome.findings.push_back(finding<Rule::ProcessEnded>(Severity::Error, cause));
-    // Like a hang, this is too slow to repeat for a whole batch.
-    return {.outcomes = {std::move(outcome)}, .hung = true};
+    return {.outcomes = {std::move(outcome)}, .retires = true};
   }
+
+  void close() { worker_.reset(); }
 
   [[nodiscard]] const Compilers& compilers() const { return compilers_; }
 
  private:
+  /// After a fork, the worker stays the parent's: the replies to two processes would be mixed up.
+  [[nodiscard]] bool has_worker() const { return worker_ != nullptr && !worker_->is_inherited(); }
+
   std::optional<Reply> ask(const Request& request) {
     std::optional<Reply> reply = worker_->ask(request);
     if (reply && compilers_.note.empty()) compilers_ = reply->compilers;
@@ -85,7 +93,8 @@ class Dispatcher {
         while (first < last) {
           Reply reply = slot.run(cases_.subspan(first, last - first), coverage_round);
           for (Outcome& outcome : reply.outcomes) outcomes_[first++] = std::move(outcome);
-          if (reply.hung) return end_at(first);
+          // Starting a worker is too slow to repeat for each case of a batch.
+          if (reply.retires) return end_at(first);
         }
       }
     } catch (...) {
@@ -153,6 +162,8 @@ struct Runner::State {
   ProjectOptions options;
   Signature signature;
   std::vector<WorkerSlot> slots;
+  bool has_run = false;
+  std::set<Rule> reported;
   Coverage coverage;
   uint32_t coverage_rounds = 0;
   uint32_t coverage_round = 0;
@@ -162,7 +173,11 @@ Runner::Runner(ProjectOptions options, int workers) : state_(std::make_unique<St
   state_->options = std::move(options);
   for (int index = 0; index < std::max(1, workers); ++index)
     state_->slots.emplace_back(state_->options);
-  state_->signature = state_->slots[0].open();
+  Reply first = state_->slots[0].open();
+  state_->signature = std::move(first.signature);
+  // Later workers load the same code, whatever becomes of the files and of the working folder.
+  if (first.snapshot) state_->options.snapshot = std::move(first.snapshot);
+  for (std::string& folder : state_->options.include_dirs) folder = clean_path(folder);
 }
 
 Runner::~Runner() = default;
@@ -190,6 +205,7 @@ SourceViews Runner::sources(const std::optional<Variant>& variant) {
 Outcome Runner::run(const Case& one) { return std::move(run_all({&one, 1}).front()); }
 
 std::vector<Outcome> Runner::run_all(std::span<const Case> cases) {
+  state_->has_run = true;
   Dispatcher dispatcher(cases);
   {
     std::vector<std::jthread> helpers;
@@ -199,8 +215,20 @@ std::vector<Outcome> Runner::run_all(std::span<const Case> cases) {
     }
     dispatcher.work(state_->slots[0], state_->coverage_round);
   }
-  return dispatcher.finish(state_->coverage);
+  std::vector<Outcome> outcomes = dispatcher.finish(state_->coverage);
+  for (const Outcome& outcome : outcomes) {
+    for (const Finding& found : outcome.findings) state_->reported.insert(found.rule);
+  }
+  return outcomes;
 }
+
+void Runner::forget_cases() {
+  if (!state_->has_run) return;
+  for (WorkerSlot& slot : state_->slots) slot.close();
+  state_->has_run = false;
+}
+
+bool Runner::has_reported(Rule rule) const { return state_->reported.contains(rule); }
 
 void Runner::follow_coverage() {
   state_->coverage = {};

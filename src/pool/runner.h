@@ -42,6 +42,13 @@ class Runner final : public Executor {
   /// Shares the cases among the workers.
   std::vector<Outcome> run_all(std::span<const Case> cases) override;
 
+  /// Later cases get new workers, in which the operator's globals are as it declares them.
+  void forget_cases();
+
+  /// Whether any outcome had a finding of this rule. Those that the driver makes are not among
+  /// them.
+  [[nodiscard]] bool has_reported(Rule rule) const;
+
   /// Notes which lines of the kernel the cases run, from now until `take_coverage`.
   void follow_coverage();
   Coverage take_coverage();

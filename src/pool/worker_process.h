@@ -13,6 +13,8 @@ class WorkerProcess {
   /// Throws NoVerdict if the worker program cannot be started.
   WorkerProcess();
 
+  [[nodiscard]] bool is_inherited() const { return process_.is_inherited(); }
+
   /// Absent if the worker died. Throws the Error that the worker replies with.
   std::optional<Reply> ask(const Request& request);
 

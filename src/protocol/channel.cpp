@@ -7,6 +7,7 @@
 #include <array>
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
+#include <cereal/types/map.hpp>
 #include <cereal/types/memory.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
@@ -20,6 +21,7 @@
 #include <streambuf>
 
 #include "base/program.h"
+#include "base/source_snapshot.h"
 
 namespace cereal {
 

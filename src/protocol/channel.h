@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +34,7 @@ struct Request {
 struct Reply {
   std::optional<Failure> failure;  ///< If so, the rest is empty.
   Signature signature;
+  std::shared_ptr<SourceSnapshot> snapshot;  ///< If the project was opened without one.
   Compilers compilers;
   std::vector<uint64_t> tiling_keys;
   std::vector<Outcome> outcomes;  ///< Fewer than the cases, if the worker retires.
@@ -40,7 +42,8 @@ struct Reply {
   bool hung = false;              ///< The last case was stopped by the clock.
   SourceViews sources;
 
-  TILEWRIGHT_FIELDS(failure, signature, compilers, tiling_keys, outcomes, retires, hung, sources)
+  TILEWRIGHT_FIELDS(failure, signature, snapshot, compilers, tiling_keys, outcomes, retires, hung,
+                    sources)
 };
 
 /// A request as a file holds it, for a worker that a debugger starts.

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "base/file.h"
+#include "base/source_snapshot.h"
 #include "machine/debugger.h"
 #include "protocol/channel.h"
 #include "worker/worker_state.h"
@@ -51,7 +52,12 @@ class Server {
   Reply attempt(const Request& request) {
     Reply reply;
     if (request.project) {
-      state_ = std::make_unique<WorkerState>(*request.project);
+      ProjectOptions options = *request.project;
+      const bool first = options.snapshot == nullptr;
+      if (first) options.snapshot = std::make_shared<SourceSnapshot>();
+      state_ = std::make_unique<WorkerState>(options);
+      // A copy, since a build may still be going on in the background.
+      if (first) reply.snapshot = std::make_shared<SourceSnapshot>(*options.snapshot);
       reply.signature = state_->project.signature();
     }
     if (request.wants_sources) {

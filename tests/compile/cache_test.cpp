@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/error.h"
 #include "base/file.h"
 
 namespace tilewright::compile {
@@ -31,6 +32,16 @@ class CacheTest : public testing::Test {
   std::string root_ = testing::TempDir() + "cache-XXXXXX";
   int made_ = 0;
 };
+
+TEST_F(CacheTest, AFullDiskIsNamed) {
+  const auto fill = [](const std::string&, const std::string&) { write_file("/dev/full", "x"); };
+  try {
+    (void)Cache().obtain("a", fill);
+    FAIL();
+  } catch (const NoVerdict& error) {
+    EXPECT_TRUE(std::string_view(error.what()).starts_with("the disk is full")) << error.what();
+  }
+}
 
 TEST_F(CacheTest, AFailedOrHalfPublishedEntryIsMadeAgain) {
   const auto fail = [](const std::string&, const std::string& product) {
