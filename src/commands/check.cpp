@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "commands/check_tree.h"
 #include "commands/command.h"
+#include "commands/kept_state.h"
 #include "commands/operator.h"
 #include "commands/why.h"
 #include "oracle/python_reference.h"
@@ -43,6 +44,15 @@ void read_shard(const std::string& text, CheckOptions& options) {
     throw BadInput(tr("--shard takes I/N with I from 1 to N, such as 1/4, not '{}'",
                       "--shard 须写作 I/N，其中 I 为 1 到 N，例如 1/4，而不是“{}”", text));
   }
+}
+
+/// Tells apart the uploads of one commit's checks.
+std::string sarif_category(const Request& request) {
+  std::string category = "tilewright/" + relative_path(request.text("DIR").value_or("."), ".");
+  for (const char* flag : {"--op", "--soc", "--dtype", "--shard"}) {
+    for (const std::string& value : request.all(flag)) category += '/' + value;
+  }
+  return category;
 }
 
 std::unique_ptr<Result> check_alone(const Request& request) {
@@ -95,9 +105,11 @@ std::unique_ptr<OperatorResult> check_operator(const Request& request, const Che
     options.reference = python_reference(*file, result->runner->signature());
     options.reference_file = *file;
   }
+  result->runner->forget_cases();
   result->runner->follow_coverage();
   result->found = tilewright::check(*result->runner, settings, options);
   result->found.report.coverage = result->runner->take_coverage();
+  note_kept_state(request, *result->runner, result->found);
   job.baseline.set_aside(result->found, folder);
   result->histories = add_histories(*result->runner, result->found);
   result->found.report.failure = result->failure();
@@ -111,7 +123,8 @@ void write_reports(const Request& request, std::span<const CheckReport> reports,
   const auto add = [&](const char* flag, const auto& contents) {
     if (const auto path = request.text(flag)) files.push_back({*path, {contents()}});
   };
-  add("--sarif", [&] { return check_sarif(reports, request.data_language()); });
+  add("--sarif",
+      [&] { return check_sarif(reports, request.data_language(), sarif_category(request)); });
   add("--junit", [&] { return check_junit(reports, request.data_language()); });
   add("--lcov", [&] { return coverage_lcov(reports); });
   add("--html", html);
