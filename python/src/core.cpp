@@ -140,9 +140,10 @@ NB_MODULE(_core, module) {
     return Reply(command, {flags});
   });
 
-  nb::class_<Session>(module, "Session")
+  nb::class_<Session>(module, "Session", nb::is_weak_referenceable())
       .def(nb::init<const Flags&>(), unlocked)
       .def("signature", &Session::signature_json)
+      .def("after_fork", &Session::after_fork)
       .def("execute", &execute, nb::arg("command"), nb::arg("flags"), nb::arg("inputs").none(),
            nb::arg("reference").none())
       .def("html", &Session::html, nb::arg("reply"), nb::arg("finding").none(), unlocked);

@@ -77,14 +77,16 @@ std::string Session::signature_json() const {
 }
 
 Reply Session::execute(const std::string& command, commands::Request request) {
-  const std::lock_guard lock(turn_);
+  const auto turn = turn_;
+  const std::lock_guard lock(*turn);
   request.flags["DIR"] = {runner_->options().dir};
   request.runner = runner_;
   return {command, request};
 }
 
 std::string Session::html(const Reply& reply, std::optional<size_t> finding) {
-  const std::lock_guard lock(turn_);
+  const auto turn = turn_;
+  const std::lock_guard lock(*turn);
   return reply.of_operator().html_fragment(finding, reply.language());
 }
 

@@ -45,13 +45,16 @@ class Session {
   [[nodiscard]] const Signature& signature() const;
   [[nodiscard]] std::string signature_json() const;
 
+  /// In the child of a `fork`, where the thread whose turn it was no longer exists.
+  void after_fork() { turn_ = std::make_shared<std::recursive_mutex>(); }
+
   Reply execute(const std::string& command, commands::Request request);
   std::string html(const Reply& reply, std::optional<size_t> finding);
 
  private:
   std::shared_ptr<Runner> runner_;
   /// Recursive, because a reference may call the operator.
-  std::recursive_mutex turn_;
+  std::shared_ptr<std::recursive_mutex> turn_ = std::make_shared<std::recursive_mutex>();
 };
 
 }  // namespace tilewright::python

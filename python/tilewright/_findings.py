@@ -51,11 +51,15 @@ class Finding:
         return self._draw()
 
 
+def _draw(session: _core.Session, reply: _core.Reply, index: int) -> str:
+    return session.html(reply, index)
+
+
 def findings_of(session: _core.Session, reply: _core.Reply) -> list[Finding]:
     findings = []
     for index, values in enumerate(json.loads(reply.json()).get("findings", [])):
         values["_text"] = reply.finding_text(index).rstrip()
-        values["_draw"] = partial(session.html, reply, index)
+        values["_draw"] = partial(_draw, session, reply, index)
         findings.append(Finding(*(values[f.name] for f in fields(Finding))))
     return findings
 
@@ -110,6 +114,9 @@ class Fault(Error):
     def __init__(self, findings: list[Finding]) -> None:
         super().__init__("\n\n".join(map(str, findings)))
         self.findings = findings
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.findings,), vars(self)
 
 
 class FindingWarning(UserWarning):

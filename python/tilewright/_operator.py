@@ -6,12 +6,14 @@ import json
 import os
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from . import _core
 from ._errors import BadInput, tr
 from ._findings import CheckResult, Fault, FindingWarning, findings_of
 from ._flags import Flags, flags_of, merged
+from ._processes import sessions
 from ._reference import BadReference, Caller
 from ._results import Explanation, History, Profile
 from ._tensors import Given, encode, is_torch, to_numpy, to_torch
@@ -23,8 +25,9 @@ _ANY_COMMAND = "build"
 class Operator:
     """Made by `load`. Its code runs in worker processes, so a crash there cannot end Python."""
 
-    def __init__(self, session: _core.Session, settings: dict[str, Any]) -> None:
+    def __init__(self, session: _core.Session, settings: dict[str, Any], dir: str = "") -> None:
         self._session = session
+        self._dir = dir
         self._settings = settings
         self._signature = json.loads(session.signature())
         self.name: str = self._signature["name"]
@@ -36,11 +39,18 @@ class Operator:
         arguments = ", ".join(self.inputs + [f"{name}=..." for name in self.attributes])
         return f"<operator {self.name}({arguments}) -> {', '.join(self.outputs)}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Unpickling loads the operator again."""
+        return partial(load, self._dir, **self._settings), ()
+
+    def __copy__(self) -> Operator:
+        return self.using()
+
     def using(self, **settings: Any) -> Operator:
         """The same operator under further settings, such as another chip or an output's shape."""
         _refuse_build_settings(settings)
         flags_of(_ANY_COMMAND, settings)
-        return Operator(self._session, merged(self._settings, settings))
+        return Operator(self._session, merged(self._settings, settings), self._dir)
 
     def __call__(self, /, *inputs: Any, **named: Any) -> Any:
         """Runs it once, checked. Inputs go by position or name, and attributes by name.
@@ -193,4 +203,6 @@ def _bridge(reference: Callable[..., Any]) -> Callable[[str, list[Any]], list[Gi
 def load(dir: str | os.PathLike[str], /, **settings: Any) -> Operator:
     """Builds the operator in `dir`. The settings are keys of tilewright.toml, and override it."""
     flags = {**flags_of(_ANY_COMMAND, settings), "DIR": [os.path.abspath(dir)]}
-    return Operator(_core.Session(flags), settings)
+    session = _core.Session(flags)
+    sessions.add(session)
+    return Operator(session, settings, os.path.abspath(dir))
