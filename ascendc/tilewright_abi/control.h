@@ -111,7 +111,7 @@ TILEWRIGHT_EXPORT void tw_gm_set(void* address, tilewright::DType type, uint64_t
                                  TW_SITE site);
 /// DataCacheCleanAndInvalid of the line at `address`, or of the whole cache if that is null.
 TILEWRIGHT_EXPORT void tw_flush_cache(const void* address, TW_SITE site);
-/// A raw pointer to `view`, for GetPhyAddr. Observers stop following junk in this core.
+/// A raw pointer to `view`, for GetPhyAddr.
 TILEWRIGHT_EXPORT uint8_t* tw_ub_pointer(TW_ABI::View view, TW_SITE site);
 /// The view that a pointer from tw_ub_pointer lies in, up to the end of its buffer.
 TILEWRIGHT_EXPORT TW_ABI::View tw_ub_view(const void* pointer);

@@ -1,19 +1,40 @@
-// What the kernel's pointer to a dynamic input or output leads to.
+// What the kernel's pointer to a dynamic input or output leads to. It is the device's layout, since
+// many kernels read it by hand. All of it is 64-bit words:
+//
+//   the distance in bytes from the start to the addresses
+//   for each tensor: its rank in the low half, then its dimensions, or kNoDims if it has none
+//   for each tensor: its address
+//
+// The high half beside a rank is the tensor's index, but beside the first it is their number.
 #pragma once
 
 #include <cstdint>
 
 namespace tilewright::abi {
 
+constexpr uint64_t kNoDims = 0xFFFF'FFFF;
+
 struct ListedTensor {
   uint8_t* data;
   uint64_t rank;
-  const int64_t* dims;
+  const uint64_t* dims;
 };
 
-struct TensorList {
-  uint64_t size;
-  const ListedTensor* tensors;
-};
+inline uint32_t size_of_list(const uint64_t* list) {
+  return list == nullptr || list[0] <= 8 ? 0 : static_cast<uint32_t>(list[1] >> 32);
+}
+
+inline uint8_t* address_in_list(const uint64_t* list, uint32_t index) {
+  return reinterpret_cast<uint8_t*>(list[list[0] / 8 + index]);
+}
+
+inline ListedTensor tensor_in_list(const uint64_t* list, uint32_t index) {
+  const uint64_t* entry = list + 1;
+  for (uint32_t i = 0; i < index; ++i) {
+    const auto rank = static_cast<uint32_t>(*entry);
+    entry += rank == 0 ? 2 : 1 + rank;
+  }
+  return {address_in_list(list, index), static_cast<uint32_t>(*entry), entry + 1};
+}
 
 }  // namespace tilewright::abi

@@ -75,9 +75,7 @@ class TensorDesc {
   void SetShapeAddr(uint64_t* shape) { shape_ = shape; }
   uint64_t GetDim() const { return static_cast<uint64_t>(tensor_.rank); }
   uint64_t GetIndex() const { return index_; }
-  uint64_t GetShape(uint32_t axis) const {
-    return axis < tensor_.rank ? static_cast<uint64_t>(tensor_.dims[axis]) : 0;
-  }
+  uint64_t GetShape(uint32_t axis) const { return axis < tensor_.rank ? tensor_.dims[axis] : 0; }
   T* GetDataPtr() const { return reinterpret_cast<T*>(tensor_.data); }
 
   GlobalTensor<T> GetDataObj() const {
@@ -103,19 +101,19 @@ class ListTensorDesc {
   ListTensorDesc(void* list, uint32_t /*length*/ = 0, uint32_t /*shapes*/ = 0) { Init(list); }
 
   void Init(void* list, uint32_t /*length*/ = 0, uint32_t /*shapes*/ = 0) {
-    list_ = static_cast<const tilewright::abi::TensorList*>(list);
+    list_ = static_cast<const uint64_t*>(list);
   }
 
-  uint32_t GetSize() const { return list_ != nullptr ? static_cast<uint32_t>(list_->size) : 0; }
+  uint32_t GetSize() const { return tilewright::abi::size_of_list(list_); }
 
   template <class T>
   T* GetDataPtr(uint32_t index, TW_HERE) const {
-    return reinterpret_cast<T*>(at(index, site).data);
+    return reinterpret_cast<T*>(tilewright::abi::address_in_list(list_, checked(index, site)));
   }
 
   template <class T>
   void GetDesc(TensorDesc<T>& desc, uint32_t index, TW_HERE) const {
-    desc.tensor_ = at(index, site);
+    desc.tensor_ = tilewright::abi::tensor_in_list(list_, checked(index, site));
     desc.index_ = index;
     for (uint32_t axis = 0; desc.shape_ != nullptr && axis < desc.GetDim(); ++axis) {
       desc.shape_[axis] = desc.GetShape(axis);
@@ -123,12 +121,12 @@ class ListTensorDesc {
   }
 
  private:
-  const tilewright::abi::ListedTensor& at(uint32_t index, tilewright::Site site) const {
+  uint32_t checked(uint32_t index, tilewright::Site site) const {
     if (index >= GetSize()) tw_list_index_too_large(index, GetSize(), site);
-    return list_->tensors[index];
+    return index;
   }
 
-  const tilewright::abi::TensorList* list_ = nullptr;
+  const uint64_t* list_ = nullptr;
 };
 
 }  // namespace AscendC

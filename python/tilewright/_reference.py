@@ -6,6 +6,7 @@ package may not be installed: so it needs nothing but NumPy.
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import json
 import math
@@ -90,6 +91,8 @@ class Caller:
             self.signature = None
 
     def __call__(self, call: dict[str, Any], buffers: Sequence[Any]) -> list[Array | None]:
+        import numpy as np
+
         arrays = (decode(t["dtype"], t["shape"], data) for t, data in zip(call["tensors"], buffers))
         inputs: list[Any] = []
         for parameter in call["inputs"]:
@@ -103,9 +106,13 @@ class Caller:
             if self._takes(name)
         }
         try:
-            result = self.function(*inputs, **attributes)
-        except TypeError:
-            self._require_fit(call, inputs, attributes)
+            with np.errstate(all="ignore") if call["may_decline"] else contextlib.nullcontext():
+                result = self.function(*inputs, **attributes)
+        except Exception as error:
+            if isinstance(error, TypeError):
+                self._require_fit(call, inputs, attributes)
+            if call["may_decline"]:  # The values may be outside its domain.
+                return []
             raise
         return self._outputs(call["outputs"], result)
 

@@ -19,10 +19,10 @@ namespace tilewright {
 enum class Values : uint8_t {
   Usual,    ///< From 0.5 to 2.
   Signed,   ///< From -2 to 2.
-  Wide,     ///< Of either sign, with magnitudes from 1/256 to 64.
-  Zeros,    ///< As Signed, but one in four is 0.
-  Rows,     ///< As Signed, with each row scaled by a power of two from 1/64 to 64.
-  Special,  ///< As Signed, but a few are NaN or infinite.
+  Wide,     ///< Of either sign, with magnitudes from 1/256 to 128.
+  Zeros,    ///< As Signed, but many are 0.
+  Rows,     ///< Each row has its own scale, from 1/128 to 128, and some are all negative.
+  Special,  ///< As Usual, but a few are NaN or infinite.
 };
 
 /// One tensor of a call. An absent optional parameter has none, and a dynamic one may have several.
@@ -87,6 +87,8 @@ struct Case {
   int64_t room = 0;
   int64_t inferred_elements = 0;  ///< About what InferShape will give the largest output, if known.
   bool check = true;
+  /// Also makes the checks on values, which may run the kernel again. It takes Depth::Data.
+  bool check_values = false;
   bool print = false;             ///< Passes the operator's own printing to standard error.
   std::optional<int> print_core;  ///< The only core that prints.
   bool keep_inputs = false;
@@ -105,10 +107,10 @@ struct Case {
   std::shared_ptr<ProgramCall> program;  ///< Set to run the main of a host program.
 
   TILEWRIGHT_FIELDS(platform, combination, inputs, outputs, attributes, values, depth, threads,
-                    work_limit, data_limit, room, inferred_elements, check, print, keep_inputs,
-                    keep_outputs, keep_tiling_fields, keep_trace, keep_timing, keep_timeline,
-                    keep_host_trace, makes_up_values, print_core, keep_summaries, follow, debug,
-                    program)
+                    work_limit, data_limit, room, inferred_elements, check, check_values, print,
+                    keep_inputs, keep_outputs, keep_tiling_fields, keep_trace, keep_timing,
+                    keep_timeline, keep_host_trace, makes_up_values, print_core, keep_summaries,
+                    follow, debug, program)
 };
 
 }  // namespace tilewright

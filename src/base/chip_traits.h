@@ -70,6 +70,10 @@ inline constexpr ByArch<bool> kGatherMaskCountsAllRepeats {false, true,  false, 
 inline constexpr ByArch<bool> kSortsRegionProposals       {false, true,  false, false, false};
 inline constexpr ByArch<bool> kTransposeUsesTemporary     {false, false, false, true,  false};
 
+/// Host code can read any tensor. This is not documented, but operators that do so are recorded as
+/// passing.
+inline constexpr ByArch<bool> kSharesMemoryWithHost       {false, false, true,  false, false};
+
 // Which calls write to the fixed scratch area.
 inline constexpr ByArch<bool> kSelectUsesScratch          {false, true,  false, true,  false};
 inline constexpr ByArch<bool> kBrcbUsesScratch            {false, true,  false, false, false};

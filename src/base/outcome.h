@@ -108,6 +108,7 @@ struct Outcome {
   std::vector<Finding> findings;             ///< The first and gravest for each rule and line.
   WorkerFate worker = WorkerFate::Survived;  ///< Set by the pool.
 
+  bool non_finite = false;  ///< An output holds a NaN or an infinity. Only under Case::check.
   double kernel_seconds = 0;
   int64_t instructions = 0;  ///< The unit of work: calls, and each further row of a call.
   int64_t most_copies = 0;   ///< On one core, to and from GM.
@@ -119,8 +120,9 @@ struct Outcome {
   std::vector<History> histories;
   std::shared_ptr<ProgramOutcome> program;
 
-  TILEWRIGHT_FIELDS(status, reason, tensors, tiling, findings, kernel_seconds, instructions,
-                    most_copies, fewest_copies, host, trace, timing, lines, histories, program)
+  TILEWRIGHT_FIELDS(status, reason, tensors, tiling, findings, non_finite, kernel_seconds,
+                    instructions, most_copies, fewest_copies, host, trace, timing, lines, histories,
+                    program)
 };
 
 }  // namespace tilewright

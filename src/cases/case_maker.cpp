@@ -390,7 +390,7 @@ Case CaseMaker::make(const Platform& platform, int combination, std::span<const 
   };
   Case one{platform, combination, arguments(inputs_, signature_.inputs),
            arguments(outputs_, signature_.outputs)};
-
+  one.values = settings_.values.value_or(Values::Usual);
   for (const std::vector<Choice>& choices : attributes_) {
     const Choice& choice = choices[attribute_set % choices.size()];
     attribute_set /= choices.size();

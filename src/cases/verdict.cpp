@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/seeded_values.h"
 #include "base/text.h"
 #include "cases/attribute.h"
 #include "cases/type_combinations.h"
@@ -35,6 +36,8 @@ class CommandLine {
     add_attributes();
     add_values();
 
+    if (case_.values != Values::Usual || settings_.values)
+      add("--values", "", name_of(case_.values));
     repeat("--input");
     repeat("--rtol");
     repeat("--atol");

@@ -73,6 +73,7 @@ class Run {
 
     case_.threads = static_cast<int>(threads_);
     case_.check = !request_.has("--no-check");
+    case_.check_values = true;
     case_.depth = request_.has("--no-data") ? Depth::Addresses : Depth::Data;
     case_.makes_up_values = request_.has("--no-data");
     case_.print = !request_.has("--debug");
@@ -135,8 +136,10 @@ class Run {
   void verify(const Expectation& expectation) {
     const int index = static_cast<int>(case_.inputs.size()) + expectation.file.output;
     const TensorOutcome& output = outcome_.tensors.at(index);
-    const Comparison comparison = compare(output.tensor, expectation.tensor,
-                                          tolerance_of(output.tensor.dtype, maker_.settings()));
+    const Comparison comparison =
+        compare(output.tensor, expectation.tensor,
+                tolerance_for(output.tensor.dtype, expectation.tensor, maker_.settings()));
+    drop_expected_non_finite(findings_, output, expectation.tensor);
     if (comparison.wrong == 0) {
       result_->matches.push_back(tr("{} matches {}: largest error {:.2g} (tolerance: {})",
                                     "{} 与 {} 一致：最大误差 {:.2g}（容差：{}）", output.name,

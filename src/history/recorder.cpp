@@ -71,7 +71,7 @@ class Recorder::CoreRecorder final : public machine::CoreObserver {
     scalars_.add_read(unfinished_.back());
   }
 
-  void expose() override { finish_call(); }
+  void expose(abi::BufferId /*buffer*/, Site /*site*/) override { finish_call(); }
   void pause() override { finish_call(); }
 
   void end() override {
@@ -202,9 +202,9 @@ std::unique_ptr<machine::CoreObserver> Recorder::watch_core() {
   return std::make_unique<CoreRecorder>(*this);
 }
 
-std::vector<History> Recorder::histories(const machine::Launch& launch) const {
-  std::vector<History> histories;
-  if (overflowed_) return histories;
+std::vector<Area> Recorder::elements(const machine::Launch& launch) const {
+  std::vector<Area> areas;
+  if (overflowed_) return areas;
   for (const auto& [index, element] : targets_) {
     const machine::Region& region = launch.regions[index];
     const int bits = bits_of(region.dtype);
@@ -215,8 +215,14 @@ std::vector<History> Recorder::histories(const machine::Launch& launch) const {
                     [&](int64_t from, int64_t to, const std::shared_ptr<Write>* by) {
                       if (by != nullptr) area.writers.push_back({from, to, *by});
                     });
-    histories.push_back(follow(launch, area));
+    areas.push_back(std::move(area));
   }
+  return areas;
+}
+
+std::vector<History> Recorder::histories(const machine::Launch& launch) const {
+  std::vector<History> histories;
+  for (const Area& element : elements(launch)) histories.push_back(follow(launch, element));
   return histories;
 }
 

@@ -29,6 +29,8 @@ class Recorder final : public machine::Observer {
 
   /// One for each target, after a launch that ran to its end. None if the record grew too large.
   [[nodiscard]] std::vector<History> histories(const machine::Launch& launch) const;
+  /// The same, as the ends of the graph. They must not outlast the next `reset`.
+  [[nodiscard]] std::vector<Area> elements(const machine::Launch& launch) const;
 
  private:
   using Writers = machine::IntervalMap<std::shared_ptr<Write>>;

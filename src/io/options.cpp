@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/seeded_values.h"
 #include "base/text.h"
 #include "io/number.h"
 #include "io/setting_values.h"
@@ -355,6 +356,13 @@ constexpr Option kOptions[] = {
      .key = "fill",
      .repeats = true,
      .read = add_fill},
+    {.flag = "--values",
+     .value = "KIND",
+     .commands = kOnOperators,
+     .help = {"The seeded data: usual, signed, wide, zeros, rows or special (check tries each)",
+              "随机数据的类别：usual、signed、wide、zeros、rows 或 special（check 会逐一尝试）"},
+     .key = "values",
+     .read = [](Settings& to, Text text) { to.values = parse_values(text); }},
     {.flag = "--rtol",
      .value = "X",
      .commands = kOnOperators,

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/case.h"
 #include "base/finding.h"
 #include "base/signature.h"
 #include "io/shape.h"
@@ -59,6 +60,7 @@ struct Settings {
   std::map<std::string, std::vector<std::string>> attributes;  ///< Several values are swept.
   std::map<std::string, ValueRange> ranges;
   std::map<std::string, Fill> fills;
+  std::optional<Values> values;
   std::optional<int64_t> max_elements;  ///< In any one tensor that check tries.
   std::vector<Named<std::string>> input_files;
 

@@ -5,6 +5,7 @@
 
 #include "base/chip_traits.h"
 #include "base/rule_table.h"
+#include "machine/coarse.h"
 #include "machine/debugger.h"
 #include "machine/junk.h"
 #include "machine/report.h"
@@ -48,6 +49,7 @@ void Core::prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget
   pipe = nullptr;
   copy_registers = {};
   site_ = {};
+  follows_up_ = launch->coarse_line.has_value();
   in_machine = true;
   budget_ = budget;
   next_check_ = std::min(kCheckInterval, budget);
@@ -137,7 +139,19 @@ uint64_t Core::issue(const Instruction& instruction) {
   }
   for (CoreObserver* observer : observers_) observer->step(step_);
   if (!step_.violations.empty() && step_.runs.empty()) stop_if_unsupported();
-  return data.execute(step_);
+  return follows_up_ ? execute_and_follow_up() : data.execute(step_);
+}
+
+uint64_t Core::execute_and_follow_up() {
+  const uint64_t result = data.execute(step_);
+  const std::optional<Site>& coarse = launch->coarse_line;
+  if (coarse && coarse->line == site_.line && coarse->file == site_.file &&
+      is_coarse(*step_.instruction)) {
+    data.flush();
+    coarsen(step_, data.ub());
+  }
+  for (CoreObserver* observer : observers_) observer->executed();
+  return result;
 }
 
 /// What follows a call that cannot be computed would only be its echo.
@@ -176,6 +190,7 @@ void Core::set(int region, int64_t offset, abi::BufferId buffer, DType type, uin
   for (CoreObserver* observer : observers_) observer->scalar(access);
   if (std::byte* at = data.writable(region, offset, size)) {
     copy_element(at, &value, size);
+    for (size_t i = 0; follows_up_ && i < observers_.size(); ++i) observers_[i]->executed();
   } else if (region < 0 || offset < 0 || offset + size > launch->regions[region].allocated) {
     out_of_bounds(region, offset, size, site);
   }
@@ -214,7 +229,8 @@ uint8_t* Core::expose(abi::View view) {
   allocator.check_overflow();
   data.expose();
   counters.read_data = true;
-  for (CoreObserver* observer : observers_) observer->expose();
+  follows_up_ = true;
+  for (CoreObserver* observer : observers_) observer->expose(valid(view.buffer), site_);
   return reinterpret_cast<uint8_t*>(data.ub() + view.offset);
 }
 

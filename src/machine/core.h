@@ -126,6 +126,7 @@ class Core final : public CoreView {
   static void main(void* self);
   void attach_observers();
   void check_progress();
+  [[gnu::cold]] uint64_t execute_and_follow_up();
   void stop_if_unsupported();
   void note_store(int64_t work);
   void note_load(int region);
@@ -138,7 +139,8 @@ class Core final : public CoreView {
   std::vector<std::pair<Observer*, std::unique_ptr<CoreObserver>>> known_observers_;
   std::vector<CoreObserver*> observers_;
   Step step_;
-  Site site_{};  ///< Of the latest instruction.
+  bool follows_up_ = false;  ///< There is work to do after each step.
+  Site site_{};              ///< Of the latest instruction.
 
   int64_t budget_ = 0;
   int64_t next_check_ = 0;

@@ -52,7 +52,8 @@ struct Launch {
   bool addresses_only = false;
   /// Without data, GetValue gives these bits and does not stop the launch.
   std::optional<uint64_t> made_up_value;
-  int64_t data_limit = 0;  ///< Bytes that its regions with data may take. 0 is no limit.
+  int64_t data_limit = 0;           ///< Bytes that its regions with data may take. 0 is no limit.
+  std::optional<Site> coarse_line;  ///< Its Reciprocal or Rsqrt is coarse, as coarse.h says.
   int threads = 1;
   int attempt = 0;                 ///< How many times it has started over.
   std::optional<DebugStop> debug;  ///< Set under gdb.

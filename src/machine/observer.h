@@ -49,7 +49,9 @@ class CoreObserver {
   virtual void scalar(const ScalarAccess& /*access*/) {}
   virtual void sync(const Sync& /*sync*/) {}
   /// The kernel took a raw pointer into UB.
-  virtual void expose() {}
+  virtual void expose(abi::BufferId /*buffer*/, Site /*site*/) {}
+  /// From then on: the latest step or SetValue has run, and the kernel has not yet gone on.
+  virtual void executed() {}
   /// Other cores may run before this one goes on.
   virtual void pause() {}
   virtual void end() {}

@@ -50,25 +50,33 @@ double terms_of(const Case& one, const Tensor& output) {
   return static_cast<double>(largest_tensor(one)) / elements;
 }
 
+/// Whether an integer output may tell which of several floats is the largest, or the like. A
+/// narrower one holds quantised values.
+bool may_be_choice(const Case& one, const Tensor& output) {
+  if (is_floating(output.dtype)) return false;
+  if (output.dtype == DType::Bool) return true;
+  return size_of(output.dtype) > 2 && scale_of(output) <= static_cast<double>(largest_tensor(one));
+}
+
+bool is_finite(const Tensor& tensor) {
+  for (int64_t index = element_count(tensor.shape); index-- > 0;) {
+    if (!std::isfinite(value_at(tensor, index))) return false;
+  }
+  return true;
+}
+
 /// Another tiling sums in another order. The error grows with the terms, and cancellation makes it
 /// follow the largest element rather than each one's own size. Absent if a sum overflowed.
 std::optional<Tolerance> tolerance_across(const Case& one, const Outcome& outcome,
                                           const Tensor& output, const Tensor& other) {
   const double terms = terms_of(one, output);
   const double share = rounding_of(outcome) * std::max(1.0, std::sqrt(terms) / 8);
-  if (!is_floating(output.dtype)) {
-    const bool quantised = share > 0 && output.dtype != DType::Bool && size_of(output.dtype) == 1;
-    return Tolerance{0, quantised ? 1.0 : 0.0};
-  }
-  double scale = 0;
-  for (const Tensor* tensor : {&output, &other}) {
-    for (size_t at = 0; at < tensor->data.size(); at += size_of(tensor->dtype)) {
-      const double value = std::abs(load_element(tensor->dtype, &tensor->data[at]));
-      if (std::isfinite(value)) scale = std::max(scale, value);
-      if (!std::isfinite(value) && terms > 1) return std::nullopt;
-    }
-  }
-  return Tolerance{share, share * scale};
+  if (share == 0 || may_be_choice(one, output)) return Tolerance{};
+  if (size_of(output.dtype) == 1) return Tolerance{0, 1};
+  if (!is_floating(output.dtype) && terms <= 1) return Tolerance{};
+  if (terms > 1 && !(is_finite(output) && is_finite(other))) return std::nullopt;
+  const double least = is_floating(output.dtype) ? 0 : 1;
+  return Tolerance{share, std::max(least, share * std::max(scale_of(output), scale_of(other)))};
 }
 
 std::optional<Finding> difference(const Settings& settings, const Case& one, const Outcome& real,
@@ -85,7 +93,7 @@ std::optional<Finding> difference(const Settings& settings, const Case& one, con
     if (comparison.wrong == 0) continue;
     Finding finding = wrong_result(Rule::ChangesWithTiling, real, static_cast<int>(i), comparison,
                                    describe(platform, one.platform));
-    if (!is_floating(output.dtype) && terms_of(one, output) > 1 && rounding_of(real) > 0) {
+    if (may_be_choice(one, output) && terms_of(one, output) > 1 && rounding_of(real) > 0) {
       finding.severity = Severity::Warning;
       finding.own_hint = phrase<PhraseId::IndexMayBeTied>();
     }
@@ -107,7 +115,7 @@ void compare_platforms(Executor& executor, const Settings& settings, std::span<c
       Case& offer = offers.emplace_back(cases[i]);
       offer.platform = platform;
       offer.depth = Depth::Tiling;
-      offer.keep_inputs = offer.keep_trace = false;
+      offer.keep_inputs = offer.keep_trace = offer.check_values = false;
       origins.push_back(i);
     }
   }

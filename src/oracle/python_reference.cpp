@@ -151,7 +151,8 @@ std::string describe_call(const Signature& signature, const Case& one,
   Json call = {{"inputs", parameters_json(signature.inputs, one.inputs)},
                {"outputs", parameters_json(signature.outputs, one.outputs)},
                {"tensors", Json::array()},
-               {"attributes", Json::object()}};
+               {"attributes", Json::object()},
+               {"may_decline", one.values != Values::Usual}};
   for (const Tensor& tensor : inputs) {
     call["tensors"].push_back({{"dtype", name_of(tensor.dtype)}, {"shape", tensor.shape}});
   }

@@ -13,9 +13,12 @@ namespace tilewright {
 
 /// Maps a case and its input tensors, in the order of Case::inputs, to the expected outputs, in the
 /// order of Case::outputs. They may have any type. One of DType::None is not compared.
+/// Unless Case::values is Usual, the inputs may be outside its domain, and it may then give none.
 using Reference = std::function<std::vector<Tensor>(const Case&, std::span<const Tensor> inputs)>;
 
-/// Adds a finding to a clean outcome, which kept its inputs and outputs, if it differs.
+/// Adds a finding to a clean outcome, which kept its inputs and outputs, if it differs. Elements
+/// count only where the reference is finite and well conditioned; a difference at NaN or infinity
+/// is a warning.
 void compare_with_reference(const Reference& reference, const Settings& settings, const Case& one,
                             Outcome& outcome);
 

@@ -192,17 +192,17 @@ void AddressRules::report_misaligned(const Step& step, int index) {
          buffer);
 }
 
+/// The junk check follows the bytes that are overwritten, in the order of the program. That leaves
+/// a queue's buffer, which another pipe may be copying at that moment.
 void AddressRules::check_scratch(const Step& step) {
   const Site site = step.instruction->site;
   const int64_t begin = core_->launch->soc.ub_scratch;
   const auto& buffers = core_->buffers;
   const auto owner = std::find_if(buffers.begin() + 1, buffers.end(), [&](const Buffer& buffer) {
-    return !buffer.released && !buffer.stack && buffer.offset + buffer.bytes > begin &&
+    return !buffer.released && buffer.queue != 0 && buffer.offset + buffer.bytes > begin &&
            buffer.offset < begin + step.scratch_bytes;
   });
-  // The guide names the high-level calls, which have a temporary, without saying on which paths.
-  const bool high_level = std::ranges::count(step.runs, Flow::Junk, &Run::flow) > 0;
-  const Severity severity = high_level ? Severity::Warning : Severity::Error;
+  const Severity severity = Severity::Warning;
   if (owner == buffers.end() || !core_->wants(Rule::ScratchAreaOwned, severity, site)) return;
   relate(report<Rule::ScratchAreaOwned>(*core_, severity, site, step.name, begin, *owner,
                                         machine::list_buffers(buffers)),

@@ -23,7 +23,8 @@ class CoreChecks final : public machine::CoreObserver {
     each([&](auto& check) { check.scalar(access); });
   }
   void sync(const Sync& sync) override { pipes_.sync(sync); }
-  void expose() override { junk_.expose(); }
+  void expose(abi::BufferId buffer, Site site) override { junk_.expose(buffer, site); }
+  void executed() override { junk_.executed(); }
   void pause() override { cores_.publish_all(); }
   void end() override {
     addresses_.end();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "base/round_up.h"
 #include "machine/junk.h"
 #include "machine/unified_buffer.h"
 #include "sanitize/findings.h"
@@ -22,7 +23,7 @@ bool is_filler(const Taint& taint) {
 void JunkFlow::begin(CoreView& core) {
   core_ = &core;
   ub_.clear();
-  blind_ = false;
+  raw_.begin(core);
   scalar_taint_ = {};
 }
 
@@ -46,7 +47,30 @@ inline bool JunkFlow::surely_clean(const Bits& bits) {
 
 void JunkFlow::find(const Bits& bits) {
   if (bits.region != kUb) return find_in_gm(bits);
-  if (!blind_) find_in_ub(bits);
+  const size_t first = found_.size();
+  find_in_ub(bits);
+  if (raw_.are_possible()) drop_overwritten(bits, first);
+}
+
+void JunkFlow::drop_overwritten(const Bits& bits, size_t first) {
+  const std::vector<Span> spans(found_.begin() + static_cast<int64_t>(first), found_.end());
+  found_.resize(first);
+  for (const Span& span : spans) {
+    const int64_t begin = span.begin / 8;
+    const int64_t end = (span.end + 7) / 8;
+    if (span.taint.cause == Cause::PastBuffer || raw_.is_intact(bits.buffer, begin, end)) {
+      found_.push_back(span);
+      continue;
+    }
+    // Whole words that are as fresh memory holds them were surely not written.
+    const std::byte* held = core_->peek(kUb, begin, end - begin);
+    if (held == nullptr) continue;
+    machine::each_junk_span(
+        held - begin, round_up(begin, int64_t{4}), end / 4 * 4, 4, [&](int64_t from, int64_t to) {
+          found_.push_back(
+              {std::max(from * 8, span.begin), std::min(to * 8, span.end), span.taint});
+        });
+  }
 }
 
 void JunkFlow::find_in_ub(const Bits& bits) {
@@ -117,12 +141,13 @@ void JunkFlow::derive_lanes(const Step& step, const Run& run, int source) {
       is_choice && !found_.empty() ? core_->peek(kUb, mask.offset, mask.bytes) : nullptr;
   // Without the mask's data, junk in a source is given the benefit of the doubt.
   if (is_choice && choices == nullptr) return;
-  // Junk fills only part of a lane where a comparison's bits are copied, or combined as integers.
-  const bool keeps_bits = run.flow == Flow::Lanes && piece.lane_bits == run.dst.lane_bits &&
-                          (piece.lane_bits <= 8 || !is_floating(step.operand(piece).type));
   for (const Span& span : found_) {
-    if (keeps_bits) {
-      results_.push_back({dst + span.begin - from.begin, dst + span.end - from.begin, span.taint});
+    if (run.flow == Flow::Lanes) {
+      ranges_.clear();
+      spread_junk(step, run, source, {span.begin - from.begin, span.end - from.begin}, ranges_);
+      for (const auto& [begin, end] : ranges_) {
+        results_.push_back({dst + begin, dst + end, span.taint});
+      }
       continue;
     }
     const int64_t first = (span.begin - from.begin) / piece.lane_bits;
@@ -136,6 +161,35 @@ void JunkFlow::derive_lanes(const Step& step, const Run& run, int source) {
   }
 }
 
+/// A clean 0 decides a bit of And, and a clean 1 a bit of Or.
+void JunkFlow::derive_masked(const Step& step, const Run& run) {
+  const int64_t dst = bits_of(step, run, run.dst).begin;
+  found_.clear();
+  find(bits_of(step, run, run.sources[0]));
+  const size_t in_first = found_.size();
+  find(bits_of(step, run, run.sources[1]));
+  const auto within_piece = [&](size_t index) {
+    const int64_t start = run.sources[index < in_first ? 0 : 1].offset * 8;
+    return BitRange(found_[index].begin - start, found_[index].end - start);
+  };
+  for (size_t index = 0; index < found_.size(); ++index) {
+    const BitRange junk = within_piece(index);
+    const Piece& other = run.sources[index < in_first ? 1 : 0];
+    ranges_.clear();
+    // Without the other's data, junk is given the benefit of the doubt.
+    if (const std::byte* bytes = core_->peek(kUb, other.offset, other.bytes)) {
+      mask_junk(step, run, junk, bytes, ranges_);
+    }
+    for (size_t second = in_first; index < in_first && second < found_.size(); ++second) {
+      const BitRange both = within_piece(second);
+      ranges_.emplace_back(std::max(junk.first, both.first), std::min(junk.second, both.second));
+    }
+    for (const auto& [begin, end] : ranges_) {
+      if (begin < end) results_.push_back({dst + begin, dst + end, found_[index].taint});
+    }
+  }
+}
+
 void JunkFlow::derive_whole(const Step& step, const Run& run) {
   found_.clear();
   for (const Piece& source : run.reads()) find(bits_of(step, run, source));
@@ -144,8 +198,8 @@ void JunkFlow::derive_whole(const Step& step, const Run& run) {
   }
   if (found_.empty()) return;
   // Doubtful filler must not hide what is certainly junk.
-  const auto grave = std::ranges::find_if(
-      found_, [](const Span& span) { return span.taint.cause != Cause::AskedFiller; });
+  const auto grave =
+      std::ranges::find_if(found_, [](const Span& span) { return !span.taint.is_doubtful(); });
   results_.back().taint = (grave == found_.end() ? found_.front() : *grave).taint;
 }
 
@@ -174,6 +228,7 @@ void JunkFlow::derive(const Step& step, const Run& run) {
           came_from_junk(instruction.scalar, step.operand(run.dst).type)) {
         whole = scalar_taint_;
       }
+      if (run.source_count == 2 && masks_bits(step)) return derive_masked(step, run);
       for (int source = 0; source < run.source_count; ++source) derive_lanes(step, run, source);
   }
 }
@@ -199,6 +254,9 @@ void JunkFlow::accumulate(const Step& step, const Run& run) {
 [[gnu::always_inline]] inline void JunkFlow::apply(int region, const Span& span,
                                                    const Accessor& writer) {
   if (region == kUb) {
+    if (!span.taint.clean() && raw_.are_possible()) {
+      raw_.expect_junk(span.begin / 8, (span.end + 7) / 8);
+    }
     const Taint* held = ub_.covering(span.begin, span.end);
     if (held != nullptr && *held == span.taint) return;
     // A call that reaches this far ends the launch, and may have millions of runs.
@@ -219,7 +277,19 @@ void JunkFlow::accumulate(const Step& step, const Run& run) {
   state.has_junk = true;
 }
 
+/// The call writes there before it reads its operands.
+void JunkFlow::spoil_scratch(const Step& step) {
+  const int64_t begin = core_->launch->soc.ub_scratch * 8;
+  const int64_t end = begin + step.scratch_bytes * 8;
+  if (ub_.next_occupied(begin) >= end) return;
+  // The guide names the high-level calls, which have a temporary, without saying on which paths.
+  const bool high_level = std::ranges::count(step.runs, Flow::Junk, &Run::flow) > 0;
+  const Cause cause = high_level ? Cause::MaybeScratch : Cause::Scratch;
+  apply(kUb, {begin, end, {cause, kUb, step.instruction->site}}, {});
+}
+
 void JunkFlow::step(const Step& step) {
+  if (step.scratch_bytes != 0) spoil_scratch(step);
   const Accessor writer{core_->index, core_->epoch, step.instruction->site};
   const int region = step.pipe == Pipe::Store ? step.region : kUb;
   const bool plain = scalar_taint_.clean() && step.atomic == abi::Atomic::None && !step.reads_first;
@@ -265,6 +335,11 @@ void JunkFlow::scalar(const ScalarAccess& access) {
   for (const Span& span : found_) {
     scalar_taint_ = span.taint;
     scalar_junk_ = access.value;
+    if (span.taint.cause == Cause::Scratch || span.taint.cause == Cause::MaybeScratch) {
+      relate(report<Rule::ScratchValueUsed>(*core_, span.taint.severity(), span.taint.site,
+                                            core_->index, core_->launch->soc.ub_scratch),
+             access.site, PhraseId::OtherAccess);
+    }
     if (span.taint.cause != Cause::Raced) continue;
     relate(report<Rule::RacedValueUsed>(*core_, Severity::Error, span.taint.site, core_->index,
                                         core_->launch->regions[span.taint.region].name),

@@ -6,7 +6,9 @@
 
 #include "sanitize/core_races.h"
 #include "sanitize/gm_shadow.h"
+#include "sanitize/junk_bits.h"
 #include "sanitize/names.h"
+#include "sanitize/raw_writes.h"
 #include "sanitize/taint.h"
 
 namespace tilewright::sanitize {
@@ -19,8 +21,8 @@ class JunkFlow {
   void begin(CoreView& core);
   void step(const Step& step);
   void scalar(const ScalarAccess& access);
-  /// With raw pointers into UB about, nothing in it can be called junk.
-  void expose() { blind_ = true; }
+  void expose(abi::BufferId buffer, Site site) { raw_.expose(buffer, site); }
+  void executed() { raw_.settle(); }
 
  private:
   struct Span {
@@ -44,13 +46,17 @@ class JunkFlow {
   void find(const Bits& bits);
   void find_in_ub(const Bits& bits);
   void find_in_gm(const Bits& bits);
+  /// Takes what a raw pointer has overwritten out of `found_`, from `first` on.
+  [[gnu::cold]] void drop_overwritten(const Bits& bits, size_t first);
 
   /// These append what a run makes of its destination to `results_`.
   void derive(const Step& step, const Run& run);
   void derive_lanes(const Step& step, const Run& run, int source);
+  void derive_masked(const Step& step, const Run& run);
   void derive_whole(const Step& step, const Run& run);
   void accumulate(const Step& step, const Run& run);
 
+  [[gnu::cold]] void spoil_scratch(const Step& step);
   void apply(int region, const Span& span, const Accessor& writer);
   [[nodiscard]] bool came_from_junk(uint64_t value, DType type) const;
 
@@ -60,7 +66,8 @@ class JunkFlow {
   IntervalMap<Taint, machine::FlatMap> ub_;  ///< What is absent was never written.
   std::vector<Span> found_;
   std::vector<Span> results_;
-  bool blind_ = false;
+  std::vector<BitRange> ranges_;
+  RawWrites raw_;
 
   // A value cannot be followed through the kernel's own C++, but junk is a NaN, and NaNs last.
   Taint scalar_taint_;

@@ -23,9 +23,11 @@ Finding finding_of(const Taint& taint, const Launch& launch, const ElementRange&
     case Cause::Arbitrary:
       return finding<Rule::FromArbitraryBytes>(kError, core, range, where);
     case Cause::AskedFiller:
-      return finding<Rule::FromRowFiller>(Severity::Warning, core, range, where);
     case Cause::Filler:
-      return finding<Rule::FromRowFiller>(kError, core, range, where);
+      return finding<Rule::FromRowFiller>(taint.severity(), core, range, where);
+    case Cause::Scratch:
+    case Cause::MaybeScratch:
+      return finding<Rule::FromScratchArea>(taint.severity(), core, range, launch.soc.ub_scratch);
     case Cause::PastBuffer:
       return finding<Rule::FromPastBuffer>(kError, core, range);
     case Cause::Raced:
@@ -50,7 +52,7 @@ Finding tainted_result(const Taint& taint, const Launch& launch, const ElementRa
     relate(&found, Buffer{.site = taint.other_site});
   } else if (taint.cause == Cause::Raced) {
     relate(&found, taint.other_site, PhraseId::OtherAccess);
-  } else {
+  } else if (found.kind != Kind::UbOverflow) {
     relate(&found, taint.site, PhraseId::JunkEntersHere);
   }
   // Where the read is the fault, the finding stands at the read.

@@ -20,6 +20,8 @@ struct Taint {
                   ///< value.
     PastBuffer,
     Raced,
+    Scratch,  ///< The call at `site` overwrote them, as part of the fixed scratch area.
+    MaybeScratch,
   };
 
   Cause cause = Cause::None;
@@ -29,6 +31,12 @@ struct Taint {
       other_site{};  ///< The other core's write in a race, or what made a buffer that is too short.
 
   [[nodiscard]] bool clean() const { return cause == Cause::None; }
+  [[nodiscard]] bool is_doubtful() const {
+    return cause == Cause::AskedFiller || cause == Cause::MaybeScratch;
+  }
+  [[nodiscard]] Severity severity() const {
+    return is_doubtful() ? Severity::Warning : Severity::Error;
+  }
   bool operator==(const Taint& other) const {
     return cause == other.cause && region == other.region && same_line(site, other.site);
   }

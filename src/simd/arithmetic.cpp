@@ -240,7 +240,7 @@ Kernel choose(LaneOp op, DType dst, DType source) {
     case DType::BFloat16:
       return op == LaneOp::ReGlu ? map<ReGlu, BF16, BF16, BF16> : atomic<BF16>(op);
     case DType::Int8:
-      return atomic<I8>(op);
+      return op == LaneOp::Abs ? map<Abs, I8, I8> : atomic<I8>(op);
     case DType::Int16:
       return common<I16>(op);
     case DType::Int32:

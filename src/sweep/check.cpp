@@ -10,6 +10,7 @@
 #include "cases/verdict.h"
 #include "sweep/stages.h"
 #include "sweep/summary.h"
+#include "sweep/values_stage.h"
 
 namespace tilewright {
 namespace sweep {
@@ -80,6 +81,8 @@ void run_stages(TrialRunner& runner) {
   if (!runner.space().maker().settings().silenced.has(Kind::WrongResult)) {
     run_comparisons(runner, surveys, kComparisonShare.of(budget));
   }
+  runner.begin(tr("other values", "其他取值"));
+  run_values(runner, kValuesShare.of(budget));
   runner.begin(tr("large sizes", "大规模用例"));
   const int64_t left = budget - kShrinkShare.of(budget) - runner.executor().spent();
   run_sizes(runner, surveys, std::max(left, kLeastLargeShare.of(budget)));

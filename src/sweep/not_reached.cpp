@@ -14,6 +14,9 @@ Prose cause_text(const Cases& cases) {
     case Cause::NotCompared:
       return tr("not compared on invented platforms; raise --budget",
                 "未在虚构的平台上比较结果；请调高 --budget");
+    case Cause::UsualValuesOnly:
+      return tr("not run with every kind of values; raise --budget",
+                "未用各类取值运行；请调高 --budget");
     case Cause::Endless:
       return tr("given up, as the kernel seems never to end", "核函数似乎不会结束，已放弃");
     case Cause::AfterHang:

@@ -14,7 +14,8 @@ namespace tilewright::not_reached {
 /// Why a case that was planned has no verdict.
 enum class Cause : uint8_t {
   OverBudget,
-  NotCompared,  ///< Over the budget for comparisons.
+  NotCompared,      ///< Over the budget for comparisons.
+  UsualValuesOnly,  ///< Over the budget for other values.
   Endless,
   AfterHang,
   SilencedStop,

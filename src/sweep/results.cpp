@@ -51,6 +51,7 @@ void Results::add(const Trial& trial, Record record, const Outcome& outcome, boo
   cases_ += record.counted && !known.counted ? 1 : 0;
   record.counted |= known.counted;
   record.error |= known.error;
+  record.non_finite = outcome.non_finite || known.non_finite;
   record.steps = std::max(record.steps, known.steps);
   record.method = std::max(record.method, known.method);
   if (is_unfinished(record.status) && known.status != Status::NotRun) record.status = known.status;

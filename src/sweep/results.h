@@ -41,6 +41,7 @@ struct Record {
   bool error = false;
   bool aligned = false;  ///< Its rows are whole blocks.
   bool needed_data = false;
+  bool non_finite = false;  ///< An output held a NaN or an infinity.
   int64_t elements = 0;
   int64_t steps = 0;
   int64_t calls = 0;  ///< The steps that are not for data.

@@ -108,6 +108,7 @@ class Shrinker {
       points.push_back(
           {best_.line, line.domain.at_least((best_.value - 1) / block * block + block)});
       for (int setup = 0; setup < std::ssize(space_.setups()); ++setup) {
+        if (space_.setups()[setup].values != space_.setup_of(best_.line).values) continue;
         const int beside = space_.line_through(setup, line.letter, values);
         points.push_back({beside, line.domain.at_most(best_.value - 1)});
       }

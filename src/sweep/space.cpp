@@ -180,6 +180,8 @@ Case Space::make(const Setup& setup, std::span<const int64_t> values) const {
   Case one = maker_.make(setup.platform, setup.combination, values.first(maker_.letters().size()),
                          setup.attribute_set);
   one.data_limit = kMostFilledBytes;
+  one.values = setup.values.value_or(one.values);
+  one.check_values = setup.values.has_value();
   return one;
 }
 
@@ -218,6 +220,13 @@ int Space::line_through(int setup, int letter, std::vector<int64_t> values) {
   const Domain& domain = domains_[letter];
   lines_.push_back({setup, letter, std::move(values), domain, domain.at(kShrinkDenseValues - 1)});
   return line_count() - 1;
+}
+
+int Space::line_with_values(int line, Values values) {
+  const Line usual = lines_[line];
+  const auto [place, is_new] = with_values_.try_emplace({usual.setup, values}, setups_.size());
+  if (is_new) setups_.emplace_back(Setup(setups_[usual.setup])).values = values;
+  return line_through(place->second, usual.letter, usual.values);
 }
 
 }  // namespace tilewright::sweep

@@ -4,9 +4,11 @@
 #include <compare>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cases/case_maker.h"
@@ -20,8 +22,9 @@ struct Setup {
   Platform platform;
   int combination = 0;
   size_t attribute_set = 0;
-  int64_t block = 1;  ///< Elements of its narrowest type in 32 bytes.
-  bool lead = false;  ///< On the first chip that has its types.
+  int64_t block = 1;             ///< Elements of its narrowest type in 32 bytes.
+  bool lead = false;             ///< On the first chip that has its types.
+  std::optional<Values> values;  ///< Set in those that the stage for values adds.
 };
 
 struct Line {
@@ -67,6 +70,8 @@ class Space {
 
   /// The line along `letter` through these values. It is added if it is new.
   int line_through(int setup, int letter, std::vector<int64_t> values);
+  /// The same line in a setup that has this kind of values, and checks them. Either may be added.
+  int line_with_values(int line, Values values);
 
  private:
   void add_grid(int setup);
@@ -77,6 +82,7 @@ class Space {
   std::vector<Setup> setups_;
   std::vector<Domain> domains_;
   std::deque<Line> lines_;
+  std::map<std::pair<int, Values>, int> with_values_;  ///< By the setup that it was made from.
 };
 
 }  // namespace tilewright::sweep

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/rules.h"
+#include "base/seeded_values.h"
 #include "base/text.h"
 #include "cases/assumptions.h"
 #include "cases/attribute.h"
@@ -41,6 +42,7 @@ Prose case_text(const CaseMaker& maker, const Case& one) {
     if (given == maker.settings().attributes.end() || given->second.size() < 2) continue;
     text += tr(", {}={}", "，{}={}", given->first, to_text(one.attributes[i]));
   }
+  if (one.values != Values::Usual) text += tr(", {} values", "，取值类别 {}", name_of(one.values));
   return tr("{}, {}, {}", "{}，{}，{}", text, name_of(dtype_of(signature, one.combination)),
             one.platform.soc);
 }
@@ -89,7 +91,8 @@ class Describer {
           "仅在超大规模下出现；若算子无需支持这种规模，请用 --dim 说明，或在 Tiling 函数中拒绝"));
     }
     // Of the cases that were given up, only the smallest is run until it times out.
-    if (spread.tried > 1 && finding.kind != Kind::Timeout) {
+    // The stage for values tries too few cases to tell how a finding is spread.
+    if (spread.tried > 1 && finding.kind != Kind::Timeout && !case_.check_values) {
       for (const Prose& line : {share_text(spread), aligned_text(spread), pattern_text()}) {
         if (!line.empty()) details.push_back(line);
       }

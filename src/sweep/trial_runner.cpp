@@ -6,6 +6,7 @@
 #include "cases/measures.h"
 #include "cases/verdict.h"
 #include "sweep/edges.h"
+#include "sweep/values_stage.h"
 
 namespace tilewright::sweep {
 namespace {
@@ -162,6 +163,7 @@ Cause TrialRunner::why_unfinished(const Trial& trial, const Case& one, const Out
 }
 
 Record TrialRunner::enter(const Trial& trial, const Case& one, Outcome& outcome, Purpose purpose) {
+  if (one.check_values) temper_findings(space_, results_, one, outcome);
   outcome.findings = reported(std::move(outcome.findings), space_.maker().settings().silenced);
   Record record{.status = outcome.status,
                 .method = trial.method,

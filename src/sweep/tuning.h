@@ -42,6 +42,7 @@ constexpr int64_t two_to(int power) { return int64_t{1} << power; }
 constexpr Fraction kDenseShare          {1, 2,     "Most faults show at small sizes, which are cheap"};
 constexpr Fraction kSurveyShare         {15, 100,  "Bisection needs few runs, but large ones"};
 constexpr Fraction kComparisonShare     {1, 20,    "A few sizes of each line show a lost offset"};
+constexpr Fraction kValuesShare         {1, 20,    "A fault of values shows at nearly any shape"};
 constexpr Fraction kShrinkShare         {1, 10,    "Kept back, so that every finding gets a small case"};
 constexpr Fraction kLeastLargeShare     {1, 5,     "Large sizes take what is left, but never less than this"};
 constexpr Fraction kOrdinaryLargeShare  {1, 4,     "Of the large sizes' share; the very large ones need the rest"};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <map>
 #include <span>
 #include <tuple>
@@ -14,19 +15,26 @@ namespace tilewright::worker {
 /// Each span is a pattern to repeat over the tensor. It lasts until the next `trim`.
 class Contents {
  public:
-  std::span<const std::byte> of_input(const Argument& input, int position, DType type);
+  /// `values` is what `values_of_input` gives for it.
+  std::span<const std::byte> of_input(const Argument& input, int position, DType type,
+                                      Values values);
   std::span<const std::byte> constant(double value, DType type);
 
-  /// Forgets the patterns, if there are many.
+  /// Forgets what was made for one case, and the other patterns if there are many.
   void trim();
 
  private:
-  /// The position of a seeded input (-1 for a constant), the type, and the range's bits.
-  using Key = std::tuple<int, DType, uint64_t, uint64_t>;
+  /// The position of a seeded input (-1 for a constant), the type, the range's bits and the kind
+  /// of values.
+  using Key = std::tuple<int, DType, uint64_t, uint64_t, Values>;
 
-  std::span<const std::byte> pattern(int position, DType type, double low, double high);
+  std::span<const std::byte> pattern(int position, DType type, double low, double high,
+                                     Values values = Values::Usual);
+  std::span<const std::byte> hold(DType type, const std::vector<double>& numbers);
 
   std::map<Key, std::vector<std::byte>> patterns_;
+  size_t asked_ = 0;                         ///< For patterns, since the last `trim`.
+  std::deque<std::vector<std::byte>> held_;  ///< Those that depend on the case's shapes.
 };
 
 }  // namespace tilewright::worker

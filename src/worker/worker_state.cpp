@@ -1,12 +1,15 @@
 #include "worker/worker_state.h"
 
 #include <algorithm>
+#include <csignal>
 #include <new>
 #include <utility>
 
+#include "base/chip_traits.h"
 #include "base/error.h"
 #include "base/rule_table.h"
 #include "base/rules.h"
+#include "base/seeded_values.h"
 #include "hostapi/comparisons.h"
 #include "machine/junk.h"
 #include "worker/image.h"
@@ -26,6 +29,9 @@ constexpr int64_t kMostBlocks = 65535;
 constexpr int64_t kSmallInputBytes = 64 << 10;
 constexpr int64_t kMostHostBytes = 256 << 20;
 constexpr double kLeastBytesForThreads = 1 << 20;
+/// Other values may take other branches, but not so many times the work.
+constexpr int64_t kRerunMargin = 8;
+constexpr int64_t kLeastRerun = 10'000;
 
 void move_to(Finding& finding, const Location& position) {
   finding.file = position.file;
@@ -92,7 +98,8 @@ class Call {
 
   std::span<const std::byte> contents_of_input(size_t index) {
     return state_.contents.of_input(request_.inputs[index], static_cast<int>(index),
-                                    inputs_[index].dtype);
+                                    inputs_[index].dtype,
+                                    values_of_input(signature_, request_, index));
   }
 
   void gather_inputs() {
@@ -122,7 +129,41 @@ class Call {
     Finding finding = crash->to_finding({who});
     move_to(finding, state_.project.tiling_position());
     locate_crash(*crash, finding);
-    return stop(std::move(finding));
+    const std::optional<size_t> input = input_read_undeclared(*crash, call);
+    if (!input) return stop(std::move(finding));
+    const bool shared = chip::kSharesMemoryWithHost[launch_.soc.arch];
+    Finding named = tilewright::finding<Rule::ReadsUndeclaredValue>(
+        shared ? Severity::Warning : Severity::Error, Phrase{who},
+        signature_.inputs[inputs_[*input].parameter].name);
+    move_to(named, {finding.file, finding.line});
+    if (!shared) return stop(std::move(named));
+    outcome_.findings.push_back(std::move(named));
+    return true;
+  }
+
+  /// If the host side followed a null pointer: the input whose values it wanted, without having
+  /// said ValueDepend. It has then been called again, with those values.
+  std::optional<size_t> input_read_undeclared(const machine::Crash& crash,
+                                              const std::function<void()>& call) {
+    const auto crashes = [&] {
+      const std::optional<machine::Crash> again = machine::guarded(kHostTimeoutSeconds, call);
+      state_.must_exit = state_.must_exit || (again && again->must_exit);
+      return again.has_value();
+    };
+    if (crash.signal != SIGSEGV || reinterpret_cast<uintptr_t>(crash.address) >= kSmallInputBytes) {
+      return std::nullopt;
+    }
+    // The last inputs are the likeliest, and the one that ends the crash is surely read.
+    for (size_t index = inputs_.size(); index-- > 0 && !state_.must_exit;) {
+      HostTensor& input = inputs_[index];
+      const int64_t bytes = byte_count(input.dtype, input.shape);
+      if (input.data != nullptr || bytes == 0 || bytes > kSmallInputBytes) continue;
+      std::vector<std::byte>& data = host_data_.emplace_back(bytes);
+      machine::fill_repeating(data.data(), bytes, contents_of_input(index));
+      input.data = data.data();
+      if (!crashes()) return index;
+    }
+    return std::nullopt;
   }
 
   void locate_crash(const machine::Crash& crash, Finding& finding) {
@@ -183,7 +224,7 @@ class Call {
     TilingResult result;
     if (!on_host(PhraseId::ByTilingFunction, [&] { result = state_.project.tile(host_call()); }))
       return false;
-    outcome_.findings = std::move(result.findings);
+    for (Finding& finding : result.findings) outcome_.findings.push_back(std::move(finding));
     outcome_.tiling = std::move(result.tiling);
     if (std::ranges::count(outcome_.findings, Severity::Error, &Finding::severity) > 0) {
       outcome_.status = Status::Stopped;
@@ -256,12 +297,21 @@ class Call {
     launch_.tiling_key = tiling.key;
     launch_.addresses_only = request_.depth == Depth::Addresses;
     launch_.data_limit = request_.data_limit;
-    launch_.regions.reserve(outcome_.tensors.size() + 3);
+    launch_.regions.reserve(outcome_.tensors.size() + 4);
     double bytes = 0;
     for (size_t index = 0; index < outcome_.tensors.size(); ++index) {
       bytes += static_cast<double>(launch_.regions.emplace_back(region_of(index, tiling)).bytes);
     }
     launch_.threads = bytes < kLeastBytesForThreads ? 1 : request_.threads;
+    lists_.resize(KernelArguments::list_words(signature_.inputs, inputs_) +
+                  KernelArguments::list_words(signature_.outputs, outputs_));
+    if (const std::span<std::byte> lists = std::as_writable_bytes(std::span(lists_));
+        !lists.empty()) {
+      launch_.regions.push_back({.name = "tensor lists",
+                                 .role = Role::Constants,
+                                 .bytes = std::ssize(lists),
+                                 .base = lists.data()});
+    }
     const std::span<std::byte> image = image_around(reinterpret_cast<const void*>(entry));
     launch_.regions.push_back({.name = "constants",
                                .role = Role::Constants,
@@ -279,11 +329,11 @@ class Call {
     state_.machine.place(launch_);
   }
 
-  [[nodiscard]] KernelArguments arguments() const {
+  [[nodiscard]] KernelArguments arguments() {
     std::vector<std::byte*> bases(outcome_.tensors.size());
     for (size_t index = 0; index < bases.size(); ++index)
       bases[index] = launch_.regions[home_of(index)].base;
-    KernelArguments arguments;
+    KernelArguments arguments(lists_);
     arguments.add(signature_.inputs, inputs_, bases);
     arguments.add(signature_.outputs, outputs_, std::span(bases).subspan(inputs_.size()));
     for (const Region& region : std::span(launch_.regions).last(2)) arguments.add(region.base);
@@ -308,6 +358,7 @@ class Call {
     if (request_.keep_trace) program.observers.push_back(&state_.tracer);
     if (request_.keep_timing) program.observers.push_back(&state_.time_model);
     state_.time_model.keep_timeline(request_.keep_timeline);
+    if (checks_values()) program.observers.push_back(&state_.coarse_calls);
     add_debugging_aids(program);
 
     state_.line_watch.watch(reinterpret_cast<const void*>(entry), state_.project.own_files());
@@ -329,6 +380,40 @@ class Call {
     }
     state_.recorder.reset({});
     read_tensors();
+    if (request_.check && !launch_.addresses_only && outcome_.status == Status::Ran) {
+      look_at_values(program);
+    }
+  }
+
+  [[nodiscard]] bool checks_values() const {
+    return request_.check_values && request_.check && !launch_.addresses_only && !request_.debug;
+  }
+
+  void look_at_values(const machine::Program& program) {
+    for (size_t index = inputs_.size(); index < outcome_.tensors.size(); ++index) {
+      outcome_.non_finite =
+          outcome_.non_finite || holds_non_finite(launch_.regions[home_of(index)]);
+    }
+    if (!checks_values() || request_.values == Values::Special ||
+        std::ranges::count(outcome_.findings, Severity::Error, &Finding::severity) > 0) {
+      return;
+    }
+    const std::vector<CoarseCalls::Call> coarse_calls = state_.coarse_calls.calls();
+    if (!outcome_.non_finite && coarse_calls.empty()) return;
+    std::vector<int> outputs;
+    for (size_t index = inputs_.size(); index < outcome_.tensors.size(); ++index) {
+      outputs.push_back(static_cast<int>(home_of(index)));
+    }
+    ValueChecks checks(launch_, std::move(outputs), [&](machine::Program again) {
+      if (!again.kernel) again.kernel = program.kernel;
+      again.work_limit = kRerunMargin * outcome_.instructions + kLeastRerun;
+      launch_.threads = 1;
+      const machine::LaunchResult result = state_.machine.run(launch_, again);
+      state_.must_exit = state_.must_exit || (result.crash && result.crash->must_exit);
+      return result.status;
+    });
+    if (outcome_.non_finite) checks.trace_non_finite(state_.recorder, outcome_.findings);
+    checks.try_coarse(coarse_calls, outcome_.findings);
   }
 
   void add_debugging_aids(machine::Program& program) {
@@ -378,6 +463,7 @@ class Call {
   std::vector<HostTensor> inputs_;
   std::vector<HostTensor> outputs_;
   std::vector<std::vector<std::byte>> host_data_;
+  std::vector<uint64_t> lists_;                   ///< Of the tensors of dynamic parameters.
   std::optional<std::string> inference_failure_;  ///< What InferShape logged, if it failed.
   machine::Launch launch_;
   Outcome outcome_;

@@ -12,6 +12,7 @@
 #include "timing/time_model.h"
 #include "worker/contents.h"
 #include "worker/line_watch.h"
+#include "worker/value_checks.h"
 
 namespace tilewright::worker {
 
@@ -30,6 +31,7 @@ struct WorkerState {
   timing::TimeModel time_model;
   history::Recorder recorder;
   machine::StoreWatch store_watch;
+  CoarseCalls coarse_calls;
   machine::Machine machine;  ///< It keeps parts of the observers, so it is destroyed first.
 
   bool must_exit = false;  ///< A crash may have left the C library in disorder.

@@ -179,6 +179,10 @@ void check_strides(Step& step) {
 
 bool require_call(Step& step, const Soc& soc, const LaneCall& call, DType dst, DType source) {
   const bool computable = step.kernel != nullptr || step.routine != nullptr;
+  if (computable && is_undocumented(soc.arch, *step.instruction, dst, source)) {
+    violate<Rule::UndocumentedType>(step, Severity::Warning, soc.name, step.name, source);
+    return true;
+  }
   const Severity severity = computable && call.has(kLenient) ? Severity::Warning : Severity::Error;
   const bool listed = call.op == LaneOp::Cast
                           ? require_cast(step, soc, dst, source, step.instruction->lanewise.mode)

@@ -177,7 +177,8 @@ void decode_select(Step& step, VectorUnit& unit, const LaneCall& call) {
       return;
     }
   } else if (mode != Selection::SameBits && chip::kSelectUsesScratch[unit.soc->arch]) {
-    step.scratch_bytes = kScratchBytes;
+    // It repeats the scalar, or the mask's address, 32 times.
+    step.scratch_bytes = int64_t{32} * (scalar ? size_of(type) : 4);
   }
   const Lanes lanes = choose_lanes(step, unit, per_repeat);
   const std::array walks{walk_of(instruction, 0, per_repeat),

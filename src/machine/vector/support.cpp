@@ -1,6 +1,8 @@
 // Which chips have which calls, from each call's page in the vendor's documentation.
 #include "machine/vector/support.h"
 
+#include <algorithm>
+
 #include "base/dtype.h"
 #include "machine/violate.h"
 
@@ -83,6 +85,24 @@ constexpr ByArch<CastModes> index_casts() {
   return table;
 }
 
+struct Undocumented {
+  LaneOp op;
+  Support types;
+};
+
+/// From the vendor's implementation, release 9.1.0. The calls with kLenient need no row.
+constexpr Undocumented kUndocumented[] = {
+    {LaneOp::Abs, {kS16, 0, kS32 | types_of(Int8), 0}},
+    {LaneOp::Relu, {types_of(Float32, Int32), 0, 0, 0}},
+    {LaneOp::Sub, {kS16, 0, 0, 0}},
+    {LaneOp::Mul, {kS16, 0, 0, 0}},
+    {LaneOp::Max, {kS16, 0, 0, 0}},
+    {LaneOp::Min, {kS16, 0, 0, 0}},
+    {LaneOp::Adds, {kS16 | kS32, 0, 0, 0}},
+    {LaneOp::Muls, {kS16 | kS32, 0, 0, 0}},
+};
+constexpr CastPair kUndocumentedCasts[] = {{Int32, Float16, {kEither | kOdd, 0, kNamed, 0}}};
+
 constexpr const char* kRoundingNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
                                           "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
 
@@ -117,6 +137,19 @@ bool require_support(Step& step, const Soc& soc, const Support& support, DType t
                                  type_list(types));
   }
   return false;
+}
+
+bool is_undocumented(Arch arch, const abi::Instruction& instruction, DType dst, DType source) {
+  const auto op = static_cast<LaneOp>(instruction.op);
+  if (op == LaneOp::Cast) {
+    return std::ranges::any_of(kUndocumentedCasts, [&](const CastPair& pair) {
+      return pair.source == source && pair.dst == dst &&
+             (pair.modes[arch] >> instruction.lanewise.mode % 8 & 1U) != 0;
+    });
+  }
+  return std::ranges::any_of(kUndocumented, [&](const Undocumented& row) {
+    return row.op == op && supports(row.types, arch, source);
+  });
 }
 
 bool require_cast(Step& step, const Soc& soc, DType dst, DType source, uint32_t mode) {

@@ -66,6 +66,9 @@ inline unsigned cast_modes(Arch arch, DType dst, DType source) {
   return kCastModes[arch][static_cast<size_t>(source)][static_cast<size_t>(dst)];
 }
 
+/// Whether the vendor's code for the chip has this call, though its page does not list the form.
+bool is_undocumented(Arch arch, const abi::Instruction& instruction, DType dst, DType source);
+
 /// Adds a violation unless the chip has this Cast.
 bool require_cast(Step& step, const Soc& soc, DType dst, DType source, uint32_t mode);
 
