@@ -6,7 +6,7 @@ from . import _core
 from ._errors import BadInput, Error, NoVerdict
 from ._findings import CheckResult, Fault, Finding, FindingWarning
 from ._operator import Operator, load
-from ._plan import Core, Plan, plan
+from ._plan import Core, Plan, RowPlan, plan, plan_rows
 from ._results import Explanation, History, Profile
 
 __version__: str = _core.version
@@ -24,8 +24,10 @@ __all__ = [
     "Operator",
     "Plan",
     "Profile",
+    "RowPlan",
     "load",
     "plan",
+    "plan_rows",
 ]
 
 _core.set_root(str(Path(__file__).absolute().with_name("_root")))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from . import _core
+from ._errors import tr
 from ._flags import flags_of, text_of
 
 
@@ -23,8 +24,24 @@ class Core:
     tile_split: str
 
 
+class _Shown:
+    """It prints as a table, and draws in a notebook."""
+
+    _native: _core.Reply
+
+    def __str__(self) -> str:
+        return self._native.text().rstrip()
+
+    def svg(self, lang: str | None = None) -> str:
+        """The picture of `tilewright explain`, in "en" or "zh". The default follows the locale."""
+        return self._native.svg(lang)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
 @dataclass(frozen=True)
-class Plan:
+class Plan(_Shown):
     """The values of `tilewright plan --json`. It prints as a table, and draws in a notebook."""
 
     policy: str
@@ -38,15 +55,24 @@ class Plan:
     fields: dict[str, int] | None = field(repr=False)
     _native: _core.Reply = field(repr=False, compare=False)
 
-    def __str__(self) -> str:
-        return self._native.text().rstrip()
 
-    def svg(self, lang: str | None = None) -> str:
-        """The picture of `tilewright explain`, in "en" or "zh". The default follows the locale."""
-        return self._native.svg(lang)
+@dataclass(frozen=True)
+class RowPlan(_Shown):
+    """The values of `tilewright plan --json` for a reduction or a broadcast."""
 
-    def _repr_svg_(self) -> str:
-        return self.svg()
+    policy: str
+    batches: int
+    rows: int
+    columns: int
+    reduced: str | None
+    block_dim: int
+    tile: dict[str, int]
+    workspace_bytes: int
+    lines: dict[str, Any] = field(repr=False)
+    pieces: dict[str, Any] = field(repr=False)
+    inputs: list[dict[str, Any]] = field(repr=False)
+    warnings: list[str]
+    _native: _core.Reply = field(repr=False, compare=False)
 
 
 def plan(
@@ -73,3 +99,25 @@ def plan(
     values["cores"] = [Core(*(core[f.name] for f in fields(Core))) for core in values["cores"]]
     values["_native"] = native
     return Plan(*(values.get(f.name) for f in fields(Plan)))
+
+
+def plan_rows(
+    shape: int | str | Sequence[int],
+    *others: int | str | Sequence[int],
+    reduce: int | None = None,
+    **options: Any,
+) -> RowPlan:
+    """Splits tensors that broadcast, or reduces an axis. `options` are the keywords of `plan`."""
+    if not others and reduce is None:
+        raise TypeError(
+            tr("plan_rows needs reduce, or several shapes", "plan_rows 需要 reduce 或多个形状")
+        )
+    given = {name: text_of(value) for name, value in options.items() if value is not None}
+    flags = flags_of("plan", {**given, "shape": text_of(shape)})
+    if others:
+        flags["--broadcast"] = [text_of(other) for other in others]
+    if reduce is not None:
+        flags["--reduce"] = [text_of(reduce)]
+    native = _core.execute("plan", flags)
+    values = {**json.loads(native.json()), "_native": native}
+    return RowPlan(*(values[f.name] for f in fields(RowPlan)))

@@ -39,6 +39,16 @@ def test_a_plan_has_the_programs_values_and_a_picture(tw, tilewright):
         tw.plan((-1, 2))
 
 
+def test_a_plan_for_rows_has_the_programs_values(tw, tilewright):
+    plan = tw.plan_rows((10, 5), 5, (10, 1), reduce=0, dtype=np.float32, cores=4)
+    flags = "--shape=10,5 --broadcast=5 --broadcast=10,1 --reduce=0 --dtype=float32 --cores=4"
+    assert str(plan) == tilewright("plan", *flags.split()).stdout.rstrip()
+    assert (plan.rows, plan.reduced, plan.inputs[1]["row_stride"]) == (10, "columns", 0)
+    assert "<svg" in plan.svg()
+    with pytest.raises(TypeError, match="needs reduce"):
+        tw.plan_rows((10, 5))
+
+
 @pytest.mark.parametrize("dtype", [np.float32, ">f4", np.float16, ml_dtypes.bfloat16])
 @pytest.mark.parametrize("shape", [(37, 10), (0, 2)])
 def test_a_call_takes_arrays_of_any_layout(addcdiv, dtype, shape):
