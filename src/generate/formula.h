@@ -58,6 +58,8 @@ struct Formula {
   /// The values that a node is computed from. A choice takes the two sides of its comparison, then
   /// its own two values.
   [[nodiscard]] std::vector<int> operands_of(int index) const;
+  /// Of a node whose operands are all constants.
+  [[nodiscard]] double constant_value(const Node& node) const;
 };
 
 /// Each of `scalars` is NAME or NAME=DEFAULT. Throws BadInput, with a caret under the fault.

@@ -1,6 +1,4 @@
 // Parses a formula.
-#include "generate/formula.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "generate/formula.h"
 #include "generate/names.h"
 #include "io/number.h"
 
@@ -165,45 +164,6 @@ class Parser {
     formula_.output = name;
   }
 
-  [[nodiscard]] double fold(const Node& node) const {
-    const double first = formula_.nodes[node.operands.front()].value;
-    const double last = formula_.nodes[node.operands.back()].value;
-    switch (node.op) {
-      case Op::Add:
-        return first + last;
-      case Op::Subtract:
-        return first - last;
-      case Op::Multiply:
-        return first * last;
-      case Op::Divide:
-        return first / last;
-      case Op::Negate:
-        return -first;
-      case Op::Less:
-        return first < last ? 1 : 0;
-      case Op::LessEqual:
-        return first <= last ? 1 : 0;
-      case Op::Greater:
-        return first > last ? 1 : 0;
-      case Op::GreaterEqual:
-        return first >= last ? 1 : 0;
-      case Op::Equal:
-        return first == last ? 1 : 0;
-      case Op::NotEqual:
-        return first != last ? 1 : 0;
-      case Op::Maximum:
-        return std::max(first, last);
-      case Op::Minimum:
-        return std::min(first, last);
-      case Op::Power:
-        return std::pow(first, last);
-      case Op::Where:
-        return first != 0 ? formula_.nodes[node.operands[1]].value : last;
-      default:
-        return node.function->value(first);
-    }
-  }
-
   int add(Node node, size_t at) {
     std::vector<Node>& nodes = formula_.nodes;
     for (const int operand : node.operands) {
@@ -215,7 +175,7 @@ class Parser {
       node.extent = Extent::Line;
       ++node.depth;
     }
-    if (!node.operands.empty() && node.is_constant()) node.value = fold(node);
+    if (!node.operands.empty() && node.is_constant()) node.value = formula_.constant_value(node);
     if (!fits_float(node.value)) refuse(at, not_finite());
     const auto found = std::ranges::find(nodes, node);
     if (found != nodes.end()) return static_cast<int>(found - nodes.begin());
@@ -434,14 +394,6 @@ class Parser {
 
 Formula parse_formula(std::string_view text, std::span<const std::string> scalars) {
   return Parser(text, scalars).parse();
-}
-
-bool Formula::has(Op op) const { return std::ranges::count(nodes, op, &Node::op) > 0; }
-
-std::vector<int> Formula::operands_of(int index) const {
-  const std::vector<int>& own = nodes[index].operands;
-  if (nodes[index].op != Op::Where) return own;
-  return {nodes[own[0]].operands[0], nodes[own[0]].operands[1], own[1], own[2]};
 }
 
 }  // namespace tilewright::generate

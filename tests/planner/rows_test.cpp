@@ -8,7 +8,7 @@
 namespace tilewright {
 namespace {
 
-constexpr Chip k910B1{48, 188416, true};
+constexpr Chip kFullChip{48, 188416, true};
 
 /// Walks every tile, and every band's results.
 std::string_view broken_by_cover(const RowPlan& plan, const RowShape& shape, uint64_t results,
@@ -92,7 +92,7 @@ TEST(RowPlans, KeepTheLawsOnHugeShapes) {
 }
 
 TEST(RowPlans, PutShortRowsTogetherCutLongOnesAndShareFew) {
-  const TestKernel kernel{k910B1, 2};
+  const TestKernel kernel{kFullChip, 2};
   const RowPlan many = kernel.plan(reduction_of(48000, 17, 1)).plan;
   EXPECT_TRUE(has_whole_lines(many));
   EXPECT_EQ((*tiles_of(many, 0)).rows, 255);
@@ -108,7 +108,7 @@ TEST(RowPlans, PutShortRowsTogetherCutLongOnesAndShareFew) {
 }
 
 TEST(RowPlans, AutomaticSharesOnlyRowsThatAreWorthIt) {
-  const TestKernel kernel{k910B1, 2, true};
+  const TestKernel kernel{kFullChip, 2, true};
   EXPECT_EQ(kernel.plan(reduction_of(2, 4096, 1)).plan.cores, 2);
   EXPECT_EQ(kernel.plan(reduction_of(2, 1000000, 1)).plan.cores, 48);
 }
@@ -123,7 +123,7 @@ TEST(RowPlans, TakeWiderLimitsOnlyWhenAsked) {
 }
 
 TEST(RowPlans, GiveAReasonForEachRefusal) {
-  const TestKernel kernel{k910B1};
+  const TestKernel kernel{kFullChip};
   const uint64_t large = uint64_t{1} << 32;
   const RowShape small = reduction_of(4, 3, 1);
   const std::pair<RowPlanResult, std::string_view> rows[] = {
@@ -134,10 +134,11 @@ TEST(RowPlans, GiveAReasonForEachRefusal) {
       {kernel.plan(reduction_of(TestShape{}, -1)), "no such axis"},
       {TestKernel{{4, 1000, true}}.plan(small), "do not fit in UB"},
       {TestKernel{{0, 188416, true}}.plan(small), "no cores"},
-      {RowPlanner(k910B1).balanced(small), "no buffer"},
-      {RowPlanner(k910B1).inputs(1, 3).balanced(small), "an element must be"},
-      {RowPlanner(k910B1).inputs(1, 4).most_rows(4096).balanced(small), "4095"},
-      {RowPlanner(k910B1).inputs(UINT32_MAX, 32, UINT32_MAX).balanced(small), "do not fit in UB"}};
+      {RowPlanner(kFullChip).balanced(small), "no buffer"},
+      {RowPlanner(kFullChip).inputs(1, 3).balanced(small), "an element must be"},
+      {RowPlanner(kFullChip).inputs(1, 4).most_rows(4096).balanced(small), "4095"},
+      {RowPlanner(kFullChip).inputs(UINT32_MAX, 32, UINT32_MAX).balanced(small),
+       "do not fit in UB"}};
   for (const auto& [result, words] : rows) {
     ASSERT_NE(result.error, nullptr) << words;
     EXPECT_NE(std::string_view(result.error).find(words), std::string_view::npos) << result.error;

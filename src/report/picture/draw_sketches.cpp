@@ -10,15 +10,15 @@ constexpr double kLeastCard = 200;
 constexpr double kGap = 12;
 constexpr double kInset = 14;
 constexpr double kCell = 13;
-constexpr int64_t kMostRows = 5;
-constexpr int64_t kMostColumns = 8;
+constexpr int64_t kMostCellsDown = 5;
+constexpr int64_t kMostCellsAcross = 8;
 constexpr int64_t kMostPadding = 3;
 constexpr Look kRepeatedLook{Paint::Page, Paint::Muted, 2, "2 2", 0.8};
 
 /// Not to scale: the labels give the sizes. Returns the bottom of the cells.
 double draw_cells(Canvas& canvas, double x, double y, const Sketch& sketch) {
-  const int64_t rows = std::min(sketch.rows, kMostRows);
-  const int64_t columns = std::min(sketch.columns, kMostColumns);
+  const int64_t rows = std::min(sketch.rows, kMostCellsDown);
+  const int64_t columns = std::min(sketch.columns, kMostCellsAcross);
   const auto span = [](int64_t cells) { return static_cast<double>(cells) * kCell; };
   const Font size{11.5, Paint::Muted, Anchor::Middle};
   const double left = x + size.width_of(grouped(sketch.rows)) + 6;

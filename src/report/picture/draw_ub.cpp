@@ -8,12 +8,12 @@
 namespace tilewright::picture {
 namespace {
 
-constexpr double kBarHeight = 36;
+constexpr double kUbBarHeight = 36;
 constexpr double kRowPitch = 40;
 constexpr double kLeastWidth = 5;
 constexpr double kEntryWidth = 280;
 constexpr double kEntryHeight = 40;
-constexpr Font kLabel{11.5, Paint::Ink, Anchor::Middle};
+constexpr Font kUbLabel{11.5, Paint::Ink, Anchor::Middle};
 constexpr int kFree = -1;
 constexpr int kScratch = -2;
 
@@ -76,7 +76,7 @@ double draw_ub(Canvas& canvas, Frame frame, const UbMap& ub, const Translator& s
   std::vector<int64_t> row_ends;
   const auto box_of = [&](Range bytes, double row) {
     return Box{frame.x + ruler.at(bytes.begin), frame.y + row * kRowPitch,
-               ruler.at(bytes.end) - ruler.at(bytes.begin) - 2, kBarHeight};
+               ruler.at(bytes.end) - ruler.at(bytes.begin) - 2, kUbBarHeight};
   };
   for (const Region& region : regions) {
     // Buffers that share bytes, as those of a pool do, go one under another.
@@ -87,13 +87,13 @@ double draw_ub(Canvas& canvas, Frame frame, const UbMap& ub, const Translator& s
     const Box box = box_of(region.bytes, static_cast<double>(row - row_ends.begin()));
     canvas.begin_tip(printable(region.name) + '\n' + extent_of(region, say));
     draw_region(canvas, box, region);
-    if (region.group != kScratch && kLabel.width_of(printable(region.name)) + 6 <= box.width) {
-      canvas.text(box.x + box.width / 2, box.y + box.height / 2, printable(region.name), kLabel);
+    if (region.group != kScratch && kUbLabel.width_of(printable(region.name)) + 6 <= box.width) {
+      canvas.text(box.x + box.width / 2, box.y + box.height / 2, printable(region.name), kUbLabel);
     }
     canvas.end_tip();
   }
   const int64_t excess = ub.used() - ub.capacity;
-  const double height = static_cast<double>(row_ends.size() - 1) * kRowPitch + kBarHeight;
+  const double height = static_cast<double>(row_ends.size() - 1) * kRowPitch + kUbBarHeight;
   if (excess > 0) {
     Box box = box_of({ub.capacity, ub.used()}, 0);
     box.height = height;

@@ -1,13 +1,13 @@
 // The picture of the copies that an operator's kernel made.
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <map>
 #include <utility>
 
 #include "base/text.h"
 #include "report/findings.h"
 #include "report/picture/panel.h"
+#include "report/picture/row_work.h"
 #include "report/picture/sources.h"
 #include "report/picture/words.h"
 
@@ -66,54 +66,6 @@ bool drop_repeats(std::vector<Run>& runs) {
   if (CoreWork{.runs = distinct}.tiles() == before) return false;
   runs = std::move(distinct);
   return true;
-}
-
-/// The length of the tensor's last axis, if it has several rows of several elements. Else 0.
-int64_t row_length(const Work& work) {
-  const int64_t length = work.shape.size() < 2 ? 0 : work.shape.back();
-  return length > 1 && element_count(work.shape) > length ? length : 0;
-}
-
-bool every_run(const Work& work, const std::function<bool(const Run&)>& holds) {
-  return std::ranges::all_of(
-      work.cores, [&](const CoreWork& core) { return std::ranges::all_of(core.runs, holds); });
-}
-
-bool tiles_are_whole_rows(const Work& work) {
-  const int64_t row = row_length(work);
-  return row != 0 && every_run(work, [&](const Run& run) {
-           return run.tile.offset % row == 0 && run.tile.length % row == 0 && run.step % row == 0 &&
-                  run.tile.pitch % row == 0;
-         });
-}
-
-/// Whether no tile has parts of two rows.
-bool tiles_cut_rows(const Work& work) {
-  const int64_t row = row_length(work);
-  return row != 0 && every_run(work, [&](const Run& run) {
-           const int64_t start = run.tile.offset % row;
-           if (run.tile.rows > 1 || start < 0 || start + run.tile.length > row) return false;
-           return run.step % row == 0 || start + run.extent().size() <= row ||
-                  (run.step == run.tile.length && row % run.step == 0 && start % run.step == 0);
-         });
-}
-
-bool shares_are_whole_rows(const Work& work) {
-  const int64_t row = row_length(work);
-  return tiles_are_whole_rows(work) ||
-         (tiles_cut_rows(work) && std::ranges::all_of(work.cores, [&](const CoreWork& core) {
-            return core.extent().begin % row == 0 && core.extent().end % row == 0 &&
-                   core.share() == core.extent().size();
-          }));
-}
-
-/// Whether every core stays inside one row, and some rows have several.
-bool cores_share_rows(const Work& work) {
-  const int64_t row = row_length(work);
-  return tiles_cut_rows(work) && !shares_are_whole_rows(work) &&
-         std::ranges::all_of(work.cores, [&](const CoreWork& core) {
-           return core.extent().begin % row + core.extent().size() <= row;
-         });
 }
 
 /// Each core's share, in rows where shares are whole rows, and else in blocks.

@@ -10,9 +10,9 @@
 namespace tilewright::picture {
 namespace {
 
-constexpr int kWidth = 80;
+constexpr int kTerminalWidth = 80;
 constexpr int kLeastBar = 28;
-constexpr double kWidestElement = 6;
+constexpr double kMostCharactersPerElement = 6;
 constexpr int64_t kWidestGrid = 24;
 constexpr std::string_view kMarkSigns = "#.!^";
 constexpr std::string_view kKeySigns[] = {"###", "...", "!!!", "^^^", "[=]", "[-]", "( )", " ? "};
@@ -71,7 +71,8 @@ class Terminal {
  private:
   static std::string paragraph(std::string lead, std::string_view text, int indent = 0) {
     std::string out;
-    for (const std::string& line : wrapped(text, std::max(kWidth - indent, 30), columns_of)) {
+    for (const std::string& line :
+         wrapped(text, std::max(kTerminalWidth - indent, 30), columns_of)) {
       out += lead + line + '\n';
       lead.assign(indent, ' ');
     }
@@ -205,10 +206,10 @@ class Terminal {
     }
     const auto scale_in = [&](int room) {
       return fitting_scale(
-          panel.lanes, room, kWidestElement,
+          panel.lanes, room, kMostCharactersPerElement,
           [this](const Piece& piece, double at) { return piece_width(piece, at); });
     };
-    const int room = kWidth - static_cast<int>(columns.indent().size());
+    const int room = kTerminalWidth - static_cast<int>(columns.indent().size());
     const int beside = room - columns.range - columns.summary;
     columns.notes_beside = beside >= kLeastBar && scale_in(beside) > 0;
     columns.scale = scale_in(columns.notes_beside ? beside : room);
@@ -247,7 +248,7 @@ class Terminal {
       return out + pad_right("", columns.bar - columns_of(signs)) +
              quiet(pad_right(range, columns.range) + summary) + pointer;
     }
-    const bool one_line = columns_of(indent + range + summary) + 2 <= kWidth;
+    const bool one_line = columns_of(indent + range + summary) + 2 <= kTerminalWidth;
     return out + '\n' + pointer + indent +
            quiet(range + (one_line ? "  " : '\n' + indent) + summary);
   }
@@ -260,7 +261,7 @@ class Terminal {
       if (entry.key == Key::Untouched && !has_grid) continue;
       const std::string item =
           fmt::format("  {} {} ", kKeySigns[static_cast<int>(entry.key)], printable(entry.text));
-      if (columns_of(line + item) > kWidth) out += trimmed(std::exchange(line, ""));
+      if (columns_of(line + item) > kTerminalWidth) out += trimmed(std::exchange(line, ""));
       line += item;
     }
     return line.empty() ? "" : '\n' + out + trimmed(line);
