@@ -19,6 +19,14 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
+/// clangd counts __COUNTER__ from 0 again after a file's first includes.
+constexpr const char* kAfterHostPrelude = R"(
+#include <register/op_impl_registry.h>
+#undef TILEWRIGHT_UNIQUE_NAME
+#define TILEWRIGHT_UNIQUE_NAME \
+  TILEWRIGHT_JOIN(TILEWRIGHT_JOIN(tilewright_, __LINE__), TILEWRIGHT_JOIN(_, __COUNTER__))
+)";
+
 /// The build renames the entry, which may be called `sinh`, and reads a header of tiling keys only
 /// once, though it has no guard. An editor does neither.
 constexpr const char* kAfterKernelPrelude = R"(
@@ -114,7 +122,9 @@ void write_compile_commands(const std::string& path, const std::string& name,
                           {"arguments", words}});
     }
   };
-  add(views.host, prepare_side(views.host, generated / "host"));
+  SourceView host = views.host;
+  host.prelude += kAfterHostPrelude;
+  add(host, prepare_side(host, generated / "host"));
   add(views.kernel, prepare_kernel(views.kernel, generated / "kernel"));
   write_file(path, commands.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }

@@ -23,14 +23,22 @@ std::optional<int> output_named(const Outcome& outcome, std::string_view name) {
   return std::nullopt;
 }
 
+/// An input may be changed in place. It gives way to an output of the same name.
+std::optional<int> tensor_named(const Outcome& outcome, std::string_view name) {
+  if (const auto output = output_named(outcome, name)) return output;
+  const auto input = std::ranges::find(outcome.tensors, name, &TensorOutcome::name);
+  if (input == outcome.tensors.end()) return std::nullopt;
+  return static_cast<int>(input - outcome.tensors.begin());
+}
+
 /// "3,9" or "3][9", on the axes of `shape`. One index counts through all of it.
 int64_t flat_index(const std::string& text, std::string indices, const Shape& shape) {
   for (size_t at = 0; (at = indices.find("][")) != std::string::npos;) indices.replace(at, 2, ",");
   const std::vector<std::string_view> parts = split(indices, ',');
   const Shape lengths = parts.size() == 1 ? Shape{element_count(shape)} : shape;
   const auto outside = [&] {
-    return BadInput(tr("--why {} is no element of an output of shape {}",
-                       "--why {} 不是形状为 {} 的输出中的元素", text, to_text(shape)));
+    return BadInput(tr("--why {} is no element of a tensor of shape {}",
+                       "--why {} 不是形状为 {} 的张量中的元素", text, to_text(shape)));
   };
   if (parts.size() != lengths.size()) throw outside();
   int64_t flat = 0;
@@ -68,7 +76,7 @@ std::optional<History> history_of(Runner& runner, Case one, const Finding& findi
   return std::move(histories[0]);
 }
 
-/// "y[777]" or "y[3,9]", among the outputs of a case that ran.
+/// "y[777]" or "y[3,9]", among the tensors of a case that ran.
 ElementRef parse_element(const std::string& text, const Outcome& outcome) {
   const std::string_view whole = trim(text);
   const size_t open = whole.find('[');
@@ -77,16 +85,15 @@ ElementRef parse_element(const std::string& text, const Outcome& outcome) {
                       "--why 须是输出的某个元素，例如 'y[777]' 或 'y[3,9]'，而不是“{}”", text));
   }
   const std::string_view name = trim(whole.substr(0, open));
-  const std::optional<int> output = output_named(outcome, name);
-  if (!output) {
+  const std::optional<int> tensor = tensor_named(outcome, name);
+  if (!tensor) {
     std::vector<std::string> known;
-    for (const TensorOutcome& tensor : outcome.tensors) {
-      if (tensor.output) known.push_back(tensor.name);
-    }
-    throw BadInput(unknown_name(tr("output", "输出"), name, known));
+    known.reserve(outcome.tensors.size());
+    for (const TensorOutcome& one : outcome.tensors) known.push_back(one.name);
+    throw BadInput(unknown_name(tr("tensor", "张量"), name, known));
   }
   const std::string indices(whole.substr(open + 1, whole.size() - open - 2));
-  return {*output, flat_index(text, indices, outcome.tensors[*output].tensor.shape)};
+  return {*tensor, flat_index(text, indices, outcome.tensors[*tensor].tensor.shape)};
 }
 
 }  // namespace

@@ -24,6 +24,11 @@ bool same_line(const Write& one, const Write& other) {
   return one.site.line == other.site.line && one.site.file == other.site.file;
 }
 
+Slice element_read_by(const Write& read) {
+  const Area& area = read.sources[0];
+  return {&area, area.begin, area.end, area.type};
+}
+
 /// Whether the element is as fresh memory holds it.
 bool is_untouched(const Slice& element) {
   const int bits = std::min(bits_of(element.type), 32);
@@ -152,7 +157,12 @@ class Follower {
                      {write->site.file != nullptr ? write->site.file : "", write->site.line},
                      write->core,
                      write->effect};
-    const Slice result{&write->dst, element.begin, element.end, element.type};
+    Slice result{&write->dst, element.begin, element.end, element.type};
+    // What was computed as a float is shown as one, though its reader takes it for an integer.
+    if (write->effect == StepEffect::Computes && is_floating(write->dst.type) &&
+        bits_of(write->dst.type) == bits_of(element.type)) {
+      result.type = write->dst.type;
+    }
     step.result = value_in(result);
     step.result.step = id;
     if (write->is_read) step.result.name.clear();
@@ -172,18 +182,49 @@ class Follower {
         step.folded.push_back(fold(*write, result, slices));
       }
     }
-    if (sources.uses_scalar) add_scalar(*write, step);
+    if (sources.uses_scalar) add_scalar(*write, result, step);
     return step;
   }
 
-  void add_scalar(const Write& write, HistoryStep& step) {
-    step.sources.push_back({"", 0, write.scalar_type, write.scalar, Origin::Scalar});
-    for (const auto& [match, read] : write.links) {
-      const Area& area = read->sources[0];
-      const Slice element{&area, area.begin, area.end, area.type};
-      step.scalar_sources.push_back(
-          {match, {"", 0, area.type, element.value(), Origin::Step, step_for(*read, element)}});
+  void add_scalar(const Write& write, const Slice& result, HistoryStep& step) {
+    TracedValue scalar{"", 0, write.scalar_type, write.scalar, Origin::Scalar};
+    if (write.sources.empty() && bits_of(result.type) == bits_of(write.scalar_type) &&
+        write.dst.value_at(result.begin, write.scalar_type) == write.scalar) {
+      scalar.dtype = result.type;  // A fill may give a float by its bits.
+      scalar.value = result.value();
     }
+    step.sources.push_back(scalar);
+    std::vector<ScalarLink> links = write.links;
+    if (write.sources.empty()) step.rounds = skip_scalar_rounds(write, links);
+    for (const auto& [match, read] : links) {
+      const Slice element = element_read_by(*read);
+      step.scalar_sources.push_back(
+          {match, {"", 0, element.type, element.value(), Origin::Step, step_for(*read, element)}});
+    }
+  }
+
+  /// As `skip_rounds`, for a loop that reads an element with GetValue and writes it with SetValue.
+  int64_t skip_scalar_rounds(const Write& write, std::vector<ScalarLink>& links) {
+    const auto is_accumulator = [&](const ScalarLink& link) {
+      return link.read->dst.region == write.dst.region && link.read->dst.begin == write.dst.begin;
+    };
+    const auto brings_junk = [&](const ScalarLink& link) {
+      return !is_accumulator(link) && roots_.of(element_read_by(*link.read)).suspect;
+    };
+    const auto own = std::ranges::find_if(links, is_accumulator);
+    if (own == links.end()) return 1;
+    ScalarLink oldest = *own;
+    int64_t rounds = 1;
+    for (;; ++rounds) {
+      const Write* earlier = element_read_by(*oldest.read).writer();
+      if (earlier == nullptr || !same_line(*earlier, write)) break;
+      const auto next = std::ranges::find_if(earlier->links, is_accumulator);
+      if (next == earlier->links.end() || std::ranges::any_of(earlier->links, brings_junk)) break;
+      oldest = *next;
+    }
+    if (rounds < kLeastFoldedRounds) return 1;
+    own->read = oldest.read;
+    return rounds;
   }
 
   /// Takes an accumulator among `slices` back to before its line's first round, or else to the

@@ -22,7 +22,10 @@ Slice same_lanes(const Write& write, const Area& source, int64_t begin, int64_t 
     // Copies and integer calls keep bits in place, whatever the reader takes them for.
     slice.begin = source.begin + begin - dst.begin;
     slice.end = source.begin + end - dst.begin;
-    if (write.effect != StepEffect::Computes || bits_of(type) != bits_of(source.type)) {
+    // An integer call that changes nothing, such as adding 0, is a way to copy floats.
+    const auto bits = static_cast<int>(std::min<int64_t>(end - begin, 64));
+    if (write.effect != StepEffect::Computes || bits_of(type) != bits_of(source.type) ||
+        (is_floating(type) && source.bits_at(slice.begin, bits) == dst.bits_at(begin, bits))) {
       slice.type = type;
     }
   } else {

@@ -39,10 +39,17 @@ Prose expression(const History& history, const TracedValue& value, int depth) {
   }
   std::vector<Prose> operands;
   for (const TracedValue& source : step.sources) {
-    const bool linked = source.origin == Origin::Scalar && !step.scalar_sources.empty() &&
-                        step.scalar_sources[0].match != ScalarMatch::Guessed;
-    if (!linked) {
+    if (source.origin != Origin::Scalar || step.scalar_sources.empty()) {
       operands.push_back(expression(history, source, depth - 1));
+      continue;
+    }
+    if (step.scalar_sources[0].match == ScalarMatch::Guessed) {
+      std::vector<Prose> reads;
+      for (auto one = step.scalar_sources.rbegin(); one != step.scalar_sources.rend(); ++one) {
+        reads.push_back(expression(history, one->read, depth - 1));
+      }
+      operands.push_back(tr("[{}, perhaps from {}]", "[{}，可能由 {} 算出]",
+                            number_text(source.value, source.dtype), join(reads, verbatim(", "))));
       continue;
     }
     const auto& [match, read] = step.scalar_sources[0];

@@ -188,7 +188,8 @@ std::string history_html(const History& history, const std::string& dir, Languag
     body += "<tr>";
     for (const std::string& cell : row) {
       body += fmt::format(
-          "<{0} style=\"text-align:left;white-space:pre;padding:1px 14px 1px 0;{1}\">{2}</{0}>",
+          "<{0} style=\"text-align:left;white-space:pre;padding:1px 14px 1px "
+          "0;border:0;{1}\">{2}</{0}>",
           &row == rows.data() ? "th" : "td", row[0].empty() ? "" : "border-top:1px solid #8884",
           markup(cell));
     }

@@ -82,6 +82,18 @@ def test_an_accumulation_is_one_step(relay):
     assert list(map(place, add["sources"])) == [("sums", 1, 0.5), ("wide", 249, 249)]
 
 
+def test_an_accumulation_by_the_scalar_unit_is_one_step(relay):
+    steps = steps_of(relay(6, "--why=y[0]", "--json"))
+    assert (steps[1]["call"], steps[1]["rounds"], len(steps)) == ("SetValue", 20, 7)
+    assert {source["read"]["value"] for source in steps[1]["scalar_sources"]} == {0.5, 20}
+
+
+def test_floats_that_an_integer_call_copies_stay_floats_and_an_input_can_be_asked(relay):
+    copied, changed = relay(7, "--why=y[3]", "--why=x[1]", "--json").json["why"]
+    assert [step["result"]["value"] for step in copied["steps"]] == [3, 3, 3, 3]
+    assert changed["inputs"] == [{"name": "x", "first": 17, "last": 17}]
+
+
 def test_junk_is_named_where_it_enters_and_not_in_its_neighbour(relay, line_of):
     clean, junk = relay(3, "--why=y[5]", "--why=y[6]", "--json").json["why"]
     assert {s["origin"] for step in clean["steps"] for s in step["sources"]} == {
@@ -117,8 +129,8 @@ def test_padding_is_found_behind_a_scalar_and_a_reduction(tilewright):
     ("element", "words"),
     [
         ("y", "such as 'y[777]'"),
-        ("x[0]", "unknown output 'x'"),
-        ("y[8]", "no element of an output of shape 8"),
+        ("z[0]", "unknown tensor 'z'"),
+        ("y[8]", "no element of a tensor of shape 8"),
         ("y[0,0]", "no element"),
         ("y[a]", "a whole number"),
     ],

@@ -72,6 +72,15 @@ extern "C" __global__ __aicore__ void relay(GM_ADDR x_gm, GM_ADDR y_gm, GM_ADDR 
       const int start = i == 5 && core == 1 ? 3 : 0;
       THEN(Abs(result, values[start], 8));
     }
+  } else if (data.path == 6) {
+    THEN(Duplicate(result, 0.5f, 8));
+    for (int i = 0; i < 20; ++i) result.SetValue(0, result.GetValue(0) + values.GetValue(i + 1));
+    PipeBarrier<PIPE_ALL>();
+  } else if (data.path == 7) {
+    // An integer call copies floats, and x is changed in place.
+    THEN(Adds(result.ReinterpretCast<int32_t>(), values.ReinterpretCast<int32_t>(), 0, 8));
+    SyncAll();
+    if (core == 0) DataCopy(x, loaded[16], 16);
   }
   if (core == 0) DataCopy(y, result, 8);
 }
