@@ -63,6 +63,7 @@ struct BlockTransposeFields {
 struct BroadcastFields {
   uint32_t source_rows;
   uint32_t source_columns;
+  int32_t axis;  ///< A shape of one dimension is one row, and has axis 1.
 };
 
 struct ByteSelectFields {

@@ -70,11 +70,14 @@ TILEWRIGHT_EXPORT bool tw_in_kernel();
 /// TPipe's constructor. `pipe` is what tw_pipe returns from now on.
 TILEWRIGHT_EXPORT void tw_pipe_open(void* pipe, TW_SITE site);
 TILEWRIGHT_EXPORT void* tw_pipe();
+/// Destroy and the destructor, after tw_pool_reset.
+TILEWRIGHT_EXPORT void tw_pipe_close();
 /// Reset, Destroy and the destructor: releases the buffers and events of a pool, or of the TPipe.
 TILEWRIGHT_EXPORT void tw_pool_reset(TW_ABI::PoolId pool, TW_SITE site);
-/// InitBufPool. The new pool takes `bytes` of `parent`, or lies over `shared` if that is not 0.
+/// InitBufPool. The new pool takes `bytes` of `parent`, or lies over `shared` if that is not 0, and
+/// has room for `buffers`.
 TILEWRIGHT_EXPORT TW_ABI::PoolId tw_init_pool(TW_ABI::PoolId parent, uint32_t bytes,
-                                              TW_ABI::PoolId shared, TW_SITE site);
+                                              TW_ABI::PoolId shared, uint32_t buffers, TW_SITE site);
 TILEWRIGHT_EXPORT TW_ABI::View tw_init_buffer(TW_ABI::PoolId pool, uint32_t bytes, TW_SITE site);
 TILEWRIGHT_EXPORT TW_ABI::QueueId tw_init_queue(TW_ABI::PoolId pool, TW_ABI::QueueSpec spec,
                                                 TW_SITE site);
@@ -98,8 +101,12 @@ TILEWRIGHT_EXPORT void tw_release_event_id(TW_ABI::Route route, int32_t id, TW_S
 TILEWRIGHT_EXPORT void tw_set_flag(TW_ABI::Route route, int32_t id, TW_SITE site);
 TILEWRIGHT_EXPORT void tw_wait_flag(TW_ABI::Route route, int32_t id, TW_SITE site);
 TILEWRIGHT_EXPORT void tw_barrier(TW_ABI::Pipe pipe, TW_SITE site);
-/// SyncAll among the first `cores` cores (0 for all). `software` is the form with workspaces.
-TILEWRIGHT_EXPORT void tw_sync_all(bool software, int32_t cores, TW_SITE site);
+/// KERNEL_TASK_TYPE for the launch's key, or else KERNEL_TASK_TYPE_DEFAULT.
+TILEWRIGHT_EXPORT void tw_kernel_type(bool vector_only, bool for_key, TW_SITE site);
+/// SyncAll without workspaces.
+TILEWRIGHT_EXPORT void tw_sync_all(TW_SITE site);
+/// SyncAll with workspaces. `flags` is a CopyOp::SyncFlags, with a block for each core that waits.
+TILEWRIGHT_EXPORT void tw_soft_sync_all(const TW_ABI::Instruction* flags);
 
 /// GetValue and SetValue. A value is the bits of one element, in the low bytes.
 TILEWRIGHT_EXPORT uint64_t tw_ub_get(int64_t offset, TW_ABI::BufferId buffer,
@@ -119,6 +126,14 @@ TILEWRIGHT_EXPORT TW_ABI::View tw_ub_view(const void* pointer);
 /// SetAtomicAdd and its kin. DType::None keeps the type that was set before.
 TILEWRIGHT_EXPORT void tw_set_atomic(TW_ABI::Atomic mode, tilewright::DType type, TW_SITE site);
 TILEWRIGHT_EXPORT void tw_set_pad_value(uint64_t value, TW_SITE site);
+
+// These report a constraint that only the headers see broken, and the launch goes on.
+TILEWRIGHT_EXPORT void tw_out_of_range(const char* call, const char* field, int64_t value,
+                                       int64_t least, int64_t most, TW_SITE site);
+TILEWRIGHT_EXPORT void tw_not_multiple(const char* call, const char* field, int64_t value,
+                                       int64_t multiple, TW_SITE site);
+TILEWRIGHT_EXPORT void tw_view_past_buffer(TW_ABI::BufferId buffer, int64_t end, TW_SITE site);
+TILEWRIGHT_EXPORT void tw_size_not_given(TW_SITE site);
 
 /// Whether anyone reads the operator's printing. If not, printf and DumpTensor do nothing.
 TILEWRIGHT_EXPORT bool tw_printing();

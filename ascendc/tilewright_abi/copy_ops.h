@@ -15,6 +15,8 @@ enum class CopyOp : uint16_t {
   Padded,
   /// InitGlobalMemory and InitOutput: `count` bytes of operand 0, in GM, become `scalar`.
   Fill,
+  /// The software SyncAll polls `count` bytes of GM through as many of UB.
+  SyncFlags,
 };
 
 struct CopyFields {

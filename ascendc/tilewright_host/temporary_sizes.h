@@ -1,5 +1,5 @@
-// GetXxxMaxMinTmpSize and its kin. The vendor documents no figures, so these are estimates, and the
-// least that each gives is enough for the machine.
+// GetXxxMaxMinTmpSize and its kin. The calls that are modelled have the toolkit's own figures, from
+// tilewright_abi/temporaries.h. Those that are made with `one_copy` are estimates.
 #pragma once
 
 #include <algorithm>
@@ -12,11 +12,8 @@
 namespace tilewright::host {
 
 struct Temporary {
-  /// Room for `copies` of `elements`, or at least of one repeat.
-  Temporary(uint32_t copies, int64_t elements, uint32_t type_size)
-      : least(copies * abi::kLeastTemporaryBytes),
-        most(std::max(least,
-                      static_cast<uint32_t>(copies * ((elements * type_size + 31) / 32 * 32)))) {}
+  Temporary(abi::TemporarySize size)
+      : least(static_cast<uint32_t>(size.least)), most(static_cast<uint32_t>(size.most)) {}
 
   bool report(uint32_t& max_value, uint32_t& min_value) const {
     max_value = most;
@@ -30,11 +27,47 @@ struct Temporary {
 
 /// For a call that keeps one float for each element.
 inline Temporary one_copy(const ge::Shape& shape) {
-  return {1, shape.GetShapeSize(), sizeof(float)};
+  return abi::TemporaryLayout{1, sizeof(float)}.size(abi::whole(shape.GetShapeSize(), 8));
 }
 
-inline Temporary lanewise(abi::LaneOp op, const ge::Shape& shape, uint32_t type_size) {
-  return {abi::temporary_copies(op, type_size), shape.GetShapeSize(), type_size};
+inline Temporary lanewise(abi::LaneOp op, const ge::Shape& shape, uint32_t type_size,
+                          bool reuse = false) {
+  return abi::temporary_layout(op, type_size, reuse).size(shape.GetShapeSize());
+}
+
+/// A shape as rows of its dimension `axis`, by default the last.
+struct Rows {
+  explicit Rows(const ge::Shape& shape, size_t axis = SIZE_MAX) {
+    const size_t rank = shape.GetDimNum();
+    for (size_t index = 0; index < rank && index <= axis; ++index) {
+      count *= length;
+      length = shape.GetDim(index);
+    }
+  }
+
+  int64_t count = 1;
+  int64_t length = 1;
+};
+
+/// The first step of a tree of `count` items folds all but this many into them.
+inline int64_t after_first_fold(int64_t count) {
+  int64_t kept = 1;
+  while (2 * kept < count) kept *= 2;
+  return kept;
+}
+
+/// ReduceSum and its kin, on each row or on each column.
+inline Temporary reduction(const ge::Shape& shape, int64_t size, bool adds, bool each_row) {
+  const Rows rows(shape);
+  const int64_t row_bytes = rows.length * size;
+  int64_t bytes = after_first_fold(rows.count) * abi::whole(row_bytes, 32);
+  if (each_row && adds) {
+    const int64_t kept = after_first_fold(rows.length + (rows.count == 1 ? 1 : 0));
+    bytes = row_bytes <= 256 ? 0 : rows.count * kept * size;
+  } else if (each_row) {
+    bytes = rows.count * (row_bytes <= 32 ? 0 : row_bytes < 256 ? 32 : 256);
+  }
+  return abi::TemporarySize{bytes, bytes};
 }
 
 }  // namespace tilewright::host
@@ -63,9 +96,9 @@ enum class ReducePattern : uint32_t {
 using TilewrightPlatform = const platform_ascendc::PlatformAscendC&;
 
 #define TILEWRIGHT_LANEWISE_AS(Name, Op)                                                           \
-  inline bool Get##Name##MaxMinTmpSize(TilewrightShape shape, uint32_t size, bool, uint32_t& most, \
+  inline bool Get##Name##MaxMinTmpSize(TilewrightShape shape, uint32_t size, bool reuse, uint32_t& most, \
                                        uint32_t& least) {                                          \
-    return tilewright::host::lanewise(tilewright::abi::LaneOp::Op, shape, size)                    \
+    return tilewright::host::lanewise(tilewright::abi::LaneOp::Op, shape, size, reuse)                    \
         .report(most, least);                                                                      \
   }                                                                                                \
   inline void Get##Name##MaxMinTmpSize(TilewrightPlatform, TilewrightShape shape, uint32_t size,   \
@@ -73,8 +106,9 @@ using TilewrightPlatform = const platform_ascendc::PlatformAscendC&;
     Get##Name##MaxMinTmpSize(shape, size, reuse, most, least);                                     \
   }                                                                                                \
   inline void Get##Name##TmpBufferFactorSize(uint32_t size, uint32_t& copies, uint32_t& extra) {   \
-    copies = tilewright::abi::temporary_copies(tilewright::abi::LaneOp::Op, size);                 \
-    extra = 0;                                                                                     \
+    const auto layout = tilewright::abi::temporary_layout(tilewright::abi::LaneOp::Op, size, false); \
+    copies = static_cast<uint32_t>(tilewright::abi::whole(layout.copies * layout.element_bytes, size) / size); \
+    extra = static_cast<uint32_t>(layout.extra);                                                                                     \
   }                                                                                                \
   inline void Get##Name##TmpBufferFactorSize(TilewrightPlatform, uint32_t size, uint32_t& copies,  \
                                              uint32_t& extra) {                                    \
@@ -105,25 +139,28 @@ using TilewrightPlatform = const platform_ascendc::PlatformAscendC&;
   }
 #define TILEWRIGHT_REDUCE(Name) \
   TILEWRIGHT_ONE_COPY(Reduce##Name, ge::DataType, ReducePattern, bool, bool)
+#define TILEWRIGHT_FOLD(Name, adds) \
+  inline bool GetReduce##Name##MaxMinTmpSize(TilewrightShape shape, ge::DataType type, ReducePattern pattern, \
+      bool /*padded*/, bool reuse, uint32_t& most, uint32_t& least) { \
+    most = least = 0; \
+    return reuse || tilewright::host::reduction(shape, type == ge::DT_FLOAT16 ? 2 : 4, adds, pattern == ReducePattern::AR).report(most, least); \
+  }
 
 // clang-format off
 TILEWRIGHT_LANEWISE_AS(Exp, TaylorExp) TILEWRIGHT_LANEWISE_AS(Axpy, SplitAxpy) TILEWRIGHT_LANEWISE_AS(Clamp, ClampMax)
  TILEWRIGHT_LANEWISE_AS(SwiGLU, SwiGlu) TILEWRIGHT_LANEWISE_AS(Hypot, Power)
 
-TILEWRIGHT_REDUCE(Sum) TILEWRIGHT_REDUCE(Mean) TILEWRIGHT_REDUCE(Max) TILEWRIGHT_REDUCE(Min)
+TILEWRIGHT_FOLD(Sum, true) TILEWRIGHT_FOLD(Mean, true) TILEWRIGHT_FOLD(Max, false) TILEWRIGHT_FOLD(Min, false)
 TILEWRIGHT_REDUCE(Prod) TILEWRIGHT_REDUCE(Any) TILEWRIGHT_REDUCE(All)
 
-TILEWRIGHT_PAIR(SoftMax) TILEWRIGHT_PAIR(SoftMaxFlash) TILEWRIGHT_PAIR(SoftMaxFlashV2) TILEWRIGHT_PAIR(SoftMaxGrad)
-TILEWRIGHT_PAIR(LogSoftMax) TILEWRIGHT_PAIR(DropOut) TILEWRIGHT_PAIR(Select) TILEWRIGHT_PAIR(SelectWithBytesMask)
-TILEWRIGHT_PAIR(AscendAntiQuant)
+TILEWRIGHT_PAIR(SoftMaxFlash) TILEWRIGHT_PAIR(SoftMaxFlashV2) TILEWRIGHT_PAIR(SoftMaxGrad)
+TILEWRIGHT_PAIR(DropOut) TILEWRIGHT_PAIR(AscendAntiQuant)
 
 TILEWRIGHT_ONE_COPY(Pad, uint32_t)
-TILEWRIGHT_ONE_COPY(RmsNorm, uint32_t)
 TILEWRIGHT_ONE_COPY(AscendQuant, uint32_t)
 TILEWRIGHT_ONE_COPY(AscendDequant, uint32_t)
 TILEWRIGHT_ONE_COPY(DropOut, uint32_t, bool)
 TILEWRIGHT_ONE_COPY(ReduceXorSum, uint32_t, bool)
-TILEWRIGHT_ONE_COPY(LayerNorm, uint32_t, bool)
 TILEWRIGHT_ONE_COPY(LayerNorm, uint32_t, bool, bool, bool)
 TILEWRIGHT_ONE_COPY(LayerNormGrad, uint32_t, bool)
 TILEWRIGHT_ONE_COPY(LayerNormGradBeta, uint32_t, bool)
@@ -133,15 +170,13 @@ TILEWRIGHT_ONE_COPY(Normalize, uint32_t, uint32_t, bool, bool, bool)
 TILEWRIGHT_ONE_COPY(BatchNorm, TilewrightShape, uint32_t, bool)
 TILEWRIGHT_ONE_COPY(GroupNorm, uint32_t, bool, uint32_t)
 TILEWRIGHT_ONE_COPY(DeepNorm, uint32_t, bool, bool)
-TILEWRIGHT_ONE_COPY(CumSum, uint32_t, bool, bool)
 TILEWRIGHT_ONE_COPY(SoftMaxFlashV3, uint32_t, uint32_t)
 TILEWRIGHT_ONE_COPY(Transpose, uint32_t, uint32_t)
 TILEWRIGHT_ONE_COPY(ConfusionTranspose, uint32_t, uint32_t)
-TILEWRIGHT_ONE_COPY(Select, TilewrightShape, uint32_t, TilewrightShape, uint32_t, bool)
-TILEWRIGHT_ONE_COPY(SelectWithBytesMask, TilewrightShape, uint32_t, TilewrightShape, uint32_t, bool)
 TILEWRIGHT_ONE_COPY(AscendAntiQuant, TilewrightShape, bool, ge::DataType, ge::DataType)
 // clang-format on
 
+#undef TILEWRIGHT_FOLD
 #undef TILEWRIGHT_REDUCE
 #undef TILEWRIGHT_PAIR
 #undef TILEWRIGHT_ONE_COPY
@@ -153,10 +188,15 @@ TILEWRIGHT_ONE_COPY(AscendAntiQuant, TilewrightShape, bool, ge::DataType, ge::Da
     // The rest each have a list of parameters of their own.
 
     inline void GetPowerMaxMinTmpSize(TilewrightShape base, TilewrightShape exponent,
-                                      bool /*integers*/, uint32_t size, bool reuse, uint32_t& most,
+                                      bool integers, uint32_t size, bool /*reuse*/, uint32_t& most,
                                       uint32_t& least) {
-  GetPowerMaxMinTmpSize(base.GetShapeSize() > exponent.GetShapeSize() ? base : exponent, size,
-                        reuse, most, least);
+  using namespace tilewright::abi;
+  const bool tensors = base.GetShapeSize() != 1 && exponent.GetShapeSize() != 1;
+  const TemporaryLayout layout =
+      integers ? TemporaryLayout{tensors ? 6 : 7, 4}
+               : temporary_layout(tensors ? LaneOp::Power : LaneOp::PowerScalar, size, false);
+  tilewright::host::Temporary(layout.size(std::max(base.GetShapeSize(), exponent.GetShapeSize())))
+      .report(most, least);
 }
 inline void GetPowerTmpBufferFactorSize(bool /*base_is_tensor*/, bool /*exponent_is_tensor*/,
                                         bool /*integers*/, uint32_t size, uint32_t& copies,
@@ -188,22 +228,85 @@ inline void GetSwishTmpSize(TilewrightShape shape, uint32_t size, bool reuse, ui
 inline void GetArangeMaxMinTmpSize(uint32_t& most, uint32_t& least) { most = least = 0; }
 inline void GetArithProgressionMaxMinTmpSize(uint32_t& most, uint32_t& least) { most = least = 0; }
 
-/// A sum keeps one element for each repeat.
 inline void GetSumMaxMinTmpSize(uint32_t length, uint32_t size, bool /*reuse*/, uint32_t& most,
                                 uint32_t& least) {
-  const uint32_t repeats = (length * size + 255) / 256;
-  most = least = std::max(32U, (repeats * size + 31) / 32 * 32);
+  most = least = static_cast<uint32_t>(tilewright::abi::sum_temporary(length, size));
 }
-inline void GetMeanMaxMinTmpSize(uint32_t length, uint32_t size, uint32_t sum_size, bool reuse,
+inline void GetMeanMaxMinTmpSize(uint32_t length, uint32_t size, uint32_t sum_size, bool /*reuse*/,
                                  uint32_t& most, uint32_t& least) {
-  GetSumMaxMinTmpSize(length, sum_size, reuse, most, least);
-  if (sum_size > size) most = least += (length * sum_size + 31) / 32 * 32;
+  using tilewright::abi::whole;
+  const int64_t repeats = whole(int64_t{length} * std::max(size, sum_size), 256) / 256;
+  const int64_t widened = sum_size > size ? whole(length, 16) * sum_size : 0;
+  most = least = static_cast<uint32_t>(whole(repeats, 32) + widened);
 }
-inline void GetBroadCastMaxMinTmpSize(TilewrightPlatform /*platform*/, TilewrightShape /*from*/,
+inline void GetBroadCastMaxMinTmpSize(TilewrightPlatform /*platform*/, TilewrightShape from,
                                       TilewrightShape to, uint32_t size, bool /*reuse*/,
                                       uint32_t& most, uint32_t& least) {
-  tilewright::host::Temporary(1, to.GetShapeSize(), size).report(most, least);
+  using namespace tilewright::abi;
+  const tilewright::host::Rows rows(to);
+  TemporarySize bytes{32, 32};
+  if (from.GetShapeSize() == 1 || from.GetShapeSize() == to.GetShapeSize()) {
+    bytes = {0, 0};
+  } else if (tilewright::host::Rows(from).length == 1) {
+    bytes = column_broadcast_temporary(rows.count, rows.length, at_least(2, size));
+  }
+  // Bytes are broadcast as halves.
+  const int64_t halves =
+      size == 1 ? 2 * (whole(from.GetShapeSize(), 16) + whole(to.GetShapeSize(), 16)) : 0;
+  tilewright::host::Temporary({bytes.least + halves, bytes.most + halves}).report(most, least);
 }
+inline bool GetCumSumMaxMinTmpSize(TilewrightShape shape, uint32_t size, bool last_axis,
+                                   bool /*reuse*/, uint32_t& most, uint32_t& least) {
+  const tilewright::host::Rows rows(shape);
+  if (last_axis) {
+    return tilewright::host::Temporary(tilewright::abi::row_cumsum_temporary(rows.count, rows.length, size)).report(most, least);
+  }
+  most = least = size == 2 ? static_cast<uint32_t>(shape.GetShapeSize() * 4) : 0;
+  return true;
+}
+inline bool GetRmsNormMaxMinTmpSize(TilewrightShape shape, uint32_t size, uint32_t& most,
+                                    uint32_t& least, bool /*basic_block*/ = false) {
+  const tilewright::host::Rows rows(shape, 2);
+  return tilewright::host::Temporary(tilewright::abi::rms_norm_temporary(rows.count, rows.length, size)).report(most, least);
+}
+/// The shape is [B, S, H], and perhaps the unpadded H after those.
+inline bool GetLayerNormMaxMinTmpSize(TilewrightShape shape, uint32_t size, bool reuse,
+                                      uint32_t& most, uint32_t& least) {
+  const tilewright::host::Rows rows(shape, 2);
+  return tilewright::host::Temporary(tilewright::abi::layer_norm_temporary(rows.count, rows.length, size, reuse)).report(most, least);
+}
+
+#define TILEWRIGHT_SOFTMAX_SIZE(Function, which) \
+  inline uint32_t Function(TilewrightShape shape, uint32_t size, bool /*reuse*/) { \
+    const tilewright::host::Rows rows(shape); \
+    return static_cast<uint32_t>(tilewright::abi::softmax_temporary(rows.count, rows.length, size).which); \
+  }
+TILEWRIGHT_SOFTMAX_SIZE(GetSoftMaxMinTmpSize, least)
+TILEWRIGHT_SOFTMAX_SIZE(GetSoftMaxMaxTmpSize, most)
+TILEWRIGHT_SOFTMAX_SIZE(GetLogSoftMaxMinTmpSize, least)
+TILEWRIGHT_SOFTMAX_SIZE(GetLogSoftMaxMaxTmpSize, most)
+#undef TILEWRIGHT_SOFTMAX_SIZE
+
+#define TILEWRIGHT_SELECT_SIZES(Name) \
+  inline void Get##Name##MaxMinTmpSize(TilewrightShape first, TilewrightShape second, uint32_t, \
+      TilewrightShape, uint32_t, bool, uint32_t& most, uint32_t& least) { \
+    const int64_t elements = std::max(first.GetShapeSize(), second.GetShapeSize()); \
+    tilewright::host::Temporary(tilewright::abi::byte_select_temporary(elements)).report(most, least); \
+  } \
+  template <class... Rest> \
+  uint32_t Get##Name##MinTmpSize(TilewrightShape first, TilewrightShape second, Rest...) { \
+    const int64_t elements = std::max(first.GetShapeSize(), second.GetShapeSize()); \
+    return static_cast<uint32_t>(tilewright::abi::byte_select_temporary(elements).least); \
+  } \
+  template <class... Rest> \
+  uint32_t Get##Name##MaxTmpSize(TilewrightShape first, TilewrightShape second, Rest...) { \
+    const int64_t elements = std::max(first.GetShapeSize(), second.GetShapeSize()); \
+    return static_cast<uint32_t>(tilewright::abi::byte_select_temporary(elements).most); \
+  }
+TILEWRIGHT_SELECT_SIZES(Select)
+TILEWRIGHT_SELECT_SIZES(SelectWithBytesMask)
+#undef TILEWRIGHT_SELECT_SIZES
+
 inline void GetUnPadMaxMinTmpSize(TilewrightPlatform /*platform*/, TilewrightShape shape,
                                   uint32_t size, uint32_t& most, uint32_t& least) {
   GetPadMaxMinTmpSize(shape, size, most, least);

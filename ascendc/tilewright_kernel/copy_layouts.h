@@ -71,6 +71,7 @@ void copy_slices(const Dst& dst, const Src& src, const AscendC::SliceInfo* to,
                  const AscendC::SliceInfo* from, uint32_t rank, Site site) {
   using T = typename Dst::PrimType;
   if (rank > AscendC::K_MAX_DIM) tw_feature_not_modelled(Feature::DeepSlice, site);
+  require_range("DataCopy", "burstLen", to[0].burstLen, from[0].burstLen, from[0].burstLen, site);
   const int64_t bytes = from[0].burstLen * int64_t{32};
   const Rows pieces{pieces_of(from[0], count_of<T>(bytes)), bytes, bytes_of<T>(from[0].stride),
                     bytes_of<T>(to[0].stride)};
@@ -106,6 +107,10 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Param
   constexpr int64_t kLanes = 32 / kSize;
   if (p.dValue % kLanes != 0)
     tw_feature_not_modelled(tilewright::abi::Feature::PartialNzBlock, site);
+  tilewright::abi::require_range("DataCopy", "ndNum", p.ndNum, 0, 4095, site);
+  tilewright::abi::require_range("DataCopy", "nValue", p.nValue, 0, 16384, site);
+  tilewright::abi::require_range("DataCopy", "dstNzC0Stride", p.dstNzC0Stride, 0, 16384, site);
+  tilewright::abi::require_range("DataCopy", "dstNzNStride", p.dstNzNStride, 0, 16384, site);
   const tilewright::abi::Rows column{p.nValue, 32, p.srcDValue * kSize - 32,
                                      (p.dstNzNStride - 1) * int64_t{32}};
   for (int64_t m = 0; m < p.ndNum; ++m) {
@@ -120,6 +125,10 @@ template <class T, class Params, std::enable_if_t<std::is_same_v<Params, Nz2NdPa
 void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& p, TW_HERE) {
   constexpr int64_t kSize = sizeof(T);
   constexpr int64_t kLanes = 16;
+  tilewright::abi::require_range("DataCopy", "nValue", p.nValue, 0, 8192, site);
+  tilewright::abi::require_range("DataCopy", "dValue", p.dValue, 0, 8192, site);
+  tilewright::abi::require_range("DataCopy", "srcNStride", p.srcNStride, 0, 4096, site);
+  tilewright::abi::require_multiple("DataCopy", "dValue", p.dValue, kLanes, site);
   const tilewright::abi::Rows column{p.nValue, kLanes * kSize, 0, (p.dstDStride - kLanes) * kSize};
   for (int64_t m = 0; m < p.ndNum; ++m) {
     for (int64_t c = 0; c < p.dValue / kLanes; ++c) {

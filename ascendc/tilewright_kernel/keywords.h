@@ -21,7 +21,7 @@
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __bf16 bfloat16_t
-#define GM_ADDR uint8_t*
+#define GM_ADDR __gm__ uint8_t*
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
@@ -62,10 +62,13 @@ enum KernelMetaType : uint8_t {
 
 namespace tilewright::abi {
 
-inline void require_vector_kernel(KernelMetaType type, bool applies, Site site = Site::here()) {
+inline void declare_kernel_type(KernelMetaType type, bool for_key, bool applies,
+                                Site site = Site::here()) {
+  if (!applies) return;
   const bool has_cube_cores = type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0 ||
                               type == KERNEL_TYPE_MIX_AIC_1_1 || type == KERNEL_TYPE_MIX_AIC_1_2;
-  if (applies && has_cube_cores) tw_feature_not_modelled(Feature::CubeKernelType, site);
+  if (has_cube_cores) tw_feature_not_modelled(Feature::CubeKernelType, site);
+  tw_kernel_type(type == KERNEL_TYPE_AIV_ONLY, for_key, site);
 }
 
 /// A built-in variable. It is no macro, because operators give the same names to their own.
@@ -84,10 +87,10 @@ using Common = std::conditional_t<std::is_same_v<A, B> && std::is_convertible_v<
 
 }  // namespace tilewright::abi
 
-#define KERNEL_TASK_TYPE_DEFAULT(type) ::tilewright::abi::require_vector_kernel(type, true)
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::tilewright::abi::declare_kernel_type(type, false, true)
 #define KERNEL_TASK_TYPE(key, type)         \
-  ::tilewright::abi::require_vector_kernel( \
-      type, tw_query(::tilewright::abi::CoreQuery::TilingKey) == static_cast<int64_t>(key))
+  ::tilewright::abi::declare_kernel_type( \
+      type, true, tw_query(::tilewright::abi::CoreQuery::TilingKey) == static_cast<int64_t>(key))
 
 inline constexpr tilewright::abi::CoreVariable<tilewright::abi::CoreQuery::BlockIndex> block_idx;
 inline constexpr tilewright::abi::CoreVariable<tilewright::abi::CoreQuery::BlockCount> block_num;

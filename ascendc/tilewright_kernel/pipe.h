@@ -28,7 +28,7 @@ class Pool {
   }
 
   /// A TBuf that is initialised like a queue takes as much room, but gives only its first buffer.
-  template <TPosition kPosition>
+  template <TPosition kPosition, class = rejected::BufferCount>
   bool InitBuffer(AscendC::TBuf<kPosition>& buffer, uint8_t buffers, uint32_t bytes, TW_HERE) {
     InitBuffer(buffer, bytes, site);
     for (int spare = 1; spare < buffers; ++spare) tw_init_buffer(id_, bytes, site);
@@ -36,16 +36,19 @@ class Pool {
   }
 
   bool InitBufPool(Pool& pool, uint32_t bytes, TW_HERE) {
-    pool.id_ = tw_init_pool(id_, bytes, 0, site);
+    pool.id_ = tw_init_pool(id_, bytes, 0, pool.buffer_limit_, site);
     return true;
   }
 
   bool InitBufPool(Pool& pool, uint32_t bytes, const Pool& shared, TW_HERE) {
-    pool.id_ = tw_init_pool(id_, bytes, shared.id_, site);
+    pool.id_ = tw_init_pool(id_, bytes, shared.id_, pool.buffer_limit_, site);
     return true;
   }
 
   void Reset(TW_HERE) { tw_pool_reset(id_, site); }
+
+ protected:
+  uint32_t buffer_limit_ = 0;  ///< Of a TBufPool.
 
  private:
   PoolId id_ = 0;
@@ -83,6 +86,7 @@ class TPipe : public tilewright::abi::Pool {
   void DestroyWithoutPipeAll(TW_HERE) {
     open_ = false;
     Reset(site);
+    tw_pipe_close();
   }
 
   TEventID FetchEventID(HardEvent event, TW_HERE) { return event_id(event, false, site); }
@@ -113,7 +117,10 @@ class TPipe : public tilewright::abi::Pool {
 };
 
 template <TPosition kPosition, uint32_t kBufferLimit = 4>
-class TBufPool : public tilewright::abi::Pool {};
+class TBufPool : public tilewright::abi::Pool {
+ public:
+  TBufPool() { buffer_limit_ = kBufferLimit; }
+};
 
 template <class T, TPosition kPosition>
 bool PopStackBuffer(LocalTensor<T>& tensor, TW_HERE) {

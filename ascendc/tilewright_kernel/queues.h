@@ -10,8 +10,10 @@ class Pool;
 /// The pipe that fills a buffer at `from`, and the pipe that takes it to `to`.
 constexpr Route route_of(AscendC::TPosition from, AscendC::TPosition to) {
   using AscendC::TPosition;
-  return {from == TPosition::GM || from == TPosition::VECIN ? Pipe::Load : Pipe::Vector,
-          to == TPosition::GM || to == TPosition::VECOUT ? Pipe::Store : Pipe::Vector};
+  if (from == TPosition::GM) return {Pipe::Load, Pipe::Vector};
+  if (to == TPosition::GM) return {Pipe::Vector, Pipe::Store};
+  return {from == TPosition::VECIN ? Pipe::Load : Pipe::Vector,
+          to == TPosition::VECOUT ? Pipe::Store : Pipe::Vector};
 }
 
 /// The ends of the path that a TQue at `position` stands for.
@@ -49,17 +51,22 @@ class TQueBind {
   using Query = tilewright::abi::QueueQuery;
 
  public:
-  template <class T>
+  template <class T, class = tilewright::rejected::UnlessDepthSuits<kDepth != 0>>
   LocalTensor<T> AllocTensor(TW_HERE) {
     return LocalTensor<T>(tw_alloc(id_, site), kPosition);
   }
 
-  template <class T>
+  template <class T, class = tilewright::rejected::UnlessDepthSuits<kDepth == 0>>
   void AllocTensor(LocalTensor<T>& tensor, TW_HERE) {
     tensor = AllocTensor<T>(site);
   }
 
   template <class T>
+  void FreeTensor(LocalTensor<T>& tensor, TW_HERE) {
+    tw_free(id_, tensor.view().buffer, site);
+  }
+
+  template <class T, class = tilewright::rejected::ConstObject>
   void FreeTensor(const LocalTensor<T>& tensor, TW_HERE) {
     tw_free(id_, tensor.view().buffer, site);
   }
@@ -76,7 +83,7 @@ class TQueBind {
     return true;
   }
 
-  template <class T>
+  template <class T, class = tilewright::rejected::UnlessDepthSuits<kDepth != 0>>
   LocalTensor<T> DeQue(TW_HERE) {
     return LocalTensor<T>(tw_dequeue(id_, 0, site), kPosition);
   }
@@ -116,18 +123,25 @@ template <TPosition kPosition = TPosition::LCM>
 class TBuf {
  public:
   template <class T>
+  LocalTensor<T> Get() {
+    return LocalTensor<T>(view_, kPosition);
+  }
+
+  template <class T, class = tilewright::rejected::ConstObject>
   LocalTensor<T> Get() const {
     return LocalTensor<T>(view_, kPosition);
   }
 
   template <class T>
-  LocalTensor<T> Get(uint32_t count) const {
-    return GetWithOffset<T>(count, 0);
+  LocalTensor<T> Get(uint32_t count, TW_HERE) const {
+    return GetWithOffset<T>(count, 0, site);
   }
 
   template <class T>
-  LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byte_offset) const {
+  LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byte_offset, TW_HERE) const {
     const auto bytes = static_cast<uint32_t>(tilewright::abi::bytes_of<T>(count));
+    const int64_t end = int64_t{byte_offset} + bytes;
+    if (end > view_.bytes) tw_view_past_buffer(view_.buffer, end, site);
     return LocalTensor<T>({view_.offset + byte_offset, bytes, view_.buffer}, kPosition);
   }
 

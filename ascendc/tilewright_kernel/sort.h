@@ -47,6 +47,7 @@ template <class T>
 void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
             const LocalTensor<uint32_t>& indices, int32_t repeats, TW_HERE) {
   using namespace tilewright::abi;
+  require_range("Sort32", "repeatTime", repeats, 0, 255, site);
   Call(ArrangeOp::Sort32, site, static_cast<uint8_t>(repeats), 0, operand_of(dst),
        operand_of(scores), operand_of(indices))
       .with(SortFields{false})
@@ -58,6 +59,7 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
           const LocalTensor<uint32_t>& indices, const LocalTensor<T>& temporary, int32_t repeats,
           TW_HERE) {
   using namespace tilewright::abi;
+  require_range("Sort", "repeatTime", repeats, 0, 255, site);
   Call(ArrangeOp::Sort, site, repeats, 0, operand_of(dst), operand_of(scores), operand_of(indices))
       .with(SortFields{kWhole})
       .with_temporary(temporary)
@@ -76,6 +78,7 @@ template <class T>
 void Extract(const LocalTensor<T>& scores, const LocalTensor<uint32_t>& indices,
              const LocalTensor<T>& sorted, int32_t repeats, TW_HERE) {
   using namespace tilewright::abi;
+  require_range("Extract", "repeatTime", repeats, 0, 255, site);
   Call(ArrangeOp::Extract, site, repeats, 0, operand_of(scores), operand_of(sorted),
        operand_of(indices))
       .issue();
@@ -91,6 +94,7 @@ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lists, const Mr
   for (int i = 0; i < 4; ++i) {
     if ((info.validBit >> i & 1) == 0) continue;
     call.operands[1 + i] = operand_of(*sources[i]);
+    require_range("MrgSort", "elementLengths", info.elementLengths[i], 0, 4095, site);
     fields.lengths[i] = info.elementLengths[i];
   }
   call.with(fields).issue();
@@ -133,6 +137,8 @@ void TopK(const LocalTensor<T>& values, const LocalTensor<int32_t>& indices,
           const LocalTensor<bool>& finished, const LocalTensor<uint8_t>& temporary, int32_t k,
           const Tiling& /*tiling*/, const TopKInfo& info, bool largest = true, TW_HERE) {
   using namespace tilewright::abi;
+  require_multiple("TopK", "inner", info.inner, 32, site);
+  require_range("TopK", "inner", info.inner, info.n, kMode == TopKMode::TOPK_NSMALL ? 32 : 4096, site);
   Call(CompoundOp::TopK, site, info.outter, info.n, operand_of(values), operand_of(src),
        operand_of(indices), kHasIndices ? operand_of(src_indices) : Operand{})
       .with(RowFields{static_cast<uint32_t>(info.inner), k})

@@ -1,7 +1,7 @@
 // Flags and barriers: between the pipes of one core, and between cores.
 #pragma once
 
-#include "tilewright_kernel/tensor.h"
+#include "tilewright_kernel/copy.h"
 
 enum pipe_t : uint8_t {
   PIPE_S,
@@ -140,14 +140,18 @@ void DataSyncBarrier(TW_HERE) {
 template <bool kVectorOnly = true>
 void SyncAll(TW_HERE) {
   if constexpr (!kVectorOnly) tw_feature_not_modelled(tilewright::abi::Feature::CubeSyncAll, site);
-  tw_sync_all(false, 0, site);
+  tw_sync_all(site);
 }
 
 template <bool kVectorOnly = true>
-void SyncAll(const GlobalTensor<int32_t>& /*gm_flags*/, const LocalTensor<int32_t>& /*ub_flags*/,
+void SyncAll(const GlobalTensor<int32_t>& gm_flags, const LocalTensor<int32_t>& ub_flags,
              int32_t cores = 0, TW_HERE) {
   if constexpr (!kVectorOnly) tw_feature_not_modelled(tilewright::abi::Feature::CubeSyncAll, site);
-  tw_sync_all(true, cores, site);
+  namespace abi = tilewright::abi;
+  const int64_t blocks = cores > 0 ? cores : tw_query(abi::CoreQuery::BlockCount);
+  const abi::Instruction flags =
+      abi::copy_of(abi::CopyOp::SyncFlags, ub_flags, gm_flags, {1, blocks * 32, 0, 0}, site);
+  tw_soft_sync_all(&flags);
 }
 
 template <uint8_t kMode, pipe_t kPipe>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tilewright_abi/control.h"
+#include "tilewright_kernel/constraints.h"
 #include "tilewright_kernel/number_types.h"
 #include "tilewright_kernel/shape_info.h"
 
@@ -201,8 +202,12 @@ class GlobalTensor : public tilewright::abi::Shaped {
   void SetGlobalBuffer(T* buffer, uint64_t count) {
     address_ = buffer;
     size_ = count;
+    sized_ = true;
   }
-  void SetGlobalBuffer(T* buffer) { SetGlobalBuffer(buffer, 0); }
+  void SetGlobalBuffer(T* buffer) {
+    SetGlobalBuffer(buffer, 0);
+    sized_ = false;
+  }
 
   GlobalTensor operator[](uint64_t index) const {
     GlobalTensor part = *this;
@@ -215,9 +220,14 @@ class GlobalTensor : public tilewright::abi::Shaped {
         tw_gm_get(GetPhyAddr(index), tilewright::abi::dtype_of<T>, site));
   }
 
-  void SetValue(uint64_t index, T value, TW_HERE) const {
+  void SetValue(uint64_t index, T value, TW_HERE) {
     tw_gm_set(GetPhyAddr(index), tilewright::abi::dtype_of<T>,
               tilewright::abi::bits_of_value(value), site);
+  }
+
+  template <class = tilewright::rejected::ConstObject>
+  void SetValue(uint64_t index, T value, TW_HERE) const {
+    GlobalTensor(*this).SetValue(index, value, site);
   }
 
   tilewright::abi::Element<GlobalTensor> operator()(uint64_t index, TW_HERE) const {
@@ -229,6 +239,7 @@ class GlobalTensor : public tilewright::abi::Shaped {
     using tilewright::abi::bytes_of, tilewright::abi::count_of;
     GlobalTensor<U> result;
     result.SetGlobalBuffer(reinterpret_cast<U*>(address_), count_of<U>(bytes_of<T>(size_)));
+    if (!sized_) result.SetGlobalBuffer(result.address_);
     if (bypasses_l2_) result.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
     return result;
   }
@@ -239,7 +250,10 @@ class GlobalTensor : public tilewright::abi::Shaped {
     return reinterpret_cast<T*>(reinterpret_cast<uint64_t>(address_) + bytes);
   }
 
-  uint64_t GetSize() const { return size_; }
+  uint64_t GetSize(TW_HERE) const {
+    if (!sized_) tw_size_not_given(site);
+    return size_;
+  }
 
   /// It changes the predicted time, and no result.
   template <CacheRwMode = CacheRwMode::RW>
@@ -254,6 +268,7 @@ class GlobalTensor : public tilewright::abi::Shaped {
 
  private:
   uint64_t size_ = 0;
+  bool sized_ = true;  ///< One that was never bound is empty, which kernels test for.
   bool bypasses_l2_ = false;
 };
 

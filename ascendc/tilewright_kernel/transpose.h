@@ -96,6 +96,9 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   const bool channels_first = params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC;
   const uint32_t channels = params.cSize;
   const uint32_t plane = uint32_t{params.hSize} * params.wSize;
+  require_range("Transpose", "cSize", channels, 0, 4095, site);
+  require_range("Transpose", "hSize * wSize", plane, 0, 4095, site);
+  require_multiple("Transpose", "hSize * wSize", plane, count_of<T>(32), site);
   Call(ArrangeOp::Transpose, site, params.nSize, channels_first ? plane : channels, operand_of(dst),
        operand_of(src))
       .with(channels_first ? TransposeFields{channels, channels + 2}

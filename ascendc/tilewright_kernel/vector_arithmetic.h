@@ -63,6 +63,11 @@ void Duplicate(TW_TENSOR(T) dst, TW_SCALAR(T) scalar, int32_t count, TW_HERE) {
   TW_CALL(LaneOp::Duplicate, Duplicate).first(count).tensor(0, dst).scalar(scalar).issue();
 }
 
+TW_OTHER_SCALAR()
+void Duplicate(TW_TENSOR(T) dst, S scalar, int32_t count, TW_HERE) {
+  Duplicate<T>(dst, static_cast<T>(scalar), count, site);
+}
+
 template <class T, bool isSetMask = true>
 void Duplicate(TW_TENSOR(T) dst, TW_SCALAR(T) scalar, TW_REPEATS, uint16_t blockStride,
                uint8_t repeatStride, TW_HERE) {
@@ -75,6 +80,8 @@ void Duplicate(TW_TENSOR(T) dst, TW_SCALAR(T) scalar, TW_REPEATS, uint16_t block
 
 template <class T, bool isSetMask = true>
 void Copy(TW_TENSOR(T) dst, TW_TENSOR(T) src, TW_REPEATS, const CopyRepeatParams& params, TW_HERE) {
+  tilewright::abi::require_range("Copy", "dstRepeatSize", repeats > 1 ? params.dstRepeatSize : 0, 0, 4095, site);
+  tilewright::abi::require_range("Copy", "srcRepeatSize", repeats > 1 ? params.srcRepeatSize : 0, 0, 4095, site);
   TW_CALL(LaneOp::Copy, Copy)
       .TW_REPEAT(T)
       .tensor(0, dst, params.dstStride, params.dstRepeatSize)
@@ -112,6 +119,7 @@ void BilinearInterpolation(TW_TENSOR(T) dst, TW_TENSOR(T) src, TW_TENSOR(uint32_
                            TW_HERE) {
   using tilewright::abi::LaneOp;
   static_assert(sizeof(T) == 2, "BilinearInterpolation takes half");
+  tilewright::abi::require_range("BilinearInterpolation", "vROffset", vROffset, 128, 65534, site);
   for (uint32_t i = 0; i < 8U * hRepeat * vRepeat; ++i) {
     const uint32_t block = i % 8, repeat = i / 8;
     uint64_t lanes = 0;

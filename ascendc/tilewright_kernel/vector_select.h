@@ -49,6 +49,10 @@ void Compare(TW_TENSOR(T) src0, TW_TENSOR(T) src1, CMPMODE mode, tilewright::abi
         .mode(mode)                                                                                \
         .issue();                                                                                  \
   }                                                                                                \
+  TW_OTHER_SCALAR(class U) \
+  void name(TW_TENSOR(U) dst, TW_TENSOR(T) src, S scalar, CMPMODE mode, uint32_t count, TW_HERE) { \
+    name<T>(dst, src, static_cast<T>(scalar), mode, count, site); \
+  } \
   template <class T, class U, bool isSetMask = true>                                               \
   void name(TW_TENSOR(U) dst, TW_TENSOR(T) src, TW_SCALAR(T) scalar, CMPMODE mode, TW_REPEATS,     \
             const UnaryRepeatParams& params, TW_HERE) {                                            \
@@ -96,6 +100,12 @@ void Select(TW_TENSOR(T) dst, TW_TENSOR(U) bits, TW_TENSOR(T) src0, TW_SCALAR(T)
       .scalar(src1)
       .mode(mode)
       .issue();
+}
+
+TW_OTHER_SCALAR(class U)
+void Select(TW_TENSOR(T) dst, TW_TENSOR(U) bits, TW_TENSOR(T) src0, S src1, SELMODE mode,
+            uint32_t count, TW_HERE) {
+  Select<T>(dst, bits, src0, static_cast<T>(src1), mode, count, site);
 }
 
 template <class T, class U, bool isSetMask = true>

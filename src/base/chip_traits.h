@@ -45,12 +45,23 @@ inline constexpr ByArch<bool> kCalibrated                 {false, false, false, 
 inline constexpr ByArch<bool> kHasCacheFlush              {false, true,  true,  true,  true};
 inline constexpr ByArch<bool> kHasSoftSyncAll             {true,  true,  false, true,  true};
 inline constexpr ByArch<bool> kHasHardSyncAll             {false, false, false, true,  true};
-/// The vendor documents which pipes the compiler orders, so a race between the others is an error.
-inline constexpr ByArch<bool> kPipeRacesAreErrors         {false, false, false, true,  false};
+inline constexpr ByArch<bool> kPipeFlushesCache           {false, true,  false, false, false};
+/// The vendor documents which pipes the compiler orders on A2, and has fixed operators for the 310P
+/// in which the others raced. The 310B's library orders the same pairs.
+inline constexpr ByArch<bool> kPipeRacesAreErrors         {false, true,  true,  true,  false};
 /// The bytes at the end of UB that PopStackBuffer leaves out.
 inline constexpr ByArch<int>  kStackMarginBytes           {0,     0,     0,     128,   0};
 
 inline constexpr ByArch<bool> kPadsCopiesOf64Bits         {false, false, false, true,  true};
+inline constexpr ByArch<bool> kHasPadValue                {false, false, false, true,  true};
+inline constexpr ByArch<bool> kHasAtomicExtrema           {false, false, false, true,  true};
+/// The vendor's own checks refuse a DataCopy of no bytes.
+inline constexpr ByArch<bool> kRefusesEmptyCopy           {true,  true,  false, false, false};
+/// The count forms of Gather, ReduceMax and ReduceMin are made of repeat forms.
+inline constexpr ByArch<bool> kCountsByRepeats            {true,  true,  false, true,  false};
+inline constexpr ByArch<int>  kLeastReduceStride          {1,     0,     0,     0,     0};
+/// Broadcast of a column takes only whole blocks of it.
+inline constexpr ByArch<bool> kBroadcastsWholeBlocks      {false, true,  false, false, false};
 /// A cast from int32 to float16 multiplies by SetDeqScale's scale.
 inline constexpr ByArch<bool> kScalesInt32ToHalf          {true,  true,  false, true,  false};
 /// The count forms of And and Or count 16-bit lanes, even in tensors of 32-bit elements.

@@ -30,8 +30,10 @@ struct ProjectOptions {
   /// Of a program whose run_kernel is called in place of its main.
   std::shared_ptr<Signature> run_kernel;
   std::shared_ptr<SourceSnapshot> snapshot;  ///< Null until a worker has loaded the operator.
+  /// Whether the device's compiler orders the pipes. If absent, the project's build files say.
+  std::optional<bool> auto_sync;
 
-  TILEWRIGHT_FIELDS(defines, sources, run_kernel, snapshot, dir, op, include_dirs, debug)
+  TILEWRIGHT_FIELDS(defines, sources, run_kernel, snapshot, dir, op, include_dirs, debug, auto_sync)
 };
 
 enum class Presence : uint8_t { Required, Optional, Dynamic };

@@ -17,6 +17,7 @@ using tilewright::Status;
 using tilewright::machine::Core;
 using tilewright::machine::kUb;
 using tilewright::machine::Region;
+using tilewright::machine::relate;
 using tilewright::machine::report;
 using tilewright::machine::Role;
 using tilewright::machine::Sync;
@@ -154,16 +155,27 @@ bool tw_in_kernel() { return Core::on_this_thread(); }
 
 void tw_pipe_open(void* pipe, Site site) {
   const Caller core(site);
+  if (core->pipe_opened_at.file != nullptr && core->pipe != pipe) {
+    relate(report<Rule::SecondPipe>(*core, Severity::Warning, site), core->pipe_opened_at,
+           PhraseId::FirstPipeHere);
+  }
   if (core->pipe != nullptr) core->reset_pool(0, site);
   core->pipe = pipe;
+  core->pipe_opened_at = site;
+}
+
+void tw_pipe_close() {
+  const Caller core;
+  core->pipe_opened_at = {};
+  if (tilewright::chip::kPipeFlushesCache[core->launch->soc.arch]) core->flush_cache(kUb, 0);
 }
 
 void* tw_pipe() { return Core::current().pipe; }
 
 void tw_pool_reset(abi::PoolId pool, Site site) { Caller()->reset_pool(pool, site); }
 
-abi::PoolId tw_init_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared, Site site) {
-  return Caller(site)->allocator.make_pool(parent, bytes, shared, site);
+abi::PoolId tw_init_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared, uint32_t buffers, Site site) {
+  return Caller(site)->allocator.make_pool(parent, bytes, shared, buffers, site);
 }
 
 abi::View tw_init_buffer(abi::PoolId pool, uint32_t bytes, Site site) {
@@ -223,12 +235,24 @@ void tw_wait_flag(abi::Route route, int32_t id, Site site) {
 }
 
 void tw_barrier(abi::Pipe pipe, Site site) {
-  Caller(site)->sync({Sync::Kind::Barrier, pipe, pipe, 0});
+  const Caller core(site);
+  if (pipe == abi::Pipe::Scalar) {
+    report<Rule::CallNotOnChip>(*core, Severity::Warning, site, core->launch->soc.name,
+                                PhraseId::NotDocumentedToHave, "PipeBarrier<PIPE_S>");
+  }
+  core->sync({Sync::Kind::Barrier, pipe, pipe, 0});
 }
 
-void tw_sync_all(bool software, int32_t cores, Site site) {
-  Caller()->sync_all(software, cores, site);
+void tw_kernel_type(bool vector_only, bool for_key, Site site) {
+  Core& core = Core::current();
+  if (core.typed_for_key && !for_key) return;
+  core.typed_for_key = for_key;
+  core.vector_only_at = vector_only ? site : Site{};
 }
+
+void tw_sync_all(Site site) { Caller()->sync_all(site); }
+
+void tw_soft_sync_all(const abi::Instruction* flags) { Caller()->soft_sync_all(*flags); }
 
 uint64_t tw_ub_get(int64_t offset, abi::BufferId buffer, DType type, Site site) {
   return Caller()->get(kUb, offset, buffer, type, site);
@@ -250,12 +274,17 @@ void tw_gm_set(void* address, DType type, uint64_t value, Site site) {
   core->set(region, offset, 0, type, value, site);
 }
 
-// The scalar cache is modelled only as the lines that cores share, which no flush makes safe.
-void tw_flush_cache(const void* /*address*/, Site site) {
+// Values go straight to GM here. The checks follow what the device's cache would hold.
+void tw_flush_cache(const void* address, Site site) {
   const Caller core(site);
   const tilewright::Soc& soc = core->launch->soc;
-  if (tilewright::chip::kHasCacheFlush[soc.arch]) return;
-  report<Rule::CacheFlushNotOnChip>(*core, Severity::Error, site, soc.name);
+  if (!tilewright::chip::kHasCacheFlush[soc.arch]) {
+    report<Rule::CacheFlushNotOnChip>(*core, Severity::Error, site, soc.name);
+  }
+  if (address == nullptr) return core->flush_cache(kUb, 0);
+  if (core->attempt().memory.find(reinterpret_cast<int64_t>(address)) < 0) return;
+  const auto [region, offset] = place_of(*core, address, site);
+  core->flush_cache(region, offset);
 }
 
 uint8_t* tw_ub_pointer(abi::View view, Site site) { return Caller(site)->expose(view); }
@@ -268,11 +297,46 @@ abi::View tw_ub_view(const void* pointer) {
 
 void tw_set_atomic(abi::Atomic mode, DType type, Site site) {
   const Caller core(site);
+  const tilewright::Soc& soc = core->launch->soc;
+  const bool picks = mode == abi::Atomic::Max || mode == abi::Atomic::Min;
+  if (picks && !tilewright::chip::kHasAtomicExtrema[soc.arch]) {
+    report<Rule::CallNotOnChip>(*core, Severity::Error, site, soc.name, PhraseId::HasNo,
+                                mode == abi::Atomic::Max ? "SetAtomicMax" : "SetAtomicMin");
+  }
   core->copy_registers.atomic = mode;
+  core->copy_registers.atomic_site = site;
   if (type != DType::None) core->copy_registers.atomic_type = type;
 }
 
-void tw_set_pad_value(uint64_t value, Site site) { Caller(site)->copy_registers.pad_value = value; }
+void tw_set_pad_value(uint64_t value, Site site) {
+  const Caller core(site);
+  const tilewright::Soc& soc = core->launch->soc;
+  if (!tilewright::chip::kHasPadValue[soc.arch]) {
+    report<Rule::CallNotOnChip>(*core, Severity::Error, site, soc.name, PhraseId::HasNo, "SetPadValue");
+  }
+  core->copy_registers.pad_value = value;
+}
+
+void tw_out_of_range(const char* call, const char* field, int64_t value, int64_t least,
+                     int64_t most, Site site) {
+  report<Rule::ArgumentOutOfRange>(*Caller(site), Severity::Error, site, call, field, value, least, most);
+}
+
+void tw_not_multiple(const char* call, const char* field, int64_t value, int64_t multiple, Site site) {
+  report<Rule::ArgumentNotMultiple>(*Caller(site), Severity::Error, site, call, field, value, multiple);
+}
+
+void tw_view_past_buffer(abi::BufferId id, int64_t end, Site site) {
+  const Caller core(site);
+  const tilewright::machine::Buffer& buffer = core->buffer(id);
+  // Kernels take tensors from a TBuf that this path neither initialises nor uses.
+  if (buffer.site.file == nullptr) return;
+  relate(report<Rule::ViewPastBuffer>(*core, Severity::Warning, site, end, buffer, buffer.bytes), buffer);
+}
+
+void tw_size_not_given(Site site) {
+  report<Rule::SizeNotGiven>(*Caller(site), Severity::Warning, site);
+}
 
 const void* tw_peek(const abi::Operand* operand, int64_t bytes) {
   Core& core = Core::current();

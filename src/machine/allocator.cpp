@@ -22,10 +22,9 @@ bool same_place(const Buffer& a, const Buffer& b) {
 
 void Allocator::reset() {
   const int64_t limit = core_.launch->soc.ub_limit;
-  pools_.assign(1, {0, limit, 0, 0, {}});
+  pools_.assign(1, {0, limit, 0, 0, {}, kMostBuffers});
   core_.buffers.assign(1, {.bytes = limit});
   pool_of_.assign(1, 0);
-  live_buffers_ = 0;
   released_any_ = false;
   overflow_ = {};
 }
@@ -41,11 +40,20 @@ int64_t Allocator::take(abi::PoolId id, int64_t bytes, Site site) {
   return offset;
 }
 
+void Allocator::count_buffers(abi::PoolId id, uint32_t count, Site site) {
+  Pool& pool = pools_[id];
+  if ((pool.live_buffers += count) <= pool.buffer_limit) return;
+  if (id == 0) {
+    report<Rule::TooManyBuffers>(core_, Severity::Error, site, pool.live_buffers, pool.buffer_limit);
+  } else {
+    report<Rule::PoolHasTooManyBuffers>(core_, Severity::Error, site, pool.live_buffers,
+                                        buffer_name(pool.site), pool.buffer_limit);
+  }
+}
+
 abi::BufferId Allocator::allocate(abi::PoolId pool, uint32_t count, uint32_t bytes, Site site) {
   if (pool >= pools_.size()) pool = 0;
-  if (pool == 0 && (live_buffers_ += count) > kMostBuffers) {
-    report<Rule::TooManyBuffers>(core_, Severity::Error, site, live_buffers_, kMostBuffers);
-  }
+  count_buffers(pool, count, site);
   const int64_t size = round_up(bytes, kBlockBytes);
   Buffer buffer{.offset = take(pool, size * count, site), .bytes = size, .site = site};
   auto& buffers = core_.buffers;
@@ -70,13 +78,16 @@ abi::BufferId Allocator::allocate(abi::PoolId pool, uint32_t count, uint32_t byt
   return first;
 }
 
-abi::PoolId Allocator::make_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared,
-                                 Site site) {
+abi::PoolId Allocator::make_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared, uint32_t buffers, Site site) {
   if (parent >= pools_.size()) parent = 0;
   const int64_t size = round_up(bytes, kBlockBytes);
   const bool shares = shared != 0 && shared < pools_.size();
   const int64_t begin = shares ? pools_[shared].begin : take(parent, size, site);
-  pools_.push_back({begin, begin + size, begin, parent, site});
+  if (shares && begin + size > pools_[shared].end) {
+    report<Rule::PoolExceedsShared>(core_, Severity::Error, site, size,
+                                    buffer_name(pools_[shared].site), pools_[shared].end - begin);
+  }
+  pools_.push_back({begin, begin + size, begin, parent, site, buffers});
   return pools_.size() - 1;
 }
 
@@ -89,7 +100,7 @@ void Allocator::release(abi::PoolId pool) {
   check_overflow();
   if (pool >= pools_.size()) return;
   pools_[pool].top = pools_[pool].begin;
-  if (pool == 0) live_buffers_ = 0;
+  pools_[pool].live_buffers = 0;
   for (size_t id = 1; id < core_.buffers.size(); ++id) {
     if (!is_within(pool_of_[id], pool)) continue;
     core_.buffers[id].released = true;

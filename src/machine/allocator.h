@@ -19,7 +19,7 @@ class Allocator {
   /// Makes `count` adjacent buffers in CoreView::buffers, and returns the first one's id. A kernel
   /// that resets a pool and makes the same buffers again gets the same ids.
   abi::BufferId allocate(abi::PoolId pool, uint32_t count, uint32_t bytes, Site site);
-  abi::PoolId make_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared, Site site);
+  abi::PoolId make_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared, uint32_t buffers, Site site);
   void release(abi::PoolId pool);
   abi::View stack_buffer(Site site);
 
@@ -39,8 +39,11 @@ class Allocator {
     int64_t top;
     abi::PoolId parent;
     Site site;
+    int64_t buffer_limit;
+    int64_t live_buffers = 0;
   };
 
+  void count_buffers(abi::PoolId pool, uint32_t count, Site site);
   int64_t take(abi::PoolId pool, int64_t bytes, Site site);
   [[nodiscard]] bool is_within(abi::PoolId pool, abi::PoolId ancestor) const;
   void report_overflow();
@@ -48,7 +51,6 @@ class Allocator {
   Core& core_;
   std::vector<Pool> pools_;
   std::vector<abi::PoolId> pool_of_;  ///< By BufferId.
-  int64_t live_buffers_ = 0;          ///< Of the TPipe itself.
   bool released_any_ = false;
   Site overflow_{};
   abi::PoolId overflowed_pool_ = 0;

@@ -18,7 +18,7 @@ constexpr int64_t kMostRowBytes = 2097151;
 
 class CopyDecoder {
  public:
-  CopyDecoder(Step& step, const Launch& launch, const CopyRegisters& registers)
+  CopyDecoder(Step& step, const Launch& launch, CopyRegisters& registers)
       : step_(step),
         call_(*step.instruction),
         soc_(launch.soc),
@@ -40,6 +40,7 @@ class CopyDecoder {
     }
     const auto op = static_cast<CopyOp>(call_.op);
     if (op == CopyOp::Fill) return fill();
+    if (op == CopyOp::SyncFlags) return sync_flags();
     if (step_.pipe == Pipe::Store && registers_.atomic != abi::Atomic::None) make_atomic();
     if (op == CopyOp::Blocks) return blocks();
     padded();
@@ -53,8 +54,16 @@ class CopyDecoder {
     add(Flow::Lanes, start_[0], call_.count);
   }
 
+  void sync_flags() {
+    step_.name = "SyncAll";
+    add(Flow::Junk, start_[0], call_.count, start_[1], call_.count);
+  }
+
   void blocks() {
     step_.name = "DataCopy";
+    if ((call_.count == 0 || call_.repeats == 0) && chip::kRefusesEmptyCopy[soc_.arch]) {
+      violate<Rule::EmptyCopy>(step_, Severity::Warning, soc_.name, step_.name);
+    }
     const int64_t bytes = call_.count / kBlockBytes * kBlockBytes;
     if (bytes != call_.count) {
       violate<Rule::CopyRoundedDown>(step_, Severity::Warning, call_.count / size_, call_.count,
@@ -72,6 +81,9 @@ class CopyDecoder {
       violate<Rule::CopyPadTypeNotOnChip>(step_, Severity::Error, soc_.name);
     }
     const int64_t bytes = limited(call_.count, kMostRowBytes, "blockLen");
+    if ((bytes & (size_ - 1)) != 0) {
+      violate<Rule::ArgumentNotMultiple>(step_, Severity::Warning, step_.name, "blockLen", bytes, size_);
+    }
     if (step_.pipe == Pipe::Load) return padded_load(bytes);
     rows(bytes, bytes + call_.operands[0].stride,
          round_up(bytes, kBlockBytes) + call_.operands[1].stride);
@@ -83,6 +95,8 @@ class CopyDecoder {
     const int64_t span = round_up(left + bytes + right, kBlockBytes);
     const int64_t dst_pitch = span + call_.operands[0].stride;
     const int64_t src_pitch = bytes + call_.operands[1].stride;
+    // The pad value shares its register with SetPadValue.
+    if (call_.copy.pads_with_value && registers_.pad_value) registers_.pad_value = call_.scalar;
     if (span == bytes || bytes == 0) return rows(bytes, dst_pitch, src_pitch);
     if (std::max(left, right) > kBlockBytes) {
       violate<Rule::PadTooLong>(step_, Severity::Warning, std::max(left, right));
@@ -111,6 +125,9 @@ class CopyDecoder {
     }
     if (!has_pads) return Flow::Filler;
     step_.params.scalars[0] = call_.scalar;
+    if (with_value && size_ == 8 && call_.scalar != 0) {
+      violate<Rule::ArgumentOutOfRange>(step_, Severity::Error, step_.name, "paddingValue", call_.scalar, 0, 0);
+    }
     return with_value ? Flow::Lanes : Flow::Junk;
   }
 
@@ -150,7 +167,7 @@ class CopyDecoder {
   Step& step_;
   const Instruction& call_;
   const Soc& soc_;
-  const CopyRegisters& registers_;
+  CopyRegisters& registers_;
   DType type_;
   int64_t size_;
   std::array<int64_t, 2> start_{};
@@ -158,7 +175,7 @@ class CopyDecoder {
 
 }  // namespace
 
-void decode_copy(Step& step, const Launch& launch, const CopyRegisters& registers) {
+void decode_copy(Step& step, const Launch& launch, CopyRegisters& registers) {
   CopyDecoder(step, launch, registers).decode();
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/chip_traits.h"
 #include "base/rule_table.h"
 #include "machine/coarse.h"
 #include "machine/debugger.h"
@@ -47,6 +46,8 @@ void Core::prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget
   state = State::Running;
   counters = {};
   pipe = nullptr;
+  pipe_opened_at = vector_only_at = {};
+  typed_for_key = false;
   copy_registers = {};
   site_ = {};
   follows_up_ = launch->coarse_line.has_value();
@@ -95,9 +96,23 @@ void Core::main(void* self) {
   core.allocator.check_overflow();
   core.queues.finish();
   core.events.finish();
+  core.report_modes_left_on();
   for (CoreObserver* observer : core.observers_) observer->end();
   core.state = State::Done;
   core.fiber.suspend();
+}
+
+void Core::report_modes_left_on() {
+  const Registers& vector = data.registers;
+  if (copy_registers.atomic != abi::Atomic::None) {
+    report<Rule::AtomicLeftOn>(*this, Severity::Warning, copy_registers.atomic_site, index);
+  }
+  if (vector.counter_mode) {
+    report<Rule::CounterModeLeftOn>(*this, Severity::Warning, vector.counter_site, index);
+  }
+  if (vector.saturate_half && !launch->soc.saturates_half) {
+    report<Rule::SaturationLeftOn>(*this, Severity::Warning, vector.saturation_site, index);
+  }
 }
 
 inline void Core::note_store(int64_t work) {
@@ -194,27 +209,6 @@ void Core::set(int region, int64_t offset, abi::BufferId buffer, DType type, uin
   } else if (region < 0 || offset < 0 || offset + size > launch->regions[region].allocated) {
     out_of_bounds(region, offset, size, site);
   }
-}
-
-void Core::sync_all(bool software, int cores, Site site) {
-  tick(site);
-  const Soc& soc = launch->soc;
-  if (software && !chip::kHasSoftSyncAll[soc.arch]) {
-    report<Rule::SoftSyncNotOnChip>(*this, Severity::Error, site, soc.name);
-  } else if (!software && !chip::kHasHardSyncAll[soc.arch]) {
-    report<Rule::HardSyncNotOnChip>(*this, Severity::Error, site, soc.name);
-  }
-  barrier_size = cores > 0 ? cores : launch->block_dim;
-  if (std::min(barrier_size, launch->block_dim) > soc.cores) {
-    report<Rule::SyncAllTooManyBlocks>(*this, Severity::Error, site, barrier_size, soc.cores);
-    halt(Status::Stopped);
-  }
-  // Every core goes round a loop with a barrier together, so each is charged for all.
-  stored_work_ += launch->block_dim;
-  sync({Sync::Kind::AllCores, Pipe::All, Pipe::All, 0});
-  for (CoreObserver* observer : observers_) observer->pause();
-  state = State::AtBarrier;
-  fiber.suspend();
 }
 
 void Core::reset_pool(abi::PoolId pool, Site site) {

@@ -60,7 +60,11 @@ class Core final : public CoreView {
   uint64_t issue(const Instruction& instruction);
   uint64_t get(int region, int64_t offset, abi::BufferId buffer, DType type, Site site);
   void set(int region, int64_t offset, abi::BufferId buffer, DType type, uint64_t value, Site site);
-  void sync_all(bool software, int cores, Site site);
+  void sync_all(Site site);
+  void soft_sync_all(const Instruction& flags);
+  void flush_cache(int region, int64_t offset) {
+    for (CoreObserver* observer : observers_) observer->flush_cache(region, offset);
+  }
   void reset_pool(abi::PoolId pool, Site site);
   uint8_t* expose(abi::View view);
 
@@ -114,6 +118,9 @@ class Core final : public CoreView {
   int barrier_size = 0;  ///< How many cores the SyncAll that it is at waits for.
   Counters counters;
   void* pipe = nullptr;
+  Site pipe_opened_at{};  ///< Empty once the TPipe is destroyed.
+  Site vector_only_at{};  ///< Where the kernel declares KERNEL_TYPE_AIV_ONLY, if it does.
+  bool typed_for_key = false;  ///< KERNEL_TASK_TYPE has overruled the default type.
 
   Fiber fiber;
   DataPath data{*this};
@@ -128,6 +135,8 @@ class Core final : public CoreView {
   void check_progress();
   [[gnu::cold]] uint64_t execute_and_follow_up();
   void stop_if_unsupported();
+  void wait_for_cores(int cores, Site site);
+  void report_modes_left_on();
   void note_store(int64_t work);
   void note_load(int region);
   [[noreturn]] void stop_at_wild_address(int64_t address, Site site);

@@ -33,8 +33,16 @@ void Events::release_id(abi::Route route, int id) {
   if (id >= 0 && id < kIds) taken_[index_of(route)] &= ~(1U << id);
 }
 
+inline uint32_t Events::event_of(abi::Route route, int id, const char* call, Site site) {
+  const int ids = core_.launch->soc.event_ids;
+  if (id < 0 || id >= ids) {
+    report<Rule::ArgumentOutOfRange>(core_, Severity::Error, site, call, "eventID", id, 0, ids - 1);
+  }
+  return index_of(route) * kIds + static_cast<uint32_t>(id) % kIds;
+}
+
 void Events::set(abi::Route route, int id, Site site) {
-  const uint32_t event = index_of(route) * kIds + static_cast<uint32_t>(id) % kIds;
+  const uint32_t event = event_of(route, id, "SetFlag", site);
   Flag& flag = flags_[event];
   if (flag.sets > 0) {
     relate(report<Rule::FlagSetTwice>(core_, Severity::Error, site, core_.index, route.from,
@@ -47,7 +55,7 @@ void Events::set(abi::Route route, int id, Site site) {
 }
 
 void Events::wait(abi::Route route, int id, Site site) {
-  const uint32_t event = index_of(route) * kIds + static_cast<uint32_t>(id) % kIds;
+  const uint32_t event = event_of(route, id, "WaitFlag", site);
   if (flags_[event].sets == 0) {
     report<Rule::FlagNeverSet>(core_, Severity::Error, site, core_.index, route.from, route.to,
                                event % kIds);

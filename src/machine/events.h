@@ -44,6 +44,8 @@ class Events {
     return (static_cast<int>(route.from) * 4 + static_cast<int>(route.to)) % kRoutes;
   }
 
+  uint32_t event_of(abi::Route route, int id, const char* call, Site site);
+
   Core& core_;
   std::array<uint8_t, kRoutes> taken_{};
   std::array<Flag, kFirstQueueEvent> flags_{};

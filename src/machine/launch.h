@@ -54,6 +54,8 @@ struct Launch {
   std::optional<uint64_t> made_up_value;
   int64_t data_limit = 0;           ///< Bytes that its regions with data may take. 0 is no limit.
   std::optional<Site> coarse_line;  ///< Its Reciprocal or Rsqrt is coarse, as coarse.h says.
+  bool auto_sync = true;  ///< The compiler orders the vector pipe, and the scalar pipe with others.
+  bool clears_workspace = false;  ///< The framework does, for an operator that has SetNeedAtomic.
   int threads = 1;
   int attempt = 0;                 ///< How many times it has started over.
   std::optional<DebugStop> debug;  ///< Set under gdb.

@@ -52,6 +52,8 @@ class CoreObserver {
   virtual void expose(abi::BufferId /*buffer*/, Site /*site*/) {}
   /// From then on: the latest step or SetValue has run, and the kernel has not yet gone on.
   virtual void executed() {}
+  /// DataCacheCleanAndInvalid of the line at `offset` in a region, or of all lines if that is kUb.
+  virtual void flush_cache(int /*region*/, int64_t /*offset*/) {}
   /// Other cores may run before this one goes on.
   virtual void pause() {}
   virtual void end() {}

@@ -22,6 +22,7 @@ void Queues::reset() {
   if (queues_.empty()) queues_.emplace_back();
   queues_[0].waiting.clear();
   used_ = 1;
+  held_ = 0;
   freed_.clear();
 }
 
@@ -64,9 +65,23 @@ abi::BufferId Queues::alloc(abi::QueueId id, Site site) {
     ++state.handouts;
     await_free(buffer);
     state.handed_over_at = site;
+    if (++held_ > core_.launch->soc.event_ids) check_held(from.spec.route, site);
     return buffer;
   }
   stop_without_buffer(from, site);
+}
+
+void Queues::check_held(abi::Route route, Site site) {
+  int alike = 0;
+  held_ = 0;
+  for (const Buffer& buffer : core_.buffers) {
+    if (buffer.queue == 0 || buffer.free || buffer.released) continue;
+    const abi::Route its = queue(buffer.queue).spec.route;
+    ++held_;
+    alike += its.from == route.from && its.to == route.to ? 1 : 0;
+  }
+  const int most = core_.launch->soc.event_ids;
+  if (alike > most) report<Rule::TooManyTensorsHeld>(core_, Severity::Warning, site, core_.index, alike, most);
 }
 
 void Queues::stop_without_buffer(const Queue& queue, Site site) {
@@ -104,6 +119,7 @@ void Queues::free(abi::QueueId id, abi::BufferId buffer, Site site) {
     return;
   }
   state.free = true;
+  --held_;
   state.handed_over_at = site;
   const abi::Route route = queue(id == 0 ? state.queue : id).spec.route;
   const abi::Route back{route.to, route.from};

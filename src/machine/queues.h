@@ -54,6 +54,7 @@ class Queues {
   };
 
   Queue& queue(abi::QueueId id) { return queues_[id < used_ ? id : 0]; }
+  void check_held(abi::Route route, Site site);
   void await_free(abi::BufferId buffer);
   bool check_owner(abi::QueueId id, abi::BufferId buffer, const char* call, Site site);
   [[noreturn]] void stop_without_buffer(const Queue& queue, Site site);
@@ -62,6 +63,7 @@ class Queues {
   Core& core_;
   std::vector<Queue> queues_;  ///< Those from `used_` on only keep their storage.
   size_t used_ = 0;
+  int held_ = 0;  ///< At least the tensors that are handed out, of all queues.
   std::vector<Freed> freed_;  ///< By BufferId.
 };
 

@@ -22,6 +22,20 @@ std::optional<Phrase> overrun_hint(const Region& region, int64_t offset, int64_t
   return phrase<PhraseId::LastTileIsShorter>((region.bytes - offset) / size, bytes / size);
 }
 
+/// For a call that takes more room than its caller may expect.
+std::optional<Phrase> hint_of_call(const Step* step, bool write) {
+  if (step == nullptr) return std::nullopt;
+  const Instruction& call = *step->instruction;
+  if (call.family == abi::Family::Copy && call.op == static_cast<int>(abi::CopyOp::SyncFlags)) {
+    return phrase<PhraseId::SyncFlagsPerBlock>();
+  }
+  const bool stores_index =
+      call.family == abi::Family::Reduce && call.op == static_cast<int>(abi::ReduceOp::Repeat) &&
+      call.reduce.fold != abi::Fold::Sum && call.reduce.report == abi::Report::ValueIndex;
+  if (write && stores_index) return phrase<PhraseId::OrderStoresIndex>();
+  return std::nullopt;
+}
+
 }  // namespace
 
 void AddressRules::begin(CoreView& core) {
@@ -33,7 +47,7 @@ void AddressRules::begin(CoreView& core) {
                                                              bool write) {
   const abi::Operand& operand = step.operand(piece);
   const auto access = [&] {
-    return Access{step.name, step.instruction->site, piece.offset, piece.bytes, write, false};
+    return Access{step.name, step.instruction->site, piece.offset, piece.bytes, write, false, &step};
   };
   if (operand.space == abi::Space::Gm) {
     const Region& region = core_->launch->regions[step.region];
@@ -134,8 +148,11 @@ void AddressRules::report_gm(const Access& access, const Region& region) {
   } else {
     report_overrun<Rule::GmLastBlock>(access, region, Severity::Note);
   }
-  if (outside != nullptr)
+  if (outside == nullptr) return;
+  outside->own_hint = hint_of_call(access.step, access.write);
+  if (!outside->own_hint) {
     outside->own_hint = overrun_hint(region, access.offset, access.bytes, access.scalar);
+  }
 }
 
 void AddressRules::report_ub(const Access& access, const Buffer& buffer, DType type) {
@@ -159,7 +176,9 @@ void AddressRules::report_ub(const Access& access, const Buffer& buffer, DType t
       buffer.bytes, remark);
   relate(found, buffer);
   if (victim != buffers.end()) relate(found, *victim);
-  if (found != nullptr && buffer.site.file != nullptr && !buffer.stack) {
+  if (found == nullptr) return;
+  found->own_hint = hint_of_call(access.step, access.write);
+  if (!found->own_hint && buffer.site.file != nullptr && !buffer.stack) {
     found->own_hint = phrase<PhraseId::InitBufferTakesBytes>(machine::location_of(buffer.site));
   }
 }

@@ -24,6 +24,7 @@ class AddressRules {
     int64_t bytes;
     bool write;
     bool scalar;
+    const Step* step = nullptr;
   };
 
   /// A use of a freed buffer. It does harm once the queue hands the buffer out again.

@@ -2,6 +2,7 @@
 
 #include "sanitize/address_rules.h"
 #include "sanitize/core_races.h"
+#include "sanitize/data_cache.h"
 #include "sanitize/junk_flow.h"
 #include "sanitize/outputs.h"
 #include "sanitize/pipe_races.h"
@@ -11,7 +12,7 @@ namespace {
 
 class CoreChecks final : public machine::CoreObserver {
  public:
-  explicit CoreChecks(GmShadow& shadow) : pipes_(shadow), cores_(shadow), junk_(shadow, cores_) {}
+  explicit CoreChecks(GmShadow& shadow) : pipes_(shadow), cache_(shadow), cores_(shadow), junk_(shadow, cores_) {}
 
   void begin(CoreView& core) override {
     each([&](auto& check) { check.begin(core); });
@@ -25,7 +26,11 @@ class CoreChecks final : public machine::CoreObserver {
   void sync(const Sync& sync) override { pipes_.sync(sync); }
   void expose(abi::BufferId buffer, Site site) override { junk_.expose(buffer, site); }
   void executed() override { junk_.executed(); }
-  void pause() override { cores_.publish_all(); }
+  void flush_cache(int region, int64_t offset) override { cache_.flush(region, offset); }
+  void pause() override {
+    cache_.pause();
+    cores_.publish_all();
+  }
   void end() override {
     addresses_.end();
     cores_.publish_all();
@@ -36,12 +41,14 @@ class CoreChecks final : public machine::CoreObserver {
   void each(const auto& visit) {
     visit(addresses_);
     visit(pipes_);
+    visit(cache_);
     visit(junk_);
     visit(cores_);
   }
 
   AddressRules addresses_;
   PipeRaces pipes_;
+  DataCache cache_;
   CoreRaces cores_;
   JunkFlow junk_;
 };
@@ -80,6 +87,9 @@ std::unique_ptr<machine::CoreObserver> Checks::watch_core() {
   return std::make_unique<CoreChecks>(shadow_);
 }
 
-void Checks::end(std::vector<Finding>& findings) { check_outputs(*launch_, shadow_, findings); }
+void Checks::end(std::vector<Finding>& findings) {
+  check_lines_shared_with_copies(*launch_, shadow_, findings);
+  check_outputs(*launch_, shadow_, findings);
+}
 
 }  // namespace tilewright::sanitize

@@ -7,7 +7,6 @@
 namespace tilewright::sanitize {
 namespace {
 
-constexpr int64_t kLineBytes = 64;
 constexpr size_t kMostIntervals = 4'000'000;  // About 350 MB.
 
 Phrase name_of(const Accessor& other) {
@@ -20,6 +19,7 @@ Phrase name_of(const Accessor& other) {
 void CoreRaces::begin(CoreView& core) {
   core_ = &core;
   cursors_.assign(core.launch->regions.size(), {});
+  atomic_lines_.clear();
 }
 
 template <Rule rule>
@@ -127,6 +127,7 @@ void CoreRaces::step(const Step& step) {
     }
     return;
   }
+  if (accessor.atomic) check_turned_atomic(step);
   Accessor& first = cursors_[step.region].first_store;
   if (first.site.file == nullptr) first = accessor;
   const auto rewrites = [&](int64_t from, int64_t to) {
@@ -134,6 +135,26 @@ void CoreRaces::step(const Step& step) {
   };
   for (const Run& run : step.runs)
     write(step.region, run.dst.offset, run.dst.end(), accessor, rewrites);
+}
+
+/// A line that stored plainly, and now adds to fresh memory, has inherited the mode by mistake.
+void CoreRaces::check_turned_atomic(const Step& step) {
+  const Site site = step.instruction->site;
+  const Region& region = core_->launch->regions[step.region];
+  const auto is_this = [&](Site other) { return same_line(site, other); };
+  if (step.runs.empty() || region.initialized() || std::ranges::any_of(atomic_lines_, is_this)) return;
+  atomic_lines_.push_back(site);
+  flush(step.region);
+  const IntervalMap<Accessor>& writes = shadow_[step.region].writes;
+  const Piece& target = step.runs[0].dst;
+  if (writes.next_occupied(target.offset) < target.end()) return;
+  bool was_plain = false;
+  writes.each(0, region.bytes, [&](int64_t /*from*/, int64_t /*to*/, const Accessor* other) {
+    was_plain = was_plain || (other != nullptr && other->core == core_->index && !other->atomic && is_this(other->site));
+  });
+  if (!was_plain) return;
+  const ElementRange range = region.elements(target.offset, target.bytes);
+  about(range, report<Rule::StoreTurnedAtomic>(*core_, Severity::Error, site, core_->index, range));
 }
 
 void CoreRaces::scalar(const ScalarAccess& access) {
@@ -184,8 +205,8 @@ void CoreRaces::enter(IntervalMap<Accessor>& writes, const Cursor& cursor) {
 void CoreRaces::share_lines(int region, const Cursor& cursor) {
   RegionShadow& state = shadow_[region];
   const Accessor& self = cursor.writer;
-  const int64_t first = cursor.begin / kLineBytes;
-  const int64_t last = (cursor.end - 1) / kLineBytes;
+  const int64_t first = cursor.begin / kCacheLineBytes;
+  const int64_t last = (cursor.end - 1) / kCacheLineBytes;
   state.lines.each(first, last + 1, [&](int64_t line, int64_t /*to*/, const Accessor* other) {
     if (other == nullptr || !self.races_with(*other)) return;
     shadow_.saw_race = true;
@@ -196,7 +217,7 @@ void CoreRaces::share_lines(int region, const Cursor& cursor) {
     }
     const Region& tensor = core_->launch->regions[region];
     const ElementRange range =
-        tensor.elements(line * kLineBytes, std::min(kLineBytes, tensor.bytes - line * kLineBytes));
+        tensor.elements(line * kCacheLineBytes, std::min(kCacheLineBytes, tensor.bytes - line * kCacheLineBytes));
     relate(about(range, report<Rule::SharedCacheLine>(*core_, Severity::Error, self.site,
                                                       other->core, self.core, range)),
            other->site, PhraseId::OtherAccess);

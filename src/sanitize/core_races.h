@@ -39,6 +39,7 @@ class CoreRaces {
              const Rewrites& rewrites);
   void read(int region, int64_t begin, int64_t end, const Accessor& reader);
   void flush(int region);
+  [[gnu::cold]] void check_turned_atomic(const Step& step);
   void enter(IntervalMap<Accessor>& writes, const Cursor& cursor);
   void share_lines(int region, const Cursor& cursor);
   /// Two cores' accesses to bytes [begin, end) of a region.
@@ -57,6 +58,7 @@ class CoreRaces {
   GmShadow& shadow_;
   CoreView* core_ = nullptr;
   std::vector<Cursor> cursors_;
+  std::vector<Site> atomic_lines_;  ///< Those that have stored atomically.
   struct Span {
     int64_t begin;
     int64_t end;

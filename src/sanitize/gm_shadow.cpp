@@ -6,7 +6,7 @@ namespace tilewright::sanitize {
 
 void GmShadow::begin(const Launch& launch) {
   launch_ = &launch;
-  saw_race = false;
+  saw_race = has_unflushed = false;
   if (regions_.size() < launch.regions.size())
     regions_ = std::vector<RegionShadow>(launch.regions.size());
   follows_races_ = follows_races_ && launch.attempt > 0;
@@ -20,6 +20,7 @@ void GmShadow::begin(const Launch& launch) {
     for (auto* map : {&state.writes, &state.reads, &state.lines, &state.newly_contested}) {
       map->clear();
     }
+    for (IntervalMap<Accessor>& map : state.unflushed) map.clear();
     state.junk.clear();
     state.has_junk = state.has_atomics = false;
     state.first_store = {};

@@ -1,6 +1,7 @@
 // What all the cores of a launch have done to GM, as intervals.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 
@@ -11,6 +12,9 @@
 #include "sanitize/taint.h"
 
 namespace tilewright::sanitize {
+
+/// The unit in which a core caches GM for GetValue and SetValue.
+constexpr int64_t kCacheLineBytes = 64;
 
 /// Who touched a range.
 struct Accessor {
@@ -44,6 +48,8 @@ struct RegionShadow {
   IntervalMap<Accessor> writes;
   IntervalMap<Accessor> reads;
   IntervalMap<Accessor> lines;  ///< The cache lines that SetValue wrote, by number.
+  /// What SetValue wrote and its core's cache still held at a SyncAll, by the epoch's parity.
+  std::array<IntervalMap<Accessor>, 2> unflushed;
   IntervalMap<StoredJunk> junk;
   std::atomic<bool> has_junk = false;
   /// Writes that another core's read is not ordered with: from the attempt before, and this one.
@@ -77,6 +83,7 @@ class GmShadow {
 
   /// On several threads, which of two racing cores came first is chance.
   std::atomic<bool> saw_race = false;
+  std::atomic<bool> has_unflushed = false;
 
  private:
   const Launch* launch_ = nullptr;

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/chip_traits.h"
+#include "machine/vector/inner_sync.h"
 #include "sanitize/findings.h"
-#include "sanitize/rewrite.h"
 
 namespace tilewright::sanitize {
 namespace {
@@ -22,6 +22,10 @@ int64_t start_of(int region) { return static_cast<int64_t>(region + 1) << kRegio
 void join(auto& clock, const auto& other) {
 #pragma GCC unroll 4
   for (size_t pipe = 0; pipe < 4; ++pipe) clock[pipe] = std::max(clock[pipe], other[pipe]);
+}
+
+Severity severity_of_races(const CoreView& core) {
+  return chip::kPipeRacesAreErrors[core.launch->soc.arch] ? Severity::Error : Severity::Warning;
 }
 
 using Range = std::pair<int64_t, int64_t>;
@@ -59,6 +63,8 @@ inline void PipeRaces::History::each_after(int64_t number, Visit&& visit) const 
 
 void PipeRaces::begin(CoreView& core) {
   core_ = &core;
+  auto_sync_ = core.launch->auto_sync;
+  scalar_writes_join_ = false;
   issued_ = {};
   known_ = {};
   for (History& history : history_) history.size = 0;
@@ -104,7 +110,7 @@ inline void PipeRaces::collect(const Step& step) {
     add(step, run.dst, true, several);
     for (const Piece& source : run.reads()) {
       const bool in_place = source.offset == run.dst.offset && source.bytes == run.dst.bytes;
-      if (step.pipe != Pipe::Vector || !in_place) add(step, source, false, several);
+      if (step.pipe != Pipe::Vector || !in_place || !auto_sync_) add(step, source, false, several);
     }
   }
 }
@@ -127,17 +133,52 @@ void PipeRaces::step(const Step& step) {
       });
     }
   }
+  if (!auto_sync_) [[unlikely]]
+    compare_with_unordered_pipes(step);
   History& history = history_[pipe];
   for (const Access& access : accesses_)
     history.ring[history.size++ & (History::kSize - 1)] = access;
   if (step.scalar_waits) hold_scalar_pipe(when_idle(step.pipe));
 }
 
+/// The pairs that the compiler would have ordered. A call that is made of several instructions has
+/// barriers of its own, which are taken to lie at both its ends.
+void PipeRaces::compare_with_unordered_pipes(const Step& step) {
+  scalar_writes_join_ = false;
+  const machine::InnerSync inner = machine::inner_sync_of(step);
+  if (inner == machine::InnerSync::WithScalar) {
+    join(known_[at(step.pipe)], when_idle(Pipe::Scalar));
+    hold_scalar_pipe(when_idle(step.pipe));
+  } else if (inner == machine::InnerSync::Barriers) {
+    join(known_[at(step.pipe)], when_idle(step.pipe));
+  }
+  for (const Pipe other : {Pipe::Scalar, Pipe::Vector}) {
+    if (other == Pipe::Vector && step.pipe != Pipe::Vector) continue;
+    for (const Access& later : accesses_) {
+      // The vector pipe reads and writes in order, so only a read can overtake a write.
+      if (other == Pipe::Vector && later.write) continue;
+      history_[at(other)].each_after(known_[at(step.pipe)][at(other)], [&](const Access& earlier) {
+        if (earlier.write && later.begin < earlier.end && earlier.begin < later.end) {
+          compare(step, later, earlier, other);
+        }
+      });
+    }
+  }
+}
+
+ElementRange PipeRaces::elements_at(int region, abi::BufferId id, DType type, int64_t begin, int64_t bytes) const {
+  if (region != kUb) return core_->launch->regions[region].elements(begin, bytes);
+  const Buffer& buffer = core_->buffer(id);
+  return Region{.name = name_of(buffer), .dtype = type}.elements(begin - buffer.offset, bytes);
+}
+
 void PipeRaces::compare(const Step& step, const Access& later, const Access& earlier,
                         Pipe earlier_pipe) {
-  const Severity gravest =
-      chip::kPipeRacesAreErrors[core_->launch->soc.arch] ? Severity::Error : Severity::Warning;
-  const Rule rule = earlier_pipe == step.pipe ? Rule::CopiesUnordered : Rule::PipesUnordered;
+  const Severity gravest = severity_of_races(*core_);
+  const Rule rule = earlier_pipe == Pipe::Scalar ? Rule::ScalarUnordered
+                    : earlier_pipe != step.pipe  ? Rule::PipesUnordered
+                    : step.pipe == Pipe::Vector  ? Rule::VectorCallsUnordered
+                                                 : Rule::CopiesUnordered;
   if ((later.atomic && earlier.atomic) || !core_->wants(rule, gravest, later.site)) return;
   const std::optional<Range> overlap = first_overlap(later, earlier);
   if (!overlap) return;
@@ -156,24 +197,52 @@ void PipeRaces::compare(const Step& step, const Access& later, const Access& ear
   const Severity severity = rewrite == Rewrite::Differs ? gravest : Severity::Warning;
   if (!core_->wants(rule, severity, later.site)) return;
 
-  const Buffer& buffer = core_->buffer(operand.buffer);
-  const ElementRange range = region != kUb
-                                 ? core_->launch->regions[region].elements(begin, bytes)
-                                 : Region{.name = name_of(buffer), .dtype = operand.type}.elements(
-                                       begin - buffer.offset, bytes);
+  report_race(rule, severity, later, step.pipe, earlier, earlier_pipe,
+              elements_at(region, operand.buffer, operand.type, begin, bytes), region != kUb, rewrite);
+}
+
+void PipeRaces::compare(const ScalarAccess& access, const Access& earlier, Pipe earlier_pipe) {
+  const int64_t bytes = size_of(access.type);
+  const int64_t begin = start_of(access.region) + access.offset;
+  const Severity severity = severity_of_races(*core_);
+  if (!first_overlap(earlier, begin, begin + bytes) || !core_->wants(Rule::ScalarUnordered, severity, access.site)) return;
+  const Access later{.write = access.write, .call = access.write ? "SetValue" : "GetValue", .site = access.site};
+  report_race(Rule::ScalarUnordered, severity, later, Pipe::Scalar, earlier, earlier_pipe,
+              elements_at(access.region, access.buffer, access.type, access.offset, bytes),
+              access.region != kUb, Rewrite::Differs);
+}
+
+void PipeRaces::report_race(Rule rule, Severity severity, const Access& later, Pipe pipe,
+                            const Access& earlier, Pipe earlier_pipe, const ElementRange& range,
+                            bool in_gm, Rewrite rewrite) {
   // The rules have the same parameters, and differ in their remedy.
   Finding found = finding<Rule::PipesUnordered>(
-      severity, later.call, machine::name_of(step.pipe), core_->index, Phrase{verb_of(later.write)},
+      severity, later.call, machine::name_of(pipe), core_->index, Phrase{verb_of(later.write)},
       range, earlier.call, machine::location_of(earlier.site), machine::name_of(earlier_pipe),
       Phrase{earlier.write ? PhraseId::Writing : PhraseId::Reading},
       machine::or_nothing(remark_on(rewrite)));
   found.rule = rule;
-  if (region != kUb) found.range = range;
+  if (in_gm) found.range = range;
   relate(&found, earlier.site, PhraseId::OtherAccess);
   core_->record(std::move(found), later.site);
 }
 
+void PipeRaces::record_scalar_write(const ScalarAccess& access) {
+  History& history = history_[at(Pipe::Scalar)];
+  const int64_t bytes = size_of(access.type);
+  Access& latest = history.ring[(history.size - 1) & (History::kSize - 1)];
+  if (std::exchange(scalar_writes_join_, true) && latest.end == access.offset && same_line(latest.site, access.site)) {
+    latest.end += bytes;
+    latest.bytes += bytes;
+    return;
+  }
+  history.ring[history.size++ & (History::kSize - 1)] = {
+      access.offset, access.offset + bytes, ++issued_[at(Pipe::Scalar)], true, false, 0, bytes, 0, "SetValue", access.site};
+}
+
 void PipeRaces::scalar(const ScalarAccess& access) {
+  // A value that is set in GM stays in the data cache, which is another check's concern.
+  if (!auto_sync_ && access.write && access.region == kUb) record_scalar_write(access);
   if (access.region != kUb && !access.write && !shadow_.may_change(access.region)) return;
   const int64_t begin = start_of(access.region) + access.offset;
   const int64_t end = begin + size_of(access.type);
@@ -190,7 +259,9 @@ void PipeRaces::scalar(const ScalarAccess& access) {
       if (!access.write && !other.write) return;
       if (other.end <= begin) narrowed.begin = std::max(narrowed.begin, other.end);
       if (other.begin >= end) narrowed.end = std::min(narrowed.end, other.begin);
-      waits = waits || (other.begin < end && begin < other.end);
+      if (other.begin >= end || begin >= other.end) return;
+      waits = true;
+      if (!auto_sync_) compare(access, other, pipe);
     });
     if (waits) {
       hold_scalar_pipe(when_idle(pipe));
@@ -215,6 +286,7 @@ void PipeRaces::hold_scalar_pipe(const Clock& until) {
 }
 
 void PipeRaces::sync(const Sync& sync) {
+  scalar_writes_join_ = false;
   if (sync.kind == Sync::Kind::Set) {
     if (sync.event >= events_.size()) events_.resize(2 * sync.event + 1);
     events_[sync.event] = when_idle(sync.from);

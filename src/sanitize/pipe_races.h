@@ -2,7 +2,8 @@
 //
 // Each pipe numbers its operations, and keeps a vector clock of those that are known to be complete
 // before its next one starts. The vendor's compiler orders the vector pipe with itself, and the
-// scalar pipe with any other, so those pairs add to the clocks and are never races.
+// scalar pipe with any other, so those pairs add to the clocks and are races only if its automatic
+// synchronisation is off.
 #pragma once
 
 #include <array>
@@ -11,6 +12,7 @@
 
 #include "sanitize/gm_shadow.h"
 #include "sanitize/names.h"
+#include "sanitize/rewrite.h"
 
 namespace tilewright::sanitize {
 
@@ -61,11 +63,21 @@ class PipeRaces {
   void collect(const Step& step);
   void add(const Step& step, const Piece& piece, bool write, bool may_extend);
   void compare(const Step& step, const Access& later, const Access& earlier, Pipe earlier_pipe);
+  void compare_with_unordered_pipes(const Step& step);
+  void compare(const ScalarAccess& access, const Access& earlier, Pipe earlier_pipe);
+  void record_scalar_write(const ScalarAccess& access);
+  void report_race(Rule rule, Severity severity, const Access& later, Pipe pipe,
+                   const Access& earlier, Pipe earlier_pipe, const ElementRange& range, bool in_gm,
+                   Rewrite rewrite);
+  [[nodiscard]] ElementRange elements_at(int region, abi::BufferId buffer, DType type, int64_t begin,
+                                         int64_t bytes) const;
   void hold_scalar_pipe(const Clock& until);
   [[nodiscard]] Clock when_idle(Pipe pipe) const;
 
   const GmShadow& shadow_;
   CoreView* core_ = nullptr;
+  bool auto_sync_ = true;
+  bool scalar_writes_join_ = false;  ///< The next may extend the latest in the scalar history.
   Clock issued_{};
   std::array<Clock, kPipes> known_{};
   std::vector<Clock> events_;

@@ -20,6 +20,7 @@ struct TestBed {
   int threads = 1;
   bool check = true;
   bool addresses_only = false;
+  bool auto_sync = true;
   std::vector<Tensor> inputs;   ///< One without data has none in the launch either.
   std::vector<Tensor> outputs;  ///< One without data starts as junk.
   int64_t workspace_bytes = 0;

@@ -125,7 +125,9 @@ class PlatformAscendC {
   uint32_t CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
     if (cube_cores == 0 || cube_cores > vector_cores) return slices;
     const uint32_t group = vector_cores / cube_cores;
-    return (slices + group - 1) / group;
+    const uint32_t blocks = (slices + group - 1) / group;
+    // With two vector cores to a Cube core, the toolkit answers 0 for blocks that do not fit.
+    return group == 2 && blocks > cube_cores ? 0 : blocks;
   }
   uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
     return CalcTschNumBlocks(slices, cube_cores, vector_cores);

@@ -11,6 +11,7 @@
 #include "machine/vector/lanewise.h"
 #include "machine/violate.h"
 #include "tilewright_abi/arrange_ops.h"
+#include "tilewright_abi/temporaries.h"
 
 namespace tilewright::machine {
 namespace {
@@ -38,6 +39,45 @@ bool bit_at(const std::byte* bits, int64_t index) {
   return (std::to_integer<int>(bits[index / 8]) >> (index % 8) & 1) != 0;
 }
 
+/// The count form is a call for the whole repeats, whose number it cuts to 8 bits, and one for the
+/// rest, whose mask it leaves behind. Returns the repeats that are lost.
+Span lost_repeats(RunList& runs, int32_t per_repeat) {
+  const int64_t count = runs.call.count;
+  const auto whole = static_cast<int32_t>(count / per_repeat);
+  runs.unit.registers.mask = prefix_mask(count % per_repeat != 0 ? count % per_repeat : per_repeat);
+  const Span lost{whole % 256, whole};
+  if (lost.begin != lost.end) {
+    violate<Rule::GatherCountWraps>(runs.step, Severity::Warning, runs.step.name, count,
+                                    count - int64_t{lost.end - lost.begin} * per_repeat);
+  }
+  return lost;
+}
+
+void check_distinct_targets(Step& step) {
+  std::vector<Piece> targets;
+  for (const Run& run : step.runs) targets.push_back(run.dst);
+  std::ranges::sort(targets, {}, &Piece::offset);
+  if (std::ranges::adjacent_find(targets, intersect) != targets.end()) {
+    violate<Rule::ScatterRepeatsOffset>(step, Severity::Warning, step.name);
+  }
+}
+
+void check_broadcast(RunList& runs) {
+  const Instruction& call = runs.call;
+  const auto [rows, columns, axis] = call.broadcast;
+  const int64_t elements = int64_t{rows} * columns;
+  if (elements == 1 || elements == call.repeats * call.count || call.repeats == 0) return;
+  const bool agree = axis == 1 ? columns == 1 && rows >= call.repeats : rows == 1 && columns == call.count;
+  if (!agree) {
+    return violate<Rule::BroadcastShapesDisagree>(runs.step, Severity::Error, axis, rows, columns, call.repeats, call.count);
+  }
+  const int64_t size = runs.size(0);
+  if (axis == 1 && chip::kBroadcastsWholeBlocks[runs.unit.soc->arch] && rows * size % kBlockBytes != 0) {
+    violate<Rule::ArgumentNotMultiple>(runs.step, Severity::Warning, runs.step.name, "srcShape[0]", rows, kBlockBytes / size);
+  }
+  runs.forbid_overlap();
+}
+
 /// Gather and Scatter. Operand `indexed` is addressed by the offsets, and the other lane by lane.
 void describe_indexed(RunList& runs, int indexed) {
   const int64_t size = runs.size(0);
@@ -46,8 +86,11 @@ void describe_indexed(RunList& runs, int indexed) {
   if (lanes.repeats() == 0) return;
   const std::byte* offsets = values_of(runs, runs.elements(2, 0, lanes.extent()));
   const Walk walk = walk_of(runs.call, 1 - indexed, per_repeat);
+  const bool by_repeats = indexed == 1 && runs.call.form == Form::Count && chip::kCountsByRepeats[runs.unit.soc->arch];
+  const Span lost = by_repeats ? lost_repeats(runs, per_repeat) : Span{};
   bool aligned = true;
   for (int64_t repeat = 0; offsets != nullptr && repeat < lanes.repeats(); ++repeat) {
+    if (repeat >= lost.begin && repeat < lost.end) continue;
     lanes.each_span(repeat, per_repeat, [&](Span span) {
       for (int32_t lane = span.begin; lane < span.end && runs.inside(); ++lane) {
         const int64_t entry = repeat * per_repeat + lane;
@@ -100,9 +143,16 @@ int64_t keep_lanes(RunList& runs, int64_t repeat, int64_t lanes, int64_t kept) {
 
 }  // namespace
 
-void describe_gather(RunList& runs) { describe_indexed(runs, 1); }
+void describe_gather(RunList& runs) {
+  describe_indexed(runs, 1);
+  runs.forbid_overlap();
+}
 
-void describe_scatter(RunList& runs) { describe_indexed(runs, 0); }
+void describe_scatter(RunList& runs) {
+  describe_indexed(runs, 0);
+  check_distinct_targets(runs.step);
+  runs.forbid_overlap();
+}
 
 void describe_gather_blocks(RunList& runs) {
   const int64_t blocks = runs.call.repeats * kBlocksInRepeat;
@@ -144,6 +194,10 @@ void describe_brcb(RunList& runs) {
     runs.add(Flow::Mix, runs.bytes(0, block_start(runs.call.operands[0], block), kBlockBytes),
              {runs.elements(1, block, 1)});
   }
+  if (runs.call.operands[0].block_stride == 0 && runs.call.repeats > 0) {
+    violate<Rule::ArgumentOutOfRange>(runs.step, Severity::Warning, runs.step.name, "dstBlkStride", 0, 1, UINT16_MAX);
+  }
+  runs.forbid_overlap();
   if (chip::kBrcbUsesScratch[runs.unit.soc->arch]) runs.step.scratch_bytes = kScratchBytes;
 }
 
@@ -156,6 +210,7 @@ void describe_transpose(RunList& runs) {
     runs.add_lanes(runs.elements(0, at, 1),
                    {runs.elements(1, at - within + within % rows * call.count + within / rows, 1)});
   }
+  if (call.transpose.temporary_tiles != 0) runs.forbid_overlap();
   if (call.transpose.temporary_tiles != 0 && chip::kTransposeUsesTemporary[runs.unit.soc->arch]) {
     const int64_t tile = (runs.size(0) == 1 ? 32 : 16) * kBlockBytes;
     runs.use_temporary(call.transpose.temporary_tiles * tile);
@@ -198,8 +253,11 @@ void describe_broadcast(RunList& runs) {
       runs.add_lanes(dst, {runs.elements(1, source_row * call.count, call.count)});
     }
   }
+  check_broadcast(runs);
   if (one_column && !one_row && call.count * runs.size(0) != kBlockBytes) {
-    runs.use_temporary(kBlockBytes);
+    const int64_t size = std::max<int64_t>(runs.size(0), 2);  // Bytes are broadcast as halves.
+    const abi::TemporarySize needed = abi::column_broadcast_temporary(call.repeats, call.count, size);
+    runs.use_temporary(kBlockBytes, std::min(needed.least, needed.most), Severity::Error);
   }
   if (one_row && !one_column && call.repeats > 1 && call.count > 1 &&
       call.count * runs.size(0) % kBlockBytes != 0) {
@@ -225,7 +283,7 @@ void describe_select_by_bytes(RunList& runs) {
       }
     }
   }
-  runs.use_temporary(kBlockBytes);
+  runs.use_temporary(kBlockBytes, abi::byte_select_temporary(call.repeats * call.count).least, Severity::Warning);
   if (chip::kOtherCallsUseScratch[runs.unit.soc->arch]) runs.step.scratch_bytes = kScratchBytes;
 }
 

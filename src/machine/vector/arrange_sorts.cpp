@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/dtype.h"
+#include "machine/violate.h"
 
 namespace tilewright::machine {
 namespace {
@@ -127,6 +128,10 @@ void describe_merge(RunList& runs) {
       first = false;
     }
   }
+  if (!runs.has(1) || !runs.has(2) || (runs.has(4) && !runs.has(3))) {
+    violate<Rule::MergeListsInvalid>(runs.step, Severity::Warning, runs.step.name);
+  }
+  runs.forbid_overlap();
   uint64_t& counts = runs.unit.registers.merged_counts = 0;
   for (int list = 0; list < kLists; ++list) {
     counts |= static_cast<uint64_t>(taken[list]) << (16 * list);

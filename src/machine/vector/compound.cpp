@@ -6,6 +6,7 @@
 #include "machine/vector/row_calls.h"
 #include "machine/violate.h"
 #include "tilewright_abi/arrange_ops.h"
+#include "tilewright_abi/temporaries.h"
 
 namespace tilewright::machine {
 namespace {
@@ -61,6 +62,8 @@ void describe_reduction(RunList& runs) {
         runs.add(Flow::Junk, row_of(runs, 1, row), {});
       }
     });
+  } else if (static_cast<CompoundOp>(runs.call.op) == CompoundOp::Sum) {
+    runs.use_temporary(kBlockBytes, abi::sum_temporary(runs.call.count, runs.size(1)), Severity::Error);
   } else {
     runs.use_temporary(kBlockBytes);
   }
@@ -83,7 +86,9 @@ void describe_cumulative_sum(RunList& runs) {
                {runs.elements(0, (row + 1) * columns - 1, 1)});
     });
   }
-  if (!along_columns(runs)) runs.use_temporary(kBlockBytes);
+  runs.forbid_overlap();
+  if (along_columns(runs)) return;
+  runs.use_temporary(kBlockBytes, abi::row_cumsum_temporary(1, columns, runs.size(1)).least, Severity::Error);
 }
 
 void describe_softmax(RunList& runs) {
@@ -96,7 +101,7 @@ void describe_softmax(RunList& runs) {
     runs.add(Flow::Mix, row_of(runs, 0, row), {source});
     add_padding(runs, row);
   });
-  runs.use_temporary(kBlockBytes);
+  runs.use_temporary(kBlockBytes, abi::softmax_temporary(1, pitch_of(runs), runs.size(1)).least, Severity::Error);
 }
 
 void describe_simple_softmax(RunList& runs) {
@@ -135,7 +140,9 @@ void describe_normalization(RunList& runs) {
     }
     add_padding(runs, row);
   });
-  runs.use_temporary(kBlockBytes);
+  // LayerNorm has forms that need less than GetLayerNormMaxMinTmpSize says, but none less than this.
+  runs.use_temporary(kBlockBytes, abi::rms_norm_temporary(1, pitch_of(runs), runs.size(1)).least,
+                     static_cast<CompoundOp>(runs.call.op) == CompoundOp::RmsNorm ? Severity::Error : Severity::Warning);
 }
 
 void describe_top(RunList& runs) {
@@ -151,6 +158,7 @@ void describe_top(RunList& runs) {
     runs.add(Flow::Mix, part(0, k), {source});
     runs.add(Flow::Mix, part(2, k), {source, runs.has(3) ? part(3, runs.call.count) : source});
   });
+  runs.forbid_overlap();
   runs.use_temporary(kBlockBytes);
 }
 

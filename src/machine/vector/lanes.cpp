@@ -110,9 +110,20 @@ Lanes lanes_of(const Instruction& instruction, const Registers& registers, int32
   return {per_repeat, repeats, registers.mask};
 }
 
+void check_mask(Step& step, const Registers& registers, int32_t per_repeat) {
+  const Instruction& call = *step.instruction;
+  if (call.form != Form::Prefix || call.repeats == 0) return;
+  if (!registers.counter_mode && call.count > per_repeat) {
+    violate<Rule::MaskTooLong>(step, Severity::Warning, step.name, call.count, per_repeat);
+  } else if (registers.counter_mode && call.repeats > 1 && call.count <= per_repeat) {
+    violate<Rule::CounterIgnoresRepeats>(step, Severity::Warning, step.name, call.count, call.repeats);
+  }
+}
+
 Lanes choose_lanes(Step& step, VectorUnit& unit, int32_t per_repeat) {
   const Instruction& instruction = *step.instruction;
   load_mask(instruction, unit.registers);
+  check_mask(step, unit.registers, per_repeat);
   const bool counted = instruction.form == Form::Count || unit.registers.counter_mode;
   return lanes_of(instruction, unit.registers, per_repeat, counted ? 0 : narrow_repeats(step));
 }

@@ -73,7 +73,10 @@ int64_t narrow_repeats(Step& step);
 Lanes lanes_of(const Instruction& instruction, const Registers& registers, int32_t per_repeat,
                int64_t repeats);
 
-/// load_mask, narrow_repeats and lanes_of.
+/// Adds a violation if the mask that the call passes does not mean what it seems to.
+void check_mask(Step& step, const Registers& registers, int32_t per_repeat);
+
+/// load_mask, check_mask, narrow_repeats and lanes_of.
 Lanes choose_lanes(Step& step, VectorUnit& unit, int32_t per_repeat);
 
 /// How one operand's lanes lie in UB. Distances are in bits.

@@ -156,6 +156,20 @@ void check_strides(Step& step) {
   }
 }
 
+[[gnu::noinline]] void check_constraints(Step& step, const LaneCall& call) {
+  const Instruction& instruction = *step.instruction;
+  const DType dst = instruction.operands[0].type;
+  if (call.op != LaneOp::Cast) {
+    if (const int bits = bits_of(dst); instruction.scalar > static_cast<uint64_t>(bits)) {
+      violate<Rule::ArgumentOutOfRange>(step, Severity::Warning, step.name, "scalarValue", instruction.scalar, 0, bits);
+    }
+  } else if ((dst == DType::Int4 || instruction.operands[1].type == DType::Int4) &&
+             instruction.form != Form::Register && instruction.count % 2 != 0) {
+    violate<Rule::ArgumentNotMultiple>(step, Severity::Warning, step.name,
+                                       instruction.form == Form::Count ? "count" : "mask", instruction.count, 2);
+  }
+}
+
 [[gnu::noinline]] void decode_other(Step& step, VectorUnit& unit, const LaneCall& call) {
   const Instruction& instruction = *step.instruction;
   step.runs.clear();
@@ -198,6 +212,7 @@ void decode_lanewise(Step& step, VectorUnit& unit) {
   const LaneCall& call = kLaneCalls[instruction.op];
   step.name = instruction.name != nullptr ? instruction.name : call.name;
   step.params = {{instruction.scalar, 0}, instruction.lanewise.mode, saturates_half(unit)};
+  if (call.has(kConstrained)) check_constraints(step, call);
   if (!decode_plain(step, unit, call)) {
     decode_other(step, unit, call);
   }

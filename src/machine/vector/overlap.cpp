@@ -79,13 +79,14 @@ void add_runs_backwards(Step& step, Flow flow, const Lanes& lanes, std::span<con
   }
 }
 
-void check_temporary_size(Step& step, int64_t bytes) {
-  if (bytes < abi::kLeastTemporaryBytes) {
-    // The true least size is not documented, but nothing fits in less than a block.
-    violate<Rule::TemporaryTooSmall>(step,
-                                     bytes < kBlockBytes ? Severity::Error : Severity::Warning,
-                                     step.name, abi::kLeastTemporaryBytes, bytes);
-  }
+/// Less than the documented least still works if it holds the whole of a short call.
+void check_temporary_size(Step& step, const abi::TemporaryLayout& layout, int64_t lanes) {
+  const int64_t given = step.instruction->temporary_bytes;
+  const int64_t least = layout.size(lanes).least;
+  if (given >= least) return;
+  const int64_t whole_call = layout.copies * abi::whole(lanes * layout.element_bytes, kBlockBytes);
+  violate<Rule::TemporaryTooSmall>(step, given < whole_call + layout.extra ? Severity::Error : Severity::Warning,
+                                   step.name, least, given);
 }
 
 }  // namespace
@@ -128,11 +129,15 @@ void add_temporary(Step& step, const LaneCall& call) {
   } else if (!call.has(kInPlace) && meets(run.dst)) {
     violate<Rule::NotInPlace>(step, Severity::Warning, step.name);
   }
-  if (abi::temporary_copies(call.op, sources[0].lane_bits / 8) == 0) {
+  // The instruction does not say whether the source is reused, so the smaller need counts. A float
+  // is rounded by one instruction, whatever the host's function asks for.
+  const int size = sources[0].lane_bits / 8;
+  const abi::TemporaryLayout layout = abi::temporary_layout(call.op, size, true);
+  if (layout.copies == 0 || (size == 4 && call.has(kFewSteps) && call.has(kInPlace))) {
     return;
   }
   const int64_t bytes = instruction.temporary_bytes;
-  check_temporary_size(step, bytes);
+  check_temporary_size(step, layout, run.lanes);
   // How much more the device overwrites depends on its algorithm.
   Piece clobbered =
       piece_of(instruction, abi::kTemporary, 0,

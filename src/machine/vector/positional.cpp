@@ -6,6 +6,7 @@
 #include "base/rules.h"
 #include "machine/vector/decoders.h"
 #include "machine/vector/lanewise.h"
+#include "machine/violate.h"
 #include "simd/series.h"
 
 namespace tilewright::machine {
@@ -31,6 +32,8 @@ uint64_t run_progression(const Step& step, VectorUnit& unit) {
   return 0;
 }
 
+bool is_signed(uint64_t scale) { return (scale >> 46 & 1) != 0; }
+
 /// `scale` holds a float cut to 19 bits, a 9-bit offset from bit 37, and the result's sign in
 /// bit 46.
 std::byte quantize(int16_t value, uint64_t scale) {
@@ -39,8 +42,7 @@ std::byte quantize(int16_t value, uint64_t scale) {
   const float product = std::nearbyint(static_cast<float>(value) * factor);
   const int sum =
       (std::isnan(product) ? 0 : static_cast<int>(std::clamp(product, -256.F, 255.F))) + offset;
-  const bool is_signed = (scale >> 46 & 1) != 0;
-  return static_cast<std::byte>(is_signed ? std::clamp(sum, -128, 127) : std::clamp(sum, 0, 255));
+  return static_cast<std::byte>(is_signed(scale) ? std::clamp(sum, -128, 127) : std::clamp(sum, 0, 255));
 }
 
 uint64_t run_quantize(const Step& step, VectorUnit& unit) {
@@ -82,6 +84,10 @@ void decode_quantize(Step& step, VectorUnit& unit, const LaneCall& call) {
     unit.not_modelled(PhraseId::DequantWithoutScale);
   }
   step.params.scalars[0] = unit.registers.deq_scale.value_or(0);
+  const DType result = instruction.operands[0].type;
+  if (!by_table && is_signed(step.params.scalars[0]) != (result == DType::Int8)) {
+    violate<Rule::QuantizedSignDiffers>(step, Severity::Warning, step.name, result);
+  }
 
   // Each block of the source fills one half of a block of the destination.
   const Lanes lanes = choose_lanes(step, unit, 128);

@@ -53,8 +53,10 @@ void add_result_runs(Step& step, const Reduction& r) {
 }
 
 /// The first round leaves one result for each repeat in the temporary, which may hold `dst` too.
-void clobber_temporary(Step& step, const Reduction& r) {
-  if (r.op != ReduceOp::Tensor || r.sequential || r.lanes.repeats() < 2) {
+void clobber_temporary(Step& step, const Reduction& r, bool by_repeats) {
+  // A single repeat's extremum also goes through it, to be parted from its index.
+  const bool parts = by_repeats && r.fold != Fold::Sum && r.report == abi::Report::Value;
+  if (r.op != ReduceOp::Tensor || r.sequential || (r.lanes.repeats() < 2 && !parts)) {
     return;
   }
   const int64_t bytes = r.lanes.repeats() * r.size * (r.fold == Fold::Sum ? 1 : 2);
@@ -80,6 +82,28 @@ void check_report(Step& step, const Soc& soc, const Reduction& r) {
   }
 }
 
+void check_arguments(Step& step, const VectorUnit& unit, const Reduction& r) {
+  const Instruction& call = r.instruction;
+  check_mask(step, unit.registers, r.per_repeat);
+  const int least = chip::kLeastReduceStride[unit.soc->arch];
+  if (r.op != ReduceOp::Tensor && call.operands[0].stride < least) {
+    violate<Rule::ArgumentOutOfRange>(step, Severity::Warning, step.name, "dstRepStride", 0, least, UINT16_MAX);
+  }
+  if (call.form == abi::Form::Count && call.count == 0) {
+    violate<Rule::ArgumentOutOfRange>(step, Severity::Warning, step.name, "count", 0, 1, unit.soc->ub_limit / r.size);
+  }
+}
+
+/// The last round of ReduceMax and ReduceMin picks the values among the results of the round before.
+Mask mask_after_extremum(const Reduction& r) {
+  if (r.lanes.repeats() == 1) return prefix_mask(r.lanes.extent());
+  int64_t results = r.lanes.repeats();
+  while (2 * results > r.per_repeat) results = (2 * results + r.per_repeat - 1) / r.per_repeat;
+  constexpr uint64_t kEvenLanes = 0x5555'5555'5555'5555;
+  const Mask pairs = prefix_mask(2 * results);
+  return {pairs[0] & kEvenLanes, pairs[1] & kEvenLanes};
+}
+
 }  // namespace
 
 void decode_reduce(Step& step, VectorUnit& unit) {
@@ -96,6 +120,7 @@ void decode_reduce(Step& step, VectorUnit& unit) {
     narrow_repeats(step);
   }
   check_report(step, *unit.soc, r);
+  check_arguments(step, unit, r);
   step.alignment[0] =
       static_cast<uint8_t>(std::min<int64_t>(r.result_bytes() * r.results(), kBlockBytes));
   if (r.sequential) {
@@ -103,7 +128,11 @@ void decode_reduce(Step& step, VectorUnit& unit) {
   }
   if (r.lanes.repeats() > 0) {
     add_result_runs(step, r);
-    clobber_temporary(step, r);
+    const bool by_repeats = chip::kCountsByRepeats[unit.soc->arch];
+    clobber_temporary(step, r, by_repeats);
+    if (by_repeats && r.fold != Fold::Sum && instruction.form == abi::Form::Count) {
+      unit.registers.mask = mask_after_extremum(r);
+    }
     step.scalar_waits = r.sequential;
     step.routine = run_reduction;
   }

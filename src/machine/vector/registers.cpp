@@ -54,6 +54,7 @@ void decode_register(Step& step, VectorUnit& unit) {
       break;
     case RegisterOp::SetCounterMode:
       registers.counter_mode = instruction.setting.on;
+      registers.counter_site = instruction.site;
       break;
     case RegisterOp::SetCompareMask:
     case RegisterOp::GetCompareMask:
@@ -68,6 +69,7 @@ void decode_register(Step& step, VectorUnit& unit) {
       break;
     case RegisterOp::SetSaturation:
       registers.saturate_half = instruction.setting.on;
+      registers.saturation_site = instruction.site;
       break;
     case RegisterOp::GetSaturation:
       step.result = saturates_half(unit) ? 1 : 0;

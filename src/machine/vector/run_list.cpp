@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "machine/interval_map.h"
 #include "machine/violate.h"
 
 namespace tilewright::machine {
@@ -57,11 +58,34 @@ void RunList::clobber(const Piece& piece) {
   add(Flow::Junk, piece, {});
 }
 
-void RunList::use_temporary(int64_t needed) {
+void RunList::forbid_overlap() {
+  const auto each_piece = [&](bool written, auto visit) {
+    for (const Run& run : step.runs) {
+      if (written && run.dst.operand == 0 && run.dst.bytes != 0) visit(run.dst);
+      for (const Piece& source : run.reads()) {
+        if (!written && source.operand == 1) visit(source);
+      }
+    }
+  };
+  // Nearly always the operands are in different buffers.
+  const abi::BufferId home = call.operands[0].buffer;
+  if (home != 0 && call.operands[1].buffer != 0 && call.operands[1].buffer != home) return;
+  IntervalMap<bool, FlatMap> written;
+  each_piece(true, [&](const Piece& piece) { written.assign(piece.offset, piece.end(), true); });
+  bool overlaps = false;
+  each_piece(false, [&](const Piece& piece) {
+    overlaps = overlaps || written.next_occupied(piece.offset) < piece.end();
+  });
+  if (overlaps) violate<Rule::SourceOverlapped>(step, Severity::Warning, step.name);
+}
+
+void RunList::use_temporary(int64_t written, int64_t least, Severity if_less) {
   const int64_t given = call.temporary_bytes;
   if (step.runs.empty()) return;
-  if (given >= needed) return clobber(bytes(abi::kTemporary, 0, needed));
-  violate<Rule::TemporaryTooSmall>(step, Severity::Error, step.name, needed, given);
+  if (given >= written) clobber(bytes(abi::kTemporary, 0, written));
+  if (given >= std::max(written, least)) return;
+  violate<Rule::TemporaryTooSmall>(step, given < written ? Severity::Error : if_less, step.name,
+                                   std::max(written, least), given);
 }
 
 }  // namespace tilewright::machine

@@ -45,7 +45,12 @@ class RunList {
   void clobber(const Piece& piece);
 
   /// The call is sure to write this many bytes of its temporary.
-  void use_temporary(int64_t needed);
+  void use_temporary(int64_t needed) { use_temporary(needed, needed, Severity::Error); }
+  /// The same, for a call that is documented to need `least`. `if_less` is for a size between them.
+  void use_temporary(int64_t written, int64_t least, Severity if_less);
+
+  /// Adds a violation if the runs so far write a byte of operand 0 that they read of a source.
+  void forbid_overlap();
 
  private:
   bool inside_ = true;

@@ -62,16 +62,18 @@ void allow_unaligned(Step& step) {
 
 Lanes compared_lanes(Step& step, VectorUnit& unit, int32_t per_repeat) {
   const Instruction& instruction = *step.instruction;
-  const Lanes asked = choose_lanes(step, unit, per_repeat);
   if (chip::kCompareHonoursMask[unit.soc->arch] ||
       instruction.operands[0].space == abi::Space::None) {
-    return asked;
+    return choose_lanes(step, unit, per_repeat);
   }
   if (instruction.form != Form::Count) {
-    const bool counted = unit.registers.counter_mode;
-    const int64_t repeats = counted ? asked.repeats() : static_cast<uint8_t>(instruction.repeats);
+    load_mask(instruction, unit.registers);
+    const int64_t repeats = unit.registers.counter_mode
+                                ? lanes_of(instruction, unit.registers, per_repeat, 0).repeats()
+                                : narrow_repeats(step);
     return {per_repeat, repeats * per_repeat};
   }
+  // The count form leaves the mask register alone.
   const int64_t skipped = instruction.count % per_repeat;
   if (skipped != 0) {
     violate<Rule::CompareSkipsTail>(step, Severity::Warning, step.name, instruction.count, skipped,

@@ -40,6 +40,7 @@ enum LaneTrait : uint16_t {
   kKeepsBits = 1 << 7,  ///< Its temporary holds only a bit for each lane.
   kOwnRuns = 1 << 8,    ///< Its lanes lie in a way of their own, so it has its own decoder.
   kDeqScale = 1 << 9,   ///< From int32 to float16 it multiplies by SetDeqScale's scale.
+  kConstrained = 1 << 10,  ///< A shift has a greatest distance, and a cast of int4 an even count.
 };
 
 /// A row of tilewright_abi/lane_calls.def.
