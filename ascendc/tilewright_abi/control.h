@@ -77,7 +77,8 @@ TILEWRIGHT_EXPORT void tw_pool_reset(TW_ABI::PoolId pool, TW_SITE site);
 /// InitBufPool. The new pool takes `bytes` of `parent`, or lies over `shared` if that is not 0, and
 /// has room for `buffers`.
 TILEWRIGHT_EXPORT TW_ABI::PoolId tw_init_pool(TW_ABI::PoolId parent, uint32_t bytes,
-                                              TW_ABI::PoolId shared, uint32_t buffers, TW_SITE site);
+                                              TW_ABI::PoolId shared, uint32_t buffers,
+                                              TW_SITE site);
 TILEWRIGHT_EXPORT TW_ABI::View tw_init_buffer(TW_ABI::PoolId pool, uint32_t bytes, TW_SITE site);
 TILEWRIGHT_EXPORT TW_ABI::QueueId tw_init_queue(TW_ABI::PoolId pool, TW_ABI::QueueSpec spec,
                                                 TW_SITE site);

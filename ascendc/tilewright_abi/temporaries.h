@@ -24,8 +24,8 @@ inline constexpr uint8_t kTemporaryCopies[][2] = {
 #include "tilewright_abi/lane_calls.def"
 };
 
-/// What an elementwise call keeps: `copies` values of `element_bytes` for each element that it works
-/// on at a time, and `extra` bytes besides.
+/// What an elementwise call keeps: `copies` values of `element_bytes` for each element that it
+/// works on at a time, and `extra` bytes besides.
 struct TemporaryLayout {
   int64_t copies;
   int64_t element_bytes;
@@ -72,8 +72,8 @@ constexpr TemporaryLayout temporary_layout(LaneOp op, int64_t type_size, bool re
 
 // The calls on a matrix of `rows` by `columns` elements of `size` bytes.
 
-/// Broadcast of a column. It spreads a block's worth of rows at a time, and packs those that are not
-/// whole blocks in a second step.
+/// Broadcast of a column. It spreads a block's worth of rows at a time, and packs those that are
+/// not whole blocks in a second step.
 constexpr TemporarySize column_broadcast_temporary(int64_t rows, int64_t columns, int64_t size) {
   const int64_t lanes = 32 / size;
   const int64_t padded_row = columns % lanes == 0 ? 0 : whole(columns, lanes) * size;

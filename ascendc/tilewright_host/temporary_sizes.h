@@ -95,24 +95,26 @@ enum class ReducePattern : uint32_t {
 
 using TilewrightPlatform = const platform_ascendc::PlatformAscendC&;
 
-#define TILEWRIGHT_LANEWISE_AS(Name, Op)                                                           \
-  inline bool Get##Name##MaxMinTmpSize(TilewrightShape shape, uint32_t size, bool reuse, uint32_t& most, \
-                                       uint32_t& least) {                                          \
-    return tilewright::host::lanewise(tilewright::abi::LaneOp::Op, shape, size, reuse)                    \
-        .report(most, least);                                                                      \
-  }                                                                                                \
-  inline void Get##Name##MaxMinTmpSize(TilewrightPlatform, TilewrightShape shape, uint32_t size,   \
-                                       bool reuse, uint32_t& most, uint32_t& least) {              \
-    Get##Name##MaxMinTmpSize(shape, size, reuse, most, least);                                     \
-  }                                                                                                \
-  inline void Get##Name##TmpBufferFactorSize(uint32_t size, uint32_t& copies, uint32_t& extra) {   \
-    const auto layout = tilewright::abi::temporary_layout(tilewright::abi::LaneOp::Op, size, false); \
-    copies = static_cast<uint32_t>(tilewright::abi::whole(layout.copies * layout.element_bytes, size) / size); \
-    extra = static_cast<uint32_t>(layout.extra);                                                                                     \
-  }                                                                                                \
-  inline void Get##Name##TmpBufferFactorSize(TilewrightPlatform, uint32_t size, uint32_t& copies,  \
-                                             uint32_t& extra) {                                    \
-    Get##Name##TmpBufferFactorSize(size, copies, extra);                                           \
+#define TILEWRIGHT_LANEWISE_AS(Name, Op)                                                          \
+  inline bool Get##Name##MaxMinTmpSize(TilewrightShape shape, uint32_t size, bool reuse,          \
+                                       uint32_t& most, uint32_t& least) {                         \
+    return tilewright::host::lanewise(tilewright::abi::LaneOp::Op, shape, size, reuse)            \
+        .report(most, least);                                                                     \
+  }                                                                                               \
+  inline void Get##Name##MaxMinTmpSize(TilewrightPlatform, TilewrightShape shape, uint32_t size,  \
+                                       bool reuse, uint32_t& most, uint32_t& least) {             \
+    Get##Name##MaxMinTmpSize(shape, size, reuse, most, least);                                    \
+  }                                                                                               \
+  inline void Get##Name##TmpBufferFactorSize(uint32_t size, uint32_t& copies, uint32_t& extra) {  \
+    const auto layout =                                                                           \
+        tilewright::abi::temporary_layout(tilewright::abi::LaneOp::Op, size, false);              \
+    copies = static_cast<uint32_t>(                                                               \
+        tilewright::abi::whole(layout.copies * layout.element_bytes, size) / size);               \
+    extra = static_cast<uint32_t>(layout.extra);                                                  \
+  }                                                                                               \
+  inline void Get##Name##TmpBufferFactorSize(TilewrightPlatform, uint32_t size, uint32_t& copies, \
+                                             uint32_t& extra) {                                   \
+    Get##Name##TmpBufferFactorSize(size, copies, extra);                                          \
   }
 #define TILEWRIGHT_SIZES_OF_OWN(Name, Op)
 #define TILEWRIGHT_SIZES_OF_MATH TILEWRIGHT_LANEWISE_AS
@@ -139,11 +141,14 @@ using TilewrightPlatform = const platform_ascendc::PlatformAscendC&;
   }
 #define TILEWRIGHT_REDUCE(Name) \
   TILEWRIGHT_ONE_COPY(Reduce##Name, ge::DataType, ReducePattern, bool, bool)
-#define TILEWRIGHT_FOLD(Name, adds) \
-  inline bool GetReduce##Name##MaxMinTmpSize(TilewrightShape shape, ge::DataType type, ReducePattern pattern, \
-      bool /*padded*/, bool reuse, uint32_t& most, uint32_t& least) { \
-    most = least = 0; \
-    return reuse || tilewright::host::reduction(shape, type == ge::DT_FLOAT16 ? 2 : 4, adds, pattern == ReducePattern::AR).report(most, least); \
+#define TILEWRIGHT_FOLD(Name, adds)                                                              \
+  inline bool GetReduce##Name##MaxMinTmpSize(TilewrightShape shape, ge::DataType type,           \
+                                             ReducePattern pattern, bool /*padded*/, bool reuse, \
+                                             uint32_t& most, uint32_t& least) {                  \
+    most = least = 0;                                                                            \
+    return reuse || tilewright::host::reduction(shape, type == ge::DT_FLOAT16 ? 2 : 4, adds,     \
+                                                pattern == ReducePattern::AR)                    \
+                        .report(most, least);                                                    \
   }
 
 // clang-format off
@@ -187,8 +192,8 @@ TILEWRIGHT_ONE_COPY(AscendAntiQuant, TilewrightShape, bool, ge::DataType, ge::Da
 
     // The rest each have a list of parameters of their own.
 
-    inline void GetPowerMaxMinTmpSize(TilewrightShape base, TilewrightShape exponent,
-                                      bool integers, uint32_t size, bool /*reuse*/, uint32_t& most,
+    inline void GetPowerMaxMinTmpSize(TilewrightShape base, TilewrightShape exponent, bool integers,
+                                      uint32_t size, bool /*reuse*/, uint32_t& most,
                                       uint32_t& least) {
   using namespace tilewright::abi;
   const bool tensors = base.GetShapeSize() != 1 && exponent.GetShapeSize() != 1;
@@ -259,7 +264,9 @@ inline bool GetCumSumMaxMinTmpSize(TilewrightShape shape, uint32_t size, bool la
                                    bool /*reuse*/, uint32_t& most, uint32_t& least) {
   const tilewright::host::Rows rows(shape);
   if (last_axis) {
-    return tilewright::host::Temporary(tilewright::abi::row_cumsum_temporary(rows.count, rows.length, size)).report(most, least);
+    return tilewright::host::Temporary(
+               tilewright::abi::row_cumsum_temporary(rows.count, rows.length, size))
+        .report(most, least);
   }
   most = least = size == 2 ? static_cast<uint32_t>(shape.GetShapeSize() * 4) : 0;
   return true;
@@ -267,19 +274,24 @@ inline bool GetCumSumMaxMinTmpSize(TilewrightShape shape, uint32_t size, bool la
 inline bool GetRmsNormMaxMinTmpSize(TilewrightShape shape, uint32_t size, uint32_t& most,
                                     uint32_t& least, bool /*basic_block*/ = false) {
   const tilewright::host::Rows rows(shape, 2);
-  return tilewright::host::Temporary(tilewright::abi::rms_norm_temporary(rows.count, rows.length, size)).report(most, least);
+  return tilewright::host::Temporary(
+             tilewright::abi::rms_norm_temporary(rows.count, rows.length, size))
+      .report(most, least);
 }
 /// The shape is [B, S, H], and perhaps the unpadded H after those.
 inline bool GetLayerNormMaxMinTmpSize(TilewrightShape shape, uint32_t size, bool reuse,
                                       uint32_t& most, uint32_t& least) {
   const tilewright::host::Rows rows(shape, 2);
-  return tilewright::host::Temporary(tilewright::abi::layer_norm_temporary(rows.count, rows.length, size, reuse)).report(most, least);
+  return tilewright::host::Temporary(
+             tilewright::abi::layer_norm_temporary(rows.count, rows.length, size, reuse))
+      .report(most, least);
 }
 
-#define TILEWRIGHT_SOFTMAX_SIZE(Function, which) \
+#define TILEWRIGHT_SOFTMAX_SIZE(Function, which)                                   \
   inline uint32_t Function(TilewrightShape shape, uint32_t size, bool /*reuse*/) { \
-    const tilewright::host::Rows rows(shape); \
-    return static_cast<uint32_t>(tilewright::abi::softmax_temporary(rows.count, rows.length, size).which); \
+    const tilewright::host::Rows rows(shape);                                      \
+    return static_cast<uint32_t>(                                                  \
+        tilewright::abi::softmax_temporary(rows.count, rows.length, size).which);  \
   }
 TILEWRIGHT_SOFTMAX_SIZE(GetSoftMaxMinTmpSize, least)
 TILEWRIGHT_SOFTMAX_SIZE(GetSoftMaxMaxTmpSize, most)
@@ -287,21 +299,23 @@ TILEWRIGHT_SOFTMAX_SIZE(GetLogSoftMaxMinTmpSize, least)
 TILEWRIGHT_SOFTMAX_SIZE(GetLogSoftMaxMaxTmpSize, most)
 #undef TILEWRIGHT_SOFTMAX_SIZE
 
-#define TILEWRIGHT_SELECT_SIZES(Name) \
+#define TILEWRIGHT_SELECT_SIZES(Name)                                                           \
   inline void Get##Name##MaxMinTmpSize(TilewrightShape first, TilewrightShape second, uint32_t, \
-      TilewrightShape, uint32_t, bool, uint32_t& most, uint32_t& least) { \
-    const int64_t elements = std::max(first.GetShapeSize(), second.GetShapeSize()); \
-    tilewright::host::Temporary(tilewright::abi::byte_select_temporary(elements)).report(most, least); \
-  } \
-  template <class... Rest> \
-  uint32_t Get##Name##MinTmpSize(TilewrightShape first, TilewrightShape second, Rest...) { \
-    const int64_t elements = std::max(first.GetShapeSize(), second.GetShapeSize()); \
-    return static_cast<uint32_t>(tilewright::abi::byte_select_temporary(elements).least); \
-  } \
-  template <class... Rest> \
-  uint32_t Get##Name##MaxTmpSize(TilewrightShape first, TilewrightShape second, Rest...) { \
-    const int64_t elements = std::max(first.GetShapeSize(), second.GetShapeSize()); \
-    return static_cast<uint32_t>(tilewright::abi::byte_select_temporary(elements).most); \
+                                       TilewrightShape, uint32_t, bool, uint32_t& most,         \
+                                       uint32_t& least) {                                       \
+    const int64_t elements = std::max(first.GetShapeSize(), second.GetShapeSize());             \
+    tilewright::host::Temporary(tilewright::abi::byte_select_temporary(elements))               \
+        .report(most, least);                                                                   \
+  }                                                                                             \
+  template <class... Rest>                                                                      \
+  uint32_t Get##Name##MinTmpSize(TilewrightShape first, TilewrightShape second, Rest...) {      \
+    const int64_t elements = std::max(first.GetShapeSize(), second.GetShapeSize());             \
+    return static_cast<uint32_t>(tilewright::abi::byte_select_temporary(elements).least);       \
+  }                                                                                             \
+  template <class... Rest>                                                                      \
+  uint32_t Get##Name##MaxTmpSize(TilewrightShape first, TilewrightShape second, Rest...) {      \
+    const int64_t elements = std::max(first.GetShapeSize(), second.GetShapeSize());             \
+    return static_cast<uint32_t>(tilewright::abi::byte_select_temporary(elements).most);        \
   }
 TILEWRIGHT_SELECT_SIZES(Select)
 TILEWRIGHT_SELECT_SIZES(SelectWithBytesMask)

@@ -202,7 +202,8 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint3
   using namespace tilewright::abi;
   Call(ArrangeOp::Broadcast, site, kRank == 2 ? dst_shape[0] : 1, dst_shape[kRank - 1],
        operand_of(dst), operand_of(src))
-      .with(BroadcastFields{kRank == 2 ? src_shape[0] : 1, src_shape[kRank - 1], kRank == 2 ? kAxis : 1})
+      .with(BroadcastFields{kRank == 2 ? src_shape[0] : 1, src_shape[kRank - 1],
+                            kRank == 2 ? kAxis : 1})
       .with_temporary(temporary)
       .issue();
 }

@@ -1,5 +1,5 @@
-// How the headers tell of a call that breaks a constraint in its documentation, or that the vendor's
-// headers would not compile.
+// How the headers tell of a call that breaks a constraint in its documentation, or that the
+// vendor's headers would not compile.
 #pragma once
 
 #include <cstdint>

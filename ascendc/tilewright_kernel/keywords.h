@@ -88,7 +88,7 @@ using Common = std::conditional_t<std::is_same_v<A, B> && std::is_convertible_v<
 }  // namespace tilewright::abi
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) ::tilewright::abi::declare_kernel_type(type, false, true)
-#define KERNEL_TASK_TYPE(key, type)         \
+#define KERNEL_TASK_TYPE(key, type)       \
   ::tilewright::abi::declare_kernel_type( \
       type, true, tw_query(::tilewright::abi::CoreQuery::TilingKey) == static_cast<int64_t>(key))
 

@@ -138,7 +138,8 @@ void TopK(const LocalTensor<T>& values, const LocalTensor<int32_t>& indices,
           const Tiling& /*tiling*/, const TopKInfo& info, bool largest = true, TW_HERE) {
   using namespace tilewright::abi;
   require_multiple("TopK", "inner", info.inner, 32, site);
-  require_range("TopK", "inner", info.inner, info.n, kMode == TopKMode::TOPK_NSMALL ? 32 : 4096, site);
+  require_range("TopK", "inner", info.inner, info.n, kMode == TopKMode::TOPK_NSMALL ? 32 : 4096,
+                site);
   Call(CompoundOp::TopK, site, info.outter, info.n, operand_of(values), operand_of(src),
        operand_of(indices), kHasIndices ? operand_of(src_indices) : Operand{})
       .with(RowFields{static_cast<uint32_t>(info.inner), k})

@@ -80,8 +80,10 @@ void Duplicate(TW_TENSOR(T) dst, TW_SCALAR(T) scalar, TW_REPEATS, uint16_t block
 
 template <class T, bool isSetMask = true>
 void Copy(TW_TENSOR(T) dst, TW_TENSOR(T) src, TW_REPEATS, const CopyRepeatParams& params, TW_HERE) {
-  tilewright::abi::require_range("Copy", "dstRepeatSize", repeats > 1 ? params.dstRepeatSize : 0, 0, 4095, site);
-  tilewright::abi::require_range("Copy", "srcRepeatSize", repeats > 1 ? params.srcRepeatSize : 0, 0, 4095, site);
+  tilewright::abi::require_range("Copy", "dstRepeatSize", repeats > 1 ? params.dstRepeatSize : 0, 0,
+                                 4095, site);
+  tilewright::abi::require_range("Copy", "srcRepeatSize", repeats > 1 ? params.srcRepeatSize : 0, 0,
+                                 4095, site);
   TW_CALL(LaneOp::Copy, Copy)
       .TW_REPEAT(T)
       .tensor(0, dst, params.dstStride, params.dstRepeatSize)

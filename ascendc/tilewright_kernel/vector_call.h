@@ -234,5 +234,6 @@ constexpr bool kTwoMaskWords = ((sizeof(T) <= 2) && ...);
   repeat(mask, repeats, isSetMask, ::tilewright::abi::kTwoMaskWords<__VA_ARGS__>)
 /// Starts an overload whose scalar S is not its tensors' T. The empty pack keeps it from callers
 /// that spell T out, for whom the scalar converts.
-#define TW_OTHER_SCALAR(...) \
-  template <int&..., class T, class S, ##__VA_ARGS__, class = ::tilewright::rejected::IfOtherScalar<T, S>>
+#define TW_OTHER_SCALAR(...)                          \
+  template <int&..., class T, class S, ##__VA_ARGS__, \
+            class = ::tilewright::rejected::IfOtherScalar<T, S>>

@@ -49,10 +49,10 @@ void Compare(TW_TENSOR(T) src0, TW_TENSOR(T) src1, CMPMODE mode, tilewright::abi
         .mode(mode)                                                                                \
         .issue();                                                                                  \
   }                                                                                                \
-  TW_OTHER_SCALAR(class U) \
+  TW_OTHER_SCALAR(class U)                                                                         \
   void name(TW_TENSOR(U) dst, TW_TENSOR(T) src, S scalar, CMPMODE mode, uint32_t count, TW_HERE) { \
-    name<T>(dst, src, static_cast<T>(scalar), mode, count, site); \
-  } \
+    name<T>(dst, src, static_cast<T>(scalar), mode, count, site);                                  \
+  }                                                                                                \
   template <class T, class U, bool isSetMask = true>                                               \
   void name(TW_TENSOR(U) dst, TW_TENSOR(T) src, TW_SCALAR(T) scalar, CMPMODE mode, TW_REPEATS,     \
             const UnaryRepeatParams& params, TW_HERE) {                                            \

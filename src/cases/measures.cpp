@@ -41,7 +41,10 @@ int64_t generous_limit(int64_t elements) {
 }
 
 bool has_error(const Outcome& outcome) {
-  return std::ranges::count(outcome.findings, Severity::Error, &Finding::severity) > 0;
+  // What the compiler rejects is in every case, and says nothing of how this one ran.
+  return std::ranges::any_of(outcome.findings, [](const Finding& finding) {
+    return finding.severity == Severity::Error && finding.kind != Kind::RejectedByCompiler;
+  });
 }
 
 bool is_clean(const Outcome& outcome) {

@@ -28,6 +28,7 @@ class CommandLine {
                         shell_quote(dir));
     repeat("--op");
     repeat("-I");
+    repeat("--auto-sync");
     add_shapes();
     for (const auto& [name, type] : dtypes_naming(signature_, case_.combination)) {
       add("--dtype", name, name_of(type));

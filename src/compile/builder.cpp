@@ -16,6 +16,7 @@
 #include "compile/diagnostics.h"
 #include "compile/digest.h"
 #include "compile/preprocessed.h"
+#include "compile/rejections.h"
 
 namespace tilewright::compile {
 namespace {
@@ -218,7 +219,7 @@ Builder::Builder(std::string dir, bool debug, const Words& compiler)
     if (!path.starts_with(headers + "/tilewright_host/")) kernel += digest;
   }
   host_.digest = digest_of(host);
-  kernel_.digest = digest_of(kernel);
+  kernel_.digest = digest_of(kernel.append(kRejectionsVersion));
 }
 
 std::string Builder::entry_of(const Unit& unit) const {
@@ -330,14 +331,19 @@ Preprocessed Builder::preprocess(const Unit& unit) const {
   }
 }
 
-Finished Builder::compile(const Unit& unit, const std::string& scratch,
-                          const std::string& product) const {
+Finished Builder::compile(const Unit& unit, const std::string& scratch, const std::string& product,
+                          bool reviews) const {
   const Words arguments = Words{"-o", product} + write_unit(unit, scratch);
+  Words flags = setup(unit.side).flags;
+  if (reviews) {
+    std::erase(flags, "-w");
+    flags = flags + rejection_flags(clang_, scratch);
+  }
   const auto attempt = [&] {
     const std::string header = precompile(unit.side);
     const Words first = clang_ ? Words{"-include-pch", header}
                                : Words{"-include", header.substr(0, header.rfind('.'))};
-    return run_program(compiler_ + setup(unit.side).flags + first + arguments + link_flags_);
+    return run_program(compiler_ + flags + first + arguments + link_flags_);
   };
   Finished compiler = attempt();
   if (!compiler.succeeded && rejects_precompiled_header(compiler.output)) {
@@ -350,7 +356,13 @@ Finished Builder::compile(const Unit& unit, const std::string& scratch,
 std::string Builder::build(const Unit& unit) const {
   const std::string entry = entry_of(unit);
   return cache_.obtain(entry, [&](const std::string& scratch, const std::string& product) {
-    const Finished compiler = compile(unit, scratch, product);
+    const bool reviews = unit.side != Side::Host;
+    Finished compiler = compile(unit, scratch, product, reviews);
+    if (reviews && compiler.succeeded) {
+      append_rejections(unit, clang_, compiler.output, scratch, product);
+    } else if (reviews && (clang_ || compiler.output.find("warning: ") != std::string::npos)) {
+      compiler = compile(unit, scratch, product, false);  // For its errors alone.
+    }
     if (!compiler.succeeded) throw_failure(describe_failure(compiler.output, dir_, unit.originals));
     // One build in sixteen.
     if (entry.starts_with('0')) cache_.prune();

@@ -68,7 +68,7 @@ class Builder {
   [[nodiscard]] Finished run_on_prelude(Side side, const std::vector<std::string>& arguments) const;
   [[nodiscard]] std::string prelude_header(Side side) const;
   [[nodiscard]] Finished compile(const Unit& unit, const std::string& scratch,
-                                 const std::string& product) const;
+                                 const std::string& product, bool reviews) const;
 
   std::vector<std::string> compiler_;
   std::string dir_;

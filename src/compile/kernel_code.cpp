@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "compile/device_code.h"
 #include "compile/device_macros.h"
 #include "compile/entries.h"
 #include "compile/preprocessed.h"
@@ -131,8 +132,8 @@ void define_struct(const TilingStruct& layout, const IncludeSet* taken,
 }  // namespace
 
 std::string kernel_macros_kept() {
-  return keep_macros({"__global__", "TILING_KEY_IS", "TILING_KEY_LIST", "GET_TILING_DATA",
-                      "BEGIN_TILING_DATA_DEF", "REGISTER_TILING_DEFAULT",
+  return keep_macros({"__global__", "__aicore__", "__gm__", "TILING_KEY_IS", "TILING_KEY_LIST",
+                      "GET_TILING_DATA", "BEGIN_TILING_DATA_DEF", "REGISTER_TILING_DEFAULT",
                       "REGISTER_TILING_FOR_TILINGKEY", "REGISTER_NONE_TILING", "ASCENDC_TPL_SEL",
                       "ASCENDC_TPL_TILING_STRUCT_SEL", "ASCENDC_TPL_INPUT", "ASCENDC_TPL_OUTPUT"});
 }
@@ -258,7 +259,7 @@ std::string KernelCode::table(const TokenRef& entry) const {
 }
 
 std::string KernelCode::text(const std::string& preamble, const TokenRef& entry) const {
-  return fault_handlers("kernel_fault") + undefined_ + preamble +
+  return fault_handlers("kernel_fault") + undefined_ + library_declarations(code_) + preamble +
          edited(*file_, kernel_edits(code_)) + line_directive(entry.location()) + table(entry);
 }
 

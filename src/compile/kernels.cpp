@@ -12,6 +12,7 @@
 #include "compile/digest.h"
 #include "compile/library.h"
 #include "compile/parallel.h"
+#include "compile/rejections.h"
 
 namespace tilewright::compile {
 namespace {
@@ -207,13 +208,17 @@ void Kernels::load(const Declaration& host, const std::vector<KernelChoice>& cho
     const entry::Table& table = table_in(first_like(job).library);
     check_parameters(host, job.kernel.entry, table);
     tables_[key_of(job.choice)] = &table;
+    if (!rejected_in_.contains(&table))
+      rejected_in_[&table] = device_rejections(first_like(job).library);
     if (job.fallback) compilers_ = *job.fallback;
   }
 }
 
 const entry::Table& Kernels::table(const Declaration& host, const KernelChoice& choice) {
   load(host, {choice});
-  return *tables_.at({choice.soc->arch, choice.combination, choice.key});
+  const entry::Table* found = tables_.at({choice.soc->arch, choice.combination, choice.key});
+  rejections_ = rejected_in_.at(found);
+  return *found;
 }
 
 std::vector<uint64_t> Kernels::prepare(const Declaration& host, std::span<const Variant> variants) {
@@ -266,8 +271,12 @@ KernelEntry Kernels::entry(const Declaration& host, const Soc& soc, int combinat
   auto known = entries_.find(which);
   if (known == entries_.end()) {
     const KernelEntry call = find_entry(host, {&soc, combination}, key);
-    known = entries_.emplace(which, Found{call, position_}).first;
+    std::vector<Finding> rejections =
+        key_rejections(survey(host, {&soc, combination}).kernel.code->code(), key);
+    rejections.insert(rejections.end(), rejections_.begin(), rejections_.end());
+    known = entries_.emplace(which, Found{call, position_, std::move(rejections)}).first;
   }
+  rejections_ = known->second.rejections;
   position_ = known->second.position;
   return known->second.call;
 }

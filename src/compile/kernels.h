@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/finding.h"
 #include "compile/builder.h"
 #include "compile/kernel_source.h"
 #include "tilewright_entry/table.h"
@@ -38,6 +39,8 @@ class Kernels {
 
   /// Of the entry that was last asked for.
   [[nodiscard]] const Location& position() const { return position_; }
+  /// What the device's compiler would reject in that entry's build.
+  [[nodiscard]] std::span<const Finding> rejections() const { return rejections_; }
   [[nodiscard]] const Compilers& compilers() const { return compilers_; }
 
  private:
@@ -46,6 +49,7 @@ class Kernels {
   struct Found {
     KernelEntry call;
     Location position;
+    std::vector<Finding> rejections;
   };
 
   void survey_all(const Declaration& host, const std::vector<KernelChoice>& choices);
@@ -62,9 +66,11 @@ class Kernels {
   std::string note_;  ///< The name under which the cache keeps what was last asked for.
   std::map<std::pair<Arch, int>, KernelSurvey> surveys_;
   std::map<BuildKey, const entry::Table*> tables_;
+  std::map<const entry::Table*, std::vector<Finding>> rejected_in_;
   std::map<BuildKey, Failure> failures_;
   std::map<BuildKey, Found> entries_;
   Location position_;
+  std::span<const Finding> rejections_;
   Compilers compilers_;
   std::future<void> ahead_;
 };

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "base/file.h"
+#include "compile/build_files.h"
 #include "compile/builder.h"
 #include "compile/kernels.h"
 #include "compile/layout.h"
@@ -39,6 +42,7 @@ struct Project::State {
         kernels(builder, kernel_sources, layout),
         host(layout, build_host()),
         locator(paths()) {
+    given_auto_sync = options.auto_sync;
     host.make_room(kernels.registration(host.declaration()));
   }
 
@@ -64,6 +68,8 @@ struct Project::State {
   Kernels kernels;
   HostSide host;
   Locator locator;
+  std::optional<bool> given_auto_sync;
+  std::map<std::string_view, bool> auto_sync;  ///< By family.
 };
 
 Project::Project(const ProjectOptions& options) : state_(std::make_unique<State>(options)) {}
@@ -98,6 +104,16 @@ SourceViews Project::sources(std::span<const Variant> variants) {
 
 KernelEntry Project::kernel(const Soc& soc, int combination, uint64_t tiling_key) {
   return state_->kernels.entry(state_->host.declaration(), soc, combination, tiling_key);
+}
+
+std::span<const Finding> Project::rejections() const { return state_->kernels.rejections(); }
+
+bool Project::auto_sync(const Soc& soc) {
+  if (state_->given_auto_sync) return *state_->given_auto_sync;
+  const auto [known, is_new] = state_->auto_sync.try_emplace(soc.family);
+  if (is_new)
+    known->second = synchronises_automatically(state_->layout.dir, state_->layout.op, soc.family);
+  return known->second;
 }
 
 Compilers Project::compilers() const { return state_->kernels.compilers(); }

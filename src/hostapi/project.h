@@ -77,6 +77,12 @@ class Project {
   /// Builds the kernel on first use. Null if a template kernel has no instance for the key.
   KernelEntry kernel(const Soc& soc, int combination, uint64_t tiling_key);
 
+  /// What the device's compiler would reject in the kernel that was last asked for.
+  [[nodiscard]] std::span<const Finding> rejections() const;
+
+  /// Whether the device's compiler would order the kernel's pipes.
+  bool auto_sync(const Soc& soc);
+
   /// Of the host side, and of the kernels that were built so far.
   [[nodiscard]] Compilers compilers() const;
 

@@ -92,6 +92,15 @@ void add_fill(Settings& settings, const std::string& text) {
   settings.fills[name] = word == "true" ? 1.0 : word == "false" ? 0 : parse_real("--fill", value);
 }
 
+void set_auto_sync(Settings& settings, const std::string& text) {
+  const std::string word = lower_case(text);
+  if (word != "on" && word != "off" && word != "true" && word != "false") {
+    throw BadInput(tr("--auto-sync takes on or off, not '{}'",
+                      "--auto-sync 只接受 on 或 off，而不是“{}”", text));
+  }
+  settings.project.auto_sync = word == "on" || word == "true";
+}
+
 double parse_tolerance(std::string_view flag, const std::string& text) {
   const double value = parse_real(flag, text);
   if (value >= 0 && std::isfinite(value)) return value;

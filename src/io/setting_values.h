@@ -17,6 +17,7 @@ void add_fill(Settings& settings, const std::string& text);
 
 void add_silence(Settings& settings, const std::string& text);
 void set_soc(Settings& settings, const std::string& text);
+void set_auto_sync(Settings& settings, const std::string& text);
 double parse_tolerance(std::string_view flag, const std::string& text);
 
 }  // namespace tilewright

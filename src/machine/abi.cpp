@@ -21,7 +21,6 @@ using tilewright::machine::relate;
 using tilewright::machine::report;
 using tilewright::machine::Role;
 using tilewright::machine::Sync;
-namespace abi = tilewright::abi;
 
 namespace {
 
@@ -77,8 +76,8 @@ int64_t stored_tiling_bytes(const void* tiling, int64_t wanted, Site site) {
   return held;
 }
 
-PhraseId phrase_of(abi::Feature feature) {
-  using enum abi::Feature;
+PhraseId phrase_of(tilewright::abi::Feature feature) {
+  using enum tilewright::abi::Feature;
   switch (feature) {
     case CubeKernelType:
       return PhraseId::CubeKernelType;
@@ -106,20 +105,22 @@ PhraseId phrase_of(abi::Feature feature) {
 
 }  // namespace
 
-uint64_t tw_issue(const abi::Instruction* instruction) { return Caller()->issue(*instruction); }
+uint64_t tw_issue(const tilewright::abi::Instruction* instruction) {
+  return Caller()->issue(*instruction);
+}
 
-int64_t tw_query(abi::CoreQuery what) {
+int64_t tw_query(tilewright::abi::CoreQuery what) {
   const Core& core = Core::current();
   switch (what) {
-    case abi::CoreQuery::BlockIndex:
+    case tilewright::abi::CoreQuery::BlockIndex:
       return core.index;
-    case abi::CoreQuery::BlockCount:
+    case tilewright::abi::CoreQuery::BlockCount:
       return core.launch->block_dim;
-    case abi::CoreQuery::TilingKey:
+    case tilewright::abi::CoreQuery::TilingKey:
       return static_cast<int64_t>(core.launch->tiling_key);
-    case abi::CoreQuery::UbBytes:
+    case tilewright::abi::CoreQuery::UbBytes:
       return core.launch->soc.ub_limit;
-    case abi::CoreQuery::Instructions:
+    case tilewright::abi::CoreQuery::Instructions:
       return core.counters.instructions;
   }
   return 0;
@@ -172,71 +173,77 @@ void tw_pipe_close() {
 
 void* tw_pipe() { return Core::current().pipe; }
 
-void tw_pool_reset(abi::PoolId pool, Site site) { Caller()->reset_pool(pool, site); }
+void tw_pool_reset(tilewright::abi::PoolId pool, Site site) { Caller()->reset_pool(pool, site); }
 
-abi::PoolId tw_init_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared, uint32_t buffers, Site site) {
+tilewright::abi::PoolId tw_init_pool(tilewright::abi::PoolId parent, uint32_t bytes,
+                                     tilewright::abi::PoolId shared, uint32_t buffers, Site site) {
   return Caller(site)->allocator.make_pool(parent, bytes, shared, buffers, site);
 }
 
-abi::View tw_init_buffer(abi::PoolId pool, uint32_t bytes, Site site) {
+tilewright::abi::View tw_init_buffer(tilewright::abi::PoolId pool, uint32_t bytes, Site site) {
   const Caller core(site);
   return core->allocator.view_of(core->allocator.allocate(pool, 1, bytes, site));
 }
 
-abi::QueueId tw_init_queue(abi::PoolId pool, abi::QueueSpec spec, Site site) {
+tilewright::abi::QueueId tw_init_queue(tilewright::abi::PoolId pool,
+                                       tilewright::abi::QueueSpec spec, Site site) {
   return Caller(site)->queues.make(pool, spec, site);
 }
 
-abi::View tw_stack_buffer(Site site) { return Caller(site)->allocator.stack_buffer(site); }
+tilewright::abi::View tw_stack_buffer(Site site) {
+  return Caller(site)->allocator.stack_buffer(site);
+}
 
-abi::View tw_alloc(abi::QueueId queue, Site site) {
+tilewright::abi::View tw_alloc(tilewright::abi::QueueId queue, Site site) {
   const Caller core(site);
   return core->allocator.view_of(core->queues.alloc(queue, site));
 }
 
-void tw_free(abi::QueueId queue, abi::BufferId buffer, Site site) {
+void tw_free(tilewright::abi::QueueId queue, tilewright::abi::BufferId buffer, Site site) {
   const Caller core(site);
   core->queues.free(queue, core->valid(buffer), site);
 }
 
-void tw_enqueue(abi::QueueId queue, abi::BufferId buffer, abi::Route route, Site site) {
+void tw_enqueue(tilewright::abi::QueueId queue, tilewright::abi::BufferId buffer,
+                tilewright::abi::Route route, Site site) {
   const Caller core(site);
   core->queues.enqueue(queue, core->valid(buffer), route, site);
 }
 
-abi::View tw_dequeue(abi::QueueId queue, abi::BufferId buffer, Site site) {
+tilewright::abi::View tw_dequeue(tilewright::abi::QueueId queue, tilewright::abi::BufferId buffer,
+                                 Site site) {
   const Caller core(site);
   return core->allocator.view_of(core->queues.dequeue(queue, buffer, site));
 }
 
-void tw_free_all_events(abi::QueueId queue, Site site) {
+void tw_free_all_events(tilewright::abi::QueueId queue, Site site) {
   Caller(site)->queues.free_all_events(queue);
 }
 
-int32_t tw_queue_query(abi::QueueId queue, abi::QueueQuery what) {
+int32_t tw_queue_query(tilewright::abi::QueueId queue, tilewright::abi::QueueQuery what) {
   return Core::current().queues.query(queue, what);
 }
 
-int32_t tw_event_id(abi::Route route, bool reserve, Site site) {
+int32_t tw_event_id(tilewright::abi::Route route, bool reserve, Site site) {
   const Caller core(site);
   return std::max(0, reserve ? core->events.take_id(route, site) : core->events.free_id(route));
 }
 
-void tw_release_event_id(abi::Route route, int32_t id, Site site) {
+void tw_release_event_id(tilewright::abi::Route route, int32_t id, Site site) {
   Caller(site)->events.release_id(route, id);
 }
 
-void tw_set_flag(abi::Route route, int32_t id, Site site) {
+void tw_set_flag(tilewright::abi::Route route, int32_t id, Site site) {
   Caller(site)->events.set(route, id, site);
 }
 
-void tw_wait_flag(abi::Route route, int32_t id, Site site) {
+void tw_wait_flag(tilewright::abi::Route route, int32_t id, Site site) {
   Caller(site)->events.wait(route, id, site);
 }
 
-void tw_barrier(abi::Pipe pipe, Site site) {
+void tw_barrier(tilewright::abi::Pipe pipe, Site site) {
   const Caller core(site);
-  if (pipe == abi::Pipe::Scalar) {
+  if (pipe == tilewright::abi::Pipe::Scalar) {
     report<Rule::CallNotOnChip>(*core, Severity::Warning, site, core->launch->soc.name,
                                 PhraseId::NotDocumentedToHave, "PipeBarrier<PIPE_S>");
   }
@@ -252,13 +259,16 @@ void tw_kernel_type(bool vector_only, bool for_key, Site site) {
 
 void tw_sync_all(Site site) { Caller()->sync_all(site); }
 
-void tw_soft_sync_all(const abi::Instruction* flags) { Caller()->soft_sync_all(*flags); }
+void tw_soft_sync_all(const tilewright::abi::Instruction* flags) {
+  Caller()->soft_sync_all(*flags);
+}
 
-uint64_t tw_ub_get(int64_t offset, abi::BufferId buffer, DType type, Site site) {
+uint64_t tw_ub_get(int64_t offset, tilewright::abi::BufferId buffer, DType type, Site site) {
   return Caller()->get(kUb, offset, buffer, type, site);
 }
 
-void tw_ub_set(int64_t offset, abi::BufferId buffer, DType type, uint64_t value, Site site) {
+void tw_ub_set(int64_t offset, tilewright::abi::BufferId buffer, DType type, uint64_t value,
+               Site site) {
   Caller()->set(kUb, offset, buffer, type, value, site);
 }
 
@@ -287,21 +297,22 @@ void tw_flush_cache(const void* address, Site site) {
   core->flush_cache(region, offset);
 }
 
-uint8_t* tw_ub_pointer(abi::View view, Site site) { return Caller(site)->expose(view); }
+uint8_t* tw_ub_pointer(tilewright::abi::View view, Site site) { return Caller(site)->expose(view); }
 
-abi::View tw_ub_view(const void* pointer) {
+tilewright::abi::View tw_ub_view(const void* pointer) {
   const Core& core = Core::current();
   const auto base = reinterpret_cast<int64_t>(core.data.ub());
   return core.allocator.view_at(reinterpret_cast<int64_t>(pointer) - base);
 }
 
-void tw_set_atomic(abi::Atomic mode, DType type, Site site) {
+void tw_set_atomic(tilewright::abi::Atomic mode, DType type, Site site) {
   const Caller core(site);
   const tilewright::Soc& soc = core->launch->soc;
-  const bool picks = mode == abi::Atomic::Max || mode == abi::Atomic::Min;
+  const bool picks = mode == tilewright::abi::Atomic::Max || mode == tilewright::abi::Atomic::Min;
   if (picks && !tilewright::chip::kHasAtomicExtrema[soc.arch]) {
-    report<Rule::CallNotOnChip>(*core, Severity::Error, site, soc.name, PhraseId::HasNo,
-                                mode == abi::Atomic::Max ? "SetAtomicMax" : "SetAtomicMin");
+    report<Rule::CallNotOnChip>(
+        *core, Severity::Error, site, soc.name, PhraseId::HasNo,
+        mode == tilewright::abi::Atomic::Max ? "SetAtomicMax" : "SetAtomicMin");
   }
   core->copy_registers.atomic = mode;
   core->copy_registers.atomic_site = site;
@@ -312,35 +323,40 @@ void tw_set_pad_value(uint64_t value, Site site) {
   const Caller core(site);
   const tilewright::Soc& soc = core->launch->soc;
   if (!tilewright::chip::kHasPadValue[soc.arch]) {
-    report<Rule::CallNotOnChip>(*core, Severity::Error, site, soc.name, PhraseId::HasNo, "SetPadValue");
+    report<Rule::CallNotOnChip>(*core, Severity::Error, site, soc.name, PhraseId::HasNo,
+                                "SetPadValue");
   }
   core->copy_registers.pad_value = value;
 }
 
 void tw_out_of_range(const char* call, const char* field, int64_t value, int64_t least,
                      int64_t most, Site site) {
-  report<Rule::ArgumentOutOfRange>(*Caller(site), Severity::Error, site, call, field, value, least, most);
+  report<Rule::ArgumentOutOfRange>(*Caller(site), Severity::Error, site, call, field, value, least,
+                                   most);
 }
 
-void tw_not_multiple(const char* call, const char* field, int64_t value, int64_t multiple, Site site) {
-  report<Rule::ArgumentNotMultiple>(*Caller(site), Severity::Error, site, call, field, value, multiple);
+void tw_not_multiple(const char* call, const char* field, int64_t value, int64_t multiple,
+                     Site site) {
+  report<Rule::ArgumentNotMultiple>(*Caller(site), Severity::Error, site, call, field, value,
+                                    multiple);
 }
 
-void tw_view_past_buffer(abi::BufferId id, int64_t end, Site site) {
+void tw_view_past_buffer(tilewright::abi::BufferId id, int64_t end, Site site) {
   const Caller core(site);
   const tilewright::machine::Buffer& buffer = core->buffer(id);
   // Kernels take tensors from a TBuf that this path neither initialises nor uses.
   if (buffer.site.file == nullptr) return;
-  relate(report<Rule::ViewPastBuffer>(*core, Severity::Warning, site, end, buffer, buffer.bytes), buffer);
+  relate(report<Rule::ViewPastBuffer>(*core, Severity::Warning, site, end, buffer, buffer.bytes),
+         buffer);
 }
 
 void tw_size_not_given(Site site) {
   report<Rule::SizeNotGiven>(*Caller(site), Severity::Warning, site);
 }
 
-const void* tw_peek(const abi::Operand* operand, int64_t bytes) {
+const void* tw_peek(const tilewright::abi::Operand* operand, int64_t bytes) {
   Core& core = Core::current();
-  if (operand->space == abi::Space::Ub) return core.peek(kUb, operand->address, bytes);
+  if (operand->space == tilewright::abi::Space::Ub) return core.peek(kUb, operand->address, bytes);
   const int region = core.attempt().memory.find(operand->address);
   if (region < 0) return nullptr;
   const auto base = reinterpret_cast<int64_t>(core.launch->regions[region].base);
@@ -380,6 +396,6 @@ void tw_list_index_too_large(uint32_t index, uint32_t size, Site site) {
 
 void tw_not_modelled(const char* name, Site site) { Caller(site)->not_modelled(name); }
 
-void tw_feature_not_modelled(abi::Feature feature, Site site) {
+void tw_feature_not_modelled(tilewright::abi::Feature feature, Site site) {
   Caller(site)->not_modelled(phrase_of(feature));
 }

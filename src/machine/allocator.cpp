@@ -44,7 +44,8 @@ void Allocator::count_buffers(abi::PoolId id, uint32_t count, Site site) {
   Pool& pool = pools_[id];
   if ((pool.live_buffers += count) <= pool.buffer_limit) return;
   if (id == 0) {
-    report<Rule::TooManyBuffers>(core_, Severity::Error, site, pool.live_buffers, pool.buffer_limit);
+    report<Rule::TooManyBuffers>(core_, Severity::Error, site, pool.live_buffers,
+                                 pool.buffer_limit);
   } else {
     report<Rule::PoolHasTooManyBuffers>(core_, Severity::Error, site, pool.live_buffers,
                                         buffer_name(pool.site), pool.buffer_limit);
@@ -78,7 +79,8 @@ abi::BufferId Allocator::allocate(abi::PoolId pool, uint32_t count, uint32_t byt
   return first;
 }
 
-abi::PoolId Allocator::make_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared, uint32_t buffers, Site site) {
+abi::PoolId Allocator::make_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared,
+                                 uint32_t buffers, Site site) {
   if (parent >= pools_.size()) parent = 0;
   const int64_t size = round_up(bytes, kBlockBytes);
   const bool shares = shared != 0 && shared < pools_.size();

@@ -19,7 +19,8 @@ class Allocator {
   /// Makes `count` adjacent buffers in CoreView::buffers, and returns the first one's id. A kernel
   /// that resets a pool and makes the same buffers again gets the same ids.
   abi::BufferId allocate(abi::PoolId pool, uint32_t count, uint32_t bytes, Site site);
-  abi::PoolId make_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared, uint32_t buffers, Site site);
+  abi::PoolId make_pool(abi::PoolId parent, uint32_t bytes, abi::PoolId shared, uint32_t buffers,
+                        Site site);
   void release(abi::PoolId pool);
   abi::View stack_buffer(Site site);
 

@@ -82,7 +82,8 @@ class CopyDecoder {
     }
     const int64_t bytes = limited(call_.count, kMostRowBytes, "blockLen");
     if ((bytes & (size_ - 1)) != 0) {
-      violate<Rule::ArgumentNotMultiple>(step_, Severity::Warning, step_.name, "blockLen", bytes, size_);
+      violate<Rule::ArgumentNotMultiple>(step_, Severity::Warning, step_.name, "blockLen", bytes,
+                                         size_);
     }
     if (step_.pipe == Pipe::Load) return padded_load(bytes);
     rows(bytes, bytes + call_.operands[0].stride,
@@ -126,7 +127,8 @@ class CopyDecoder {
     if (!has_pads) return Flow::Filler;
     step_.params.scalars[0] = call_.scalar;
     if (with_value && size_ == 8 && call_.scalar != 0) {
-      violate<Rule::ArgumentOutOfRange>(step_, Severity::Error, step_.name, "paddingValue", call_.scalar, 0, 0);
+      violate<Rule::ArgumentOutOfRange>(step_, Severity::Error, step_.name, "paddingValue",
+                                        call_.scalar, 0, 0);
     }
     return with_value ? Flow::Lanes : Flow::Junk;
   }

@@ -118,8 +118,8 @@ class Core final : public CoreView {
   int barrier_size = 0;  ///< How many cores the SyncAll that it is at waits for.
   Counters counters;
   void* pipe = nullptr;
-  Site pipe_opened_at{};  ///< Empty once the TPipe is destroyed.
-  Site vector_only_at{};  ///< Where the kernel declares KERNEL_TYPE_AIV_ONLY, if it does.
+  Site pipe_opened_at{};       ///< Empty once the TPipe is destroyed.
+  Site vector_only_at{};       ///< Where the kernel declares KERNEL_TYPE_AIV_ONLY, if it does.
   bool typed_for_key = false;  ///< KERNEL_TASK_TYPE has overruled the default type.
 
   Fiber fiber;

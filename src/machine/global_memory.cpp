@@ -13,7 +13,7 @@ namespace tilewright::machine {
 namespace {
 
 constexpr int64_t kHugePage = 2 << 20;
-constexpr int64_t kLineBytes = 64;  // The allocator's alignment.
+constexpr int64_t kAllocatorAlignment = 64;
 
 int64_t allocation_of(const Region& region, const Soc& soc) {
   if (region.bytes == 0) return 0;
@@ -79,7 +79,7 @@ void GlobalMemory::place(Launch& launch) {
       continue;
     }
     region.allocated = allocation_of(region, launch.soc);
-    const int64_t extent = round_up(region.allocated, kLineBytes);
+    const int64_t extent = round_up(region.allocated, kAllocatorAlignment);
     slot.reserve(extent + 1);
     slot.resize(region.has_data ? extent : 0);
     region.base = slot.end - extent;

@@ -81,7 +81,8 @@ void Queues::check_held(abi::Route route, Site site) {
     alike += its.from == route.from && its.to == route.to ? 1 : 0;
   }
   const int most = core_.launch->soc.event_ids;
-  if (alike > most) report<Rule::TooManyTensorsHeld>(core_, Severity::Warning, site, core_.index, alike, most);
+  if (alike > most)
+    report<Rule::TooManyTensorsHeld>(core_, Severity::Warning, site, core_.index, alike, most);
 }
 
 void Queues::stop_without_buffer(const Queue& queue, Site site) {

@@ -63,7 +63,7 @@ class Queues {
   Core& core_;
   std::vector<Queue> queues_;  ///< Those from `used_` on only keep their storage.
   size_t used_ = 0;
-  int held_ = 0;  ///< At least the tensors that are handed out, of all queues.
+  int held_ = 0;              ///< At least the tensors that are handed out, of all queues.
   std::vector<Freed> freed_;  ///< By BufferId.
 };
 

@@ -11,7 +11,8 @@ namespace tilewright::machine {
 void Core::wait_for_cores(int cores, Site site) {
   barrier_size = cores;
   if (std::min(barrier_size, launch->block_dim) > launch->soc.cores) {
-    report<Rule::SyncAllTooManyBlocks>(*this, Severity::Error, site, barrier_size, launch->soc.cores);
+    report<Rule::SyncAllTooManyBlocks>(*this, Severity::Error, site, barrier_size,
+                                       launch->soc.cores);
     halt(Status::Stopped);
   }
   // Every core goes round a loop with a barrier together, so each is charged for all.

@@ -47,7 +47,8 @@ void AddressRules::begin(CoreView& core) {
                                                              bool write) {
   const abi::Operand& operand = step.operand(piece);
   const auto access = [&] {
-    return Access{step.name, step.instruction->site, piece.offset, piece.bytes, write, false, &step};
+    return Access{step.name, step.instruction->site, piece.offset, piece.bytes, write, false,
+                  &step};
   };
   if (operand.space == abi::Space::Gm) {
     const Region& region = core_->launch->regions[step.region];

@@ -12,7 +12,8 @@ namespace {
 
 class CoreChecks final : public machine::CoreObserver {
  public:
-  explicit CoreChecks(GmShadow& shadow) : pipes_(shadow), cache_(shadow), cores_(shadow), junk_(shadow, cores_) {}
+  explicit CoreChecks(GmShadow& shadow)
+      : pipes_(shadow), cache_(shadow), cores_(shadow), junk_(shadow, cores_) {}
 
   void begin(CoreView& core) override {
     each([&](auto& check) { check.begin(core); });

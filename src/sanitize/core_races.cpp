@@ -142,7 +142,8 @@ void CoreRaces::check_turned_atomic(const Step& step) {
   const Site site = step.instruction->site;
   const Region& region = core_->launch->regions[step.region];
   const auto is_this = [&](Site other) { return same_line(site, other); };
-  if (step.runs.empty() || region.initialized() || std::ranges::any_of(atomic_lines_, is_this)) return;
+  if (step.runs.empty() || region.initialized() || std::ranges::any_of(atomic_lines_, is_this))
+    return;
   atomic_lines_.push_back(site);
   flush(step.region);
   const IntervalMap<Accessor>& writes = shadow_[step.region].writes;
@@ -150,7 +151,8 @@ void CoreRaces::check_turned_atomic(const Step& step) {
   if (writes.next_occupied(target.offset) < target.end()) return;
   bool was_plain = false;
   writes.each(0, region.bytes, [&](int64_t /*from*/, int64_t /*to*/, const Accessor* other) {
-    was_plain = was_plain || (other != nullptr && other->core == core_->index && !other->atomic && is_this(other->site));
+    was_plain = was_plain || (other != nullptr && other->core == core_->index && !other->atomic &&
+                              is_this(other->site));
   });
   if (!was_plain) return;
   const ElementRange range = region.elements(target.offset, target.bytes);
@@ -216,8 +218,8 @@ void CoreRaces::share_lines(int region, const Cursor& cursor) {
       return;
     }
     const Region& tensor = core_->launch->regions[region];
-    const ElementRange range =
-        tensor.elements(line * kCacheLineBytes, std::min(kCacheLineBytes, tensor.bytes - line * kCacheLineBytes));
+    const ElementRange range = tensor.elements(
+        line * kCacheLineBytes, std::min(kCacheLineBytes, tensor.bytes - line * kCacheLineBytes));
     relate(about(range, report<Rule::SharedCacheLine>(*core_, Severity::Error, self.site,
                                                       other->core, self.core, range)),
            other->site, PhraseId::OtherAccess);

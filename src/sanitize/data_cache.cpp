@@ -55,7 +55,8 @@ void DataCache::follow(const ScalarAccess& access) {
   Line& line = entry_of(access.region, number);
   if (line.region != access.region || line.number != number) {
     held_ += line.region == kUb ? 1 : 0;
-    line = {.region = access.region, .epoch = core_->epoch, .number = number, .cached_at = access.site};
+    line = {
+        .region = access.region, .epoch = core_->epoch, .number = number, .cached_at = access.site};
   } else if (line.epoch != core_->epoch) {
     see_other_cores(line);
   }
@@ -76,13 +77,14 @@ void DataCache::follow(const ScalarAccess& access) {
 void DataCache::see_other_cores(Line& line) {
   const int64_t start = line.number * kCacheLineBytes;
   const auto lock = shadow_.lock();
-  shadow_[line.region].writes.each(start, start + kCacheLineBytes, [&](int64_t from, int64_t to, const Accessor* writer) {
-    if (writer == nullptr || writer->core == core_->index) return;
-    if (writer->epoch < line.epoch || writer->epoch >= core_->epoch) return;
-    line.stale |= bytes_in_line(line.number, from, to);
-    line.by_other_core = true;
-    line.changed_at = writer->site;
-  });
+  shadow_[line.region].writes.each(
+      start, start + kCacheLineBytes, [&](int64_t from, int64_t to, const Accessor* writer) {
+        if (writer == nullptr || writer->core == core_->index) return;
+        if (writer->epoch < line.epoch || writer->epoch >= core_->epoch) return;
+        line.stale |= bytes_in_line(line.number, from, to);
+        line.by_other_core = true;
+        line.changed_at = writer->site;
+      });
   line.epoch = core_->epoch;
 }
 
@@ -117,7 +119,8 @@ void DataCache::see_copy(const Step& step, Line& line, uint64_t bytes) {
     if (line.dirty != 0) report_write_back(line, site, line.set_at);
   } else if ((line.dirty & bytes) != 0 && core_->wants(Rule::CopyMissesCache, severity_, site)) {
     const ElementRange range = elements_of(line, line.dirty & bytes);
-    relate(about(range, report<Rule::CopyMissesCache>(*core_, severity_, site, step.name, core_->index, range, line.set_at)),
+    relate(about(range, report<Rule::CopyMissesCache>(*core_, severity_, site, step.name,
+                                                      core_->index, range, line.set_at)),
            line.set_at, PhraseId::OtherAccess);
   }
 }
@@ -129,7 +132,8 @@ void DataCache::pause() {
     for (uint64_t rest = line.region == kUb ? 0 : line.dirty; rest != 0;) {
       const auto [from, to] = first_stretch(rest);
       const int64_t start = line.number * kCacheLineBytes;
-      shadow_[line.region].unflushed[core_->epoch % 2].assign(start + from, start + to, {core_->index, core_->epoch, line.set_at});
+      shadow_[line.region].unflushed[core_->epoch % 2].assign(
+          start + from, start + to, {core_->index, core_->epoch, line.set_at});
       shadow_.has_unflushed = true;
       rest &= ~bytes_in_line(0, from, to);
     }
@@ -140,24 +144,29 @@ void DataCache::check_unflushed(int region, int64_t begin, int64_t end, bool wri
   const int before = core_->epoch - 1;
   if (before < 0 || !core_->wants(Rule::ValueNotFlushed, severity_, site)) return;
   const auto lock = shadow_.lock();
-  shadow_[region].unflushed[before % 2].each(begin, end, [&](int64_t from, int64_t to, const Accessor* setter) {
-    if (setter == nullptr || setter->epoch != before || setter->core == core_->index) return;
-    const ElementRange range = core_->launch->regions[region].elements(from, to - from);
-    relate(about(range, report<Rule::ValueNotFlushed>(*core_, severity_, site, core_->index, verb_of(write), range, setter->core, setter->site)),
-           setter->site, PhraseId::OtherAccess);
-  });
+  shadow_[region].unflushed[before % 2].each(
+      begin, end, [&](int64_t from, int64_t to, const Accessor* setter) {
+        if (setter == nullptr || setter->epoch != before || setter->core == core_->index) return;
+        const ElementRange range = core_->launch->regions[region].elements(from, to - from);
+        relate(about(range, report<Rule::ValueNotFlushed>(*core_, severity_, site, core_->index,
+                                                          verb_of(write), range, setter->core,
+                                                          setter->site)),
+               setter->site, PhraseId::OtherAccess);
+      });
 }
 
 ElementRange DataCache::elements_of(const Line& line, uint64_t bytes) const {
   const auto [from, to] = first_stretch(bytes);
-  return core_->launch->regions[line.region].elements(line.number * kCacheLineBytes + from, to - from);
+  return core_->launch->regions[line.region].elements(line.number * kCacheLineBytes + from,
+                                                      to - from);
 }
 
 void DataCache::report_stale(const Line& line, uint64_t bytes, Site site) {
   const Rule rule = line.by_other_core ? Rule::StaleAfterOtherCore : Rule::StaleAfterCopy;
   if (!core_->wants(rule, severity_, site)) return;
   const ElementRange range = elements_of(line, bytes);
-  Finding found = make_finding(rule, severity_, {core_->index, range, machine::location_of(line.changed_at)});
+  Finding found =
+      make_finding(rule, severity_, {core_->index, range, machine::location_of(line.changed_at)});
   relate(about(range, &found), line.changed_at, PhraseId::OtherAccess);
   relate(&found, line.cached_at, PhraseId::CachedHere);
   core_->record(std::move(found), site);
@@ -166,28 +175,37 @@ void DataCache::report_stale(const Line& line, uint64_t bytes, Site site) {
 void DataCache::report_write_back(const Line& line, Site site, Site other) {
   if (!core_->wants(Rule::WriteBackUndoesStore, severity_, site)) return;
   const ElementRange range = elements_of(line, line.stale);
-  relate(about(range, report<Rule::WriteBackUndoesStore>(*core_, severity_, site, core_->index, range, line.set_at, line.changed_at)),
+  relate(about(range, report<Rule::WriteBackUndoesStore>(*core_, severity_, site, core_->index,
+                                                         range, line.set_at, line.changed_at)),
          other, PhraseId::OtherAccess);
 }
 
 void check_lines_shared_with_copies(const Launch& launch, const GmShadow& shadow,
                                     std::vector<Finding>& findings) {
-  const Severity severity = chip::kHasCacheFlush[launch.soc.arch] ? Severity::Error : Severity::Warning;
+  const Severity severity =
+      chip::kHasCacheFlush[launch.soc.arch] ? Severity::Error : Severity::Warning;
   std::optional<Finding> found;
   for (int index = 0; !found && index < std::ssize(launch.regions); ++index) {
     const RegionShadow& state = shadow[index];
     if (state.lines.empty()) continue;
     const Region& region = launch.regions[index];
-    state.lines.each(0, region.bytes / kCacheLineBytes + 1, [&](int64_t first, int64_t last, const Accessor* setter) {
-      if (setter == nullptr) return;
-      state.writes.each(first * kCacheLineBytes, last * kCacheLineBytes, [&](int64_t from, int64_t to, const Accessor* copier) {
-        if (found || copier == nullptr || copier->scalar || !setter->races_with(*copier)) return;
-        const ElementRange range = region.elements(from, to - from);
-        found = machine::placed(finding<Rule::LineSharedWithCopy>(severity, setter->core, range, copier->core), setter->site);
-        found->core = setter->core;
-        relate(about(range, &*found), copier->site, PhraseId::OtherAccess);
-      });
-    });
+    state.lines.each(
+        0, region.bytes / kCacheLineBytes + 1,
+        [&](int64_t first, int64_t last, const Accessor* setter) {
+          if (setter == nullptr) return;
+          state.writes.each(
+              first * kCacheLineBytes, last * kCacheLineBytes,
+              [&](int64_t from, int64_t to, const Accessor* copier) {
+                if (found || copier == nullptr || copier->scalar || !setter->races_with(*copier))
+                  return;
+                const ElementRange range = region.elements(from, to - from);
+                found = machine::placed(
+                    finding<Rule::LineSharedWithCopy>(severity, setter->core, range, copier->core),
+                    setter->site);
+                found->core = setter->core;
+                relate(about(range, &*found), copier->site, PhraseId::OtherAccess);
+              });
+        });
   }
   if (found) findings.push_back(std::move(*found));
 }

@@ -1,7 +1,8 @@
 // Follows the cache through which a core's GetValue and SetValue reach GM.
 //
 // Copies and other cores bypass it, and it writes back whole lines. A line that would have been
-// evicted is given the benefit of the doubt. core_races.h has the cores that set values in one line.
+// evicted is given the benefit of the doubt. core_races.h has the cores that set values in one
+// line.
 #pragma once
 
 #include <array>

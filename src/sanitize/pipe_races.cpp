@@ -166,7 +166,8 @@ void PipeRaces::compare_with_unordered_pipes(const Step& step) {
   }
 }
 
-ElementRange PipeRaces::elements_at(int region, abi::BufferId id, DType type, int64_t begin, int64_t bytes) const {
+ElementRange PipeRaces::elements_at(int region, abi::BufferId id, DType type, int64_t begin,
+                                    int64_t bytes) const {
   if (region != kUb) return core_->launch->regions[region].elements(begin, bytes);
   const Buffer& buffer = core_->buffer(id);
   return Region{.name = name_of(buffer), .dtype = type}.elements(begin - buffer.offset, bytes);
@@ -198,15 +199,19 @@ void PipeRaces::compare(const Step& step, const Access& later, const Access& ear
   if (!core_->wants(rule, severity, later.site)) return;
 
   report_race(rule, severity, later, step.pipe, earlier, earlier_pipe,
-              elements_at(region, operand.buffer, operand.type, begin, bytes), region != kUb, rewrite);
+              elements_at(region, operand.buffer, operand.type, begin, bytes), region != kUb,
+              rewrite);
 }
 
 void PipeRaces::compare(const ScalarAccess& access, const Access& earlier, Pipe earlier_pipe) {
   const int64_t bytes = size_of(access.type);
   const int64_t begin = start_of(access.region) + access.offset;
   const Severity severity = severity_of_races(*core_);
-  if (!first_overlap(earlier, begin, begin + bytes) || !core_->wants(Rule::ScalarUnordered, severity, access.site)) return;
-  const Access later{.write = access.write, .call = access.write ? "SetValue" : "GetValue", .site = access.site};
+  if (!first_overlap(earlier, begin, begin + bytes) ||
+      !core_->wants(Rule::ScalarUnordered, severity, access.site))
+    return;
+  const Access later{
+      .write = access.write, .call = access.write ? "SetValue" : "GetValue", .site = access.site};
   report_race(Rule::ScalarUnordered, severity, later, Pipe::Scalar, earlier, earlier_pipe,
               elements_at(access.region, access.buffer, access.type, access.offset, bytes),
               access.region != kUb, Rewrite::Differs);
@@ -231,13 +236,22 @@ void PipeRaces::record_scalar_write(const ScalarAccess& access) {
   History& history = history_[at(Pipe::Scalar)];
   const int64_t bytes = size_of(access.type);
   Access& latest = history.ring[(history.size - 1) & (History::kSize - 1)];
-  if (std::exchange(scalar_writes_join_, true) && latest.end == access.offset && same_line(latest.site, access.site)) {
+  if (std::exchange(scalar_writes_join_, true) && latest.end == access.offset &&
+      same_line(latest.site, access.site)) {
     latest.end += bytes;
     latest.bytes += bytes;
     return;
   }
-  history.ring[history.size++ & (History::kSize - 1)] = {
-      access.offset, access.offset + bytes, ++issued_[at(Pipe::Scalar)], true, false, 0, bytes, 0, "SetValue", access.site};
+  history.ring[history.size++ & (History::kSize - 1)] = {access.offset,
+                                                         access.offset + bytes,
+                                                         ++issued_[at(Pipe::Scalar)],
+                                                         true,
+                                                         false,
+                                                         0,
+                                                         bytes,
+                                                         0,
+                                                         "SetValue",
+                                                         access.site};
 }
 
 void PipeRaces::scalar(const ScalarAccess& access) {

@@ -69,8 +69,8 @@ class PipeRaces {
   void report_race(Rule rule, Severity severity, const Access& later, Pipe pipe,
                    const Access& earlier, Pipe earlier_pipe, const ElementRange& range, bool in_gm,
                    Rewrite rewrite);
-  [[nodiscard]] ElementRange elements_at(int region, abi::BufferId buffer, DType type, int64_t begin,
-                                         int64_t bytes) const;
+  [[nodiscard]] ElementRange elements_at(int region, abi::BufferId buffer, DType type,
+                                         int64_t begin, int64_t bytes) const;
   void hold_scalar_pipe(const Clock& until);
   [[nodiscard]] Clock when_idle(Pipe pipe) const;
 

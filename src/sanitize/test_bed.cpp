@@ -14,7 +14,7 @@ Outcome TestBed::run(const std::function<void(uint8_t* const* arguments)>& kerne
   Launch launch{.soc = platform.resolve(),
                 .block_dim = block_dim,
                 .addresses_only = addresses_only,
-.auto_sync = auto_sync,
+                .auto_sync = auto_sync,
                 .threads = threads};
   const auto declare = [&](const std::vector<Tensor>& tensors, Role role, char letter) {
     for (const Tensor& tensor : tensors) {

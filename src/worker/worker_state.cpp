@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <iterator>
 #include <new>
 #include <utility>
 
@@ -295,6 +296,8 @@ class Call {
   void lay_out(const Tiling& tiling, KernelEntry entry) {
     launch_.block_dim = static_cast<int>(tiling.block_dim);
     launch_.tiling_key = tiling.key;
+    launch_.auto_sync = state_.project.auto_sync(launch_.soc);
+    launch_.clears_workspace = tiling.zeroes_outputs;
     launch_.addresses_only = request_.depth == Depth::Addresses;
     launch_.data_limit = request_.data_limit;
     launch_.regions.reserve(outcome_.tensors.size() + 4);
@@ -372,6 +375,8 @@ class Call {
         finding.severity = std::min(finding.severity, Severity::Warning);
       }
     }
+    if (request_.check)
+      std::ranges::copy(state_.project.rejections(), std::back_inserter(outcome_.findings));
     result.move_into(outcome_);
     if (request_.keep_trace) outcome_.trace = state_.tracer.take();
     if (request_.keep_timing) outcome_.timing = state_.time_model.timing();

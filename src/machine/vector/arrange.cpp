@@ -18,7 +18,7 @@ constexpr Types k8 = types_of(DType::Int8, DType::UInt8, DType::Bool);
 constexpr Types k16 = types_of(DType::Int16, DType::UInt16, DType::Float16, DType::BFloat16);
 constexpr Types k32 = types_of(DType::Int32, DType::UInt32, DType::Float32);
 constexpr Types k64 = types_of(DType::Int64, DType::UInt64);
-constexpr Types kWords = k16 | k32;
+constexpr Types kWide = k16 | k32;
 constexpr Types kAll = k8 | k16 | k32;
 constexpr Types kRegister = types_of(DType::None);
 
@@ -38,12 +38,12 @@ constexpr Severity kWarning = Severity::Warning;
 // clang-format off
 constexpr RowCall kCalls[] = {
   //                                                                   910       310P     310B     A2
-  {"Gather",         describe_gather,           move_runs,   kError,   {0,        kWords,  kAll,    kWords}},
-  {"Scatter",        describe_scatter,          move_runs,   kError,   {0,        kWords,  kAll,    0}},
-  {"Gatherb",        describe_gather_blocks,    move_runs,   kError,   {0,        0,       kAll | k64, kWords}},
-  {"GatherMask",     describe_gather_mask,      move_runs,   kError,   {0,        kWords,  kWords,  kWords}},
+  {"Gather",         describe_gather,           move_runs,   kError,   {0,        kWide,   kAll,    kWide}},
+  {"Scatter",        describe_scatter,          move_runs,   kError,   {0,        kWide,   kAll,    0}},
+  {"Gatherb",        describe_gather_blocks,    move_runs,   kError,   {0,        0,       kAll | k64, kWide}},
+  {"GatherMask",     describe_gather_mask,      move_runs,   kError,   {0,        kWide,   kWide,   kWide}},
   {"GetGatherMaskRemainCount", read_kept_count, nullptr,     kError,   {0,        kRegister, kRegister, kRegister}},
-  {"Brcb",           describe_brcb,             move_runs,   kWarning, {0,        kWords,  0,       kWords}},
+  {"Brcb",           describe_brcb,             move_runs,   kWarning, {0,        kWide,   0,       kWide}},
   {"Transpose",      describe_transpose,        move_runs,   kWarning, {k16,      kAll,    k16,     kAll}},
   {"TransDataTo5HD", describe_transpose_blocks, move_runs,   kError,   {k8 | k16, kAll,    kAll,    kAll}},
   {"Broadcast",      describe_broadcast,        move_runs,   kWarning, {0,        kAll,    0,       kAll}},

@@ -67,13 +67,17 @@ void check_broadcast(RunList& runs) {
   const auto [rows, columns, axis] = call.broadcast;
   const int64_t elements = int64_t{rows} * columns;
   if (elements == 1 || elements == call.repeats * call.count || call.repeats == 0) return;
-  const bool agree = axis == 1 ? columns == 1 && rows >= call.repeats : rows == 1 && columns == call.count;
+  const bool agree =
+      axis == 1 ? columns == 1 && rows >= call.repeats : rows == 1 && columns == call.count;
   if (!agree) {
-    return violate<Rule::BroadcastShapesDisagree>(runs.step, Severity::Error, axis, rows, columns, call.repeats, call.count);
+    return violate<Rule::BroadcastShapesDisagree>(runs.step, Severity::Error, axis, rows, columns,
+                                                  call.repeats, call.count);
   }
   const int64_t size = runs.size(0);
-  if (axis == 1 && chip::kBroadcastsWholeBlocks[runs.unit.soc->arch] && rows * size % kBlockBytes != 0) {
-    violate<Rule::ArgumentNotMultiple>(runs.step, Severity::Warning, runs.step.name, "srcShape[0]", rows, kBlockBytes / size);
+  if (axis == 1 && chip::kBroadcastsWholeBlocks[runs.unit.soc->arch] &&
+      rows * size % kBlockBytes != 0) {
+    violate<Rule::ArgumentNotMultiple>(runs.step, Severity::Warning, runs.step.name, "srcShape[0]",
+                                       rows, kBlockBytes / size);
   }
   runs.forbid_overlap();
 }
@@ -86,7 +90,8 @@ void describe_indexed(RunList& runs, int indexed) {
   if (lanes.repeats() == 0) return;
   const std::byte* offsets = values_of(runs, runs.elements(2, 0, lanes.extent()));
   const Walk walk = walk_of(runs.call, 1 - indexed, per_repeat);
-  const bool by_repeats = indexed == 1 && runs.call.form == Form::Count && chip::kCountsByRepeats[runs.unit.soc->arch];
+  const bool by_repeats =
+      indexed == 1 && runs.call.form == Form::Count && chip::kCountsByRepeats[runs.unit.soc->arch];
   const Span lost = by_repeats ? lost_repeats(runs, per_repeat) : Span{};
   bool aligned = true;
   for (int64_t repeat = 0; offsets != nullptr && repeat < lanes.repeats(); ++repeat) {
@@ -195,7 +200,8 @@ void describe_brcb(RunList& runs) {
              {runs.elements(1, block, 1)});
   }
   if (runs.call.operands[0].block_stride == 0 && runs.call.repeats > 0) {
-    violate<Rule::ArgumentOutOfRange>(runs.step, Severity::Warning, runs.step.name, "dstBlkStride", 0, 1, UINT16_MAX);
+    violate<Rule::ArgumentOutOfRange>(runs.step, Severity::Warning, runs.step.name, "dstBlkStride",
+                                      0, 1, UINT16_MAX);
   }
   runs.forbid_overlap();
   if (chip::kBrcbUsesScratch[runs.unit.soc->arch]) runs.step.scratch_bytes = kScratchBytes;
@@ -256,7 +262,8 @@ void describe_broadcast(RunList& runs) {
   check_broadcast(runs);
   if (one_column && !one_row && call.count * runs.size(0) != kBlockBytes) {
     const int64_t size = std::max<int64_t>(runs.size(0), 2);  // Bytes are broadcast as halves.
-    const abi::TemporarySize needed = abi::column_broadcast_temporary(call.repeats, call.count, size);
+    const abi::TemporarySize needed =
+        abi::column_broadcast_temporary(call.repeats, call.count, size);
     runs.use_temporary(kBlockBytes, std::min(needed.least, needed.most), Severity::Error);
   }
   if (one_row && !one_column && call.repeats > 1 && call.count > 1 &&
@@ -283,7 +290,8 @@ void describe_select_by_bytes(RunList& runs) {
       }
     }
   }
-  runs.use_temporary(kBlockBytes, abi::byte_select_temporary(call.repeats * call.count).least, Severity::Warning);
+  runs.use_temporary(kBlockBytes, abi::byte_select_temporary(call.repeats * call.count).least,
+                     Severity::Warning);
   if (chip::kOtherCallsUseScratch[runs.unit.soc->arch]) runs.step.scratch_bytes = kScratchBytes;
 }
 

@@ -63,7 +63,8 @@ void describe_reduction(RunList& runs) {
       }
     });
   } else if (static_cast<CompoundOp>(runs.call.op) == CompoundOp::Sum) {
-    runs.use_temporary(kBlockBytes, abi::sum_temporary(runs.call.count, runs.size(1)), Severity::Error);
+    runs.use_temporary(kBlockBytes, abi::sum_temporary(runs.call.count, runs.size(1)),
+                       Severity::Error);
   } else {
     runs.use_temporary(kBlockBytes);
   }
@@ -88,7 +89,8 @@ void describe_cumulative_sum(RunList& runs) {
   }
   runs.forbid_overlap();
   if (along_columns(runs)) return;
-  runs.use_temporary(kBlockBytes, abi::row_cumsum_temporary(1, columns, runs.size(1)).least, Severity::Error);
+  runs.use_temporary(kBlockBytes, abi::row_cumsum_temporary(1, columns, runs.size(1)).least,
+                     Severity::Error);
 }
 
 void describe_softmax(RunList& runs) {
@@ -101,7 +103,8 @@ void describe_softmax(RunList& runs) {
     runs.add(Flow::Mix, row_of(runs, 0, row), {source});
     add_padding(runs, row);
   });
-  runs.use_temporary(kBlockBytes, abi::softmax_temporary(1, pitch_of(runs), runs.size(1)).least, Severity::Error);
+  runs.use_temporary(kBlockBytes, abi::softmax_temporary(1, pitch_of(runs), runs.size(1)).least,
+                     Severity::Error);
 }
 
 void describe_simple_softmax(RunList& runs) {
@@ -140,9 +143,12 @@ void describe_normalization(RunList& runs) {
     }
     add_padding(runs, row);
   });
-  // LayerNorm has forms that need less than GetLayerNormMaxMinTmpSize says, but none less than this.
+  // LayerNorm has forms that need less than GetLayerNormMaxMinTmpSize says, but none less than
+  // this.
   runs.use_temporary(kBlockBytes, abi::rms_norm_temporary(1, pitch_of(runs), runs.size(1)).least,
-                     static_cast<CompoundOp>(runs.call.op) == CompoundOp::RmsNorm ? Severity::Error : Severity::Warning);
+                     static_cast<CompoundOp>(runs.call.op) == CompoundOp::RmsNorm
+                         ? Severity::Error
+                         : Severity::Warning);
 }
 
 void describe_top(RunList& runs) {
@@ -162,42 +168,42 @@ void describe_top(RunList& runs) {
   runs.use_temporary(kBlockBytes);
 }
 
-constexpr Severity kWarning = Severity::Warning;
+constexpr Severity kMayWork = Severity::Warning;
 constexpr Types kFloat = types_of(DType::Float32);
 constexpr Types kTruths = types_of(DType::Float32, DType::UInt8);
 
 // clang-format off
-constexpr RowCall kCalls[] = {
+constexpr RowCall kCompoundCalls[] = {
   //                                                                       910 310P     310B     A2
-  {"Sum",           describe_reduction,        reduce_matrix,    kWarning, {0, kFloats, 0,       kFloats}},
-  {"Mean",          describe_reduction,        reduce_matrix,    kWarning, {0, kFloats, 0,       kFloats}},
-  {"ReduceSum<Pattern>", describe_reduction, reduce_matrix, kWarning, {0, 0,      0,       kFloat}},
-  {"ReduceMean",    describe_reduction,        reduce_matrix,    kWarning, {0, 0,       0,       kFloat}},
-  {"ReduceMax<Pattern>", describe_reduction, reduce_matrix, kWarning, {0, 0,      0,       kFloats}, kPicks},
-  {"ReduceMin<Pattern>", describe_reduction, reduce_matrix, kWarning, {0, 0,      0,       kFloats}, kPicks},
-  {"ReduceProd",    describe_reduction,        reduce_matrix,    kWarning, {0, 0,       0,       kFloat}},
-  {"ReduceAny",     describe_reduction,        reduce_matrix,    kWarning, {0, 0,       0,       kTruths}, kPicks},
-  {"ReduceAll",     describe_reduction,        reduce_matrix,    kWarning, {0, 0,       0,       kTruths}, kPicks},
-  {"CumSum",        describe_cumulative_sum,   sum_cumulatively, kWarning, {0, kFloats, 0,       kFloats}},
-  {"SoftMax",       describe_softmax,          softmax_rows,     kWarning, {0, kFloats, kFloats, kFloats}},
-  {"LogSoftMax",    describe_softmax,          softmax_rows,     kWarning, {0, kFloats, 0,       kFloats}},
-  {"SimpleSoftMax", describe_simple_softmax,   softmax_rows,     kWarning, {0, kFloats, kFloats, kFloats}},
-  {"SoftmaxGrad",   describe_softmax_gradient, softmax_gradient, kWarning, {0, kFloats, kFloats, kFloats}},
-  {"LayerNorm",     describe_moments,          find_moments,     kWarning, {0, kFloats, 0,       kFloats}},
-  {"LayerNorm",     describe_normalization,    normalize_rows,   kWarning, {0, kFloats, 0,       kFloats}},
-  {"RmsNorm",       describe_normalization,    normalize_rows,   kWarning, {0, kFloats, 0,       kFloats}},
-  {"TopK",          describe_top,              find_top,         kWarning, {0, kFloats, 0,       kFloats}},
+  {"Sum",           describe_reduction,        reduce_matrix,    kMayWork, {0, kFloats, 0,       kFloats}},
+  {"Mean",          describe_reduction,        reduce_matrix,    kMayWork, {0, kFloats, 0,       kFloats}},
+  {"ReduceSum<Pattern>", describe_reduction, reduce_matrix, kMayWork, {0, 0,      0,       kFloat}},
+  {"ReduceMean",    describe_reduction,        reduce_matrix,    kMayWork, {0, 0,       0,       kFloat}},
+  {"ReduceMax<Pattern>", describe_reduction, reduce_matrix, kMayWork, {0, 0,      0,       kFloats}, kPicks},
+  {"ReduceMin<Pattern>", describe_reduction, reduce_matrix, kMayWork, {0, 0,      0,       kFloats}, kPicks},
+  {"ReduceProd",    describe_reduction,        reduce_matrix,    kMayWork, {0, 0,       0,       kFloat}},
+  {"ReduceAny",     describe_reduction,        reduce_matrix,    kMayWork, {0, 0,       0,       kTruths}, kPicks},
+  {"ReduceAll",     describe_reduction,        reduce_matrix,    kMayWork, {0, 0,       0,       kTruths}, kPicks},
+  {"CumSum",        describe_cumulative_sum,   sum_cumulatively, kMayWork, {0, kFloats, 0,       kFloats}},
+  {"SoftMax",       describe_softmax,          softmax_rows,     kMayWork, {0, kFloats, kFloats, kFloats}},
+  {"LogSoftMax",    describe_softmax,          softmax_rows,     kMayWork, {0, kFloats, 0,       kFloats}},
+  {"SimpleSoftMax", describe_simple_softmax,   softmax_rows,     kMayWork, {0, kFloats, kFloats, kFloats}},
+  {"SoftmaxGrad",   describe_softmax_gradient, softmax_gradient, kMayWork, {0, kFloats, kFloats, kFloats}},
+  {"LayerNorm",     describe_moments,          find_moments,     kMayWork, {0, kFloats, 0,       kFloats}},
+  {"LayerNorm",     describe_normalization,    normalize_rows,   kMayWork, {0, kFloats, 0,       kFloats}},
+  {"RmsNorm",       describe_normalization,    normalize_rows,   kMayWork, {0, kFloats, 0,       kFloats}},
+  {"TopK",          describe_top,              find_top,         kMayWork, {0, kFloats, 0,       kFloats}},
 };
 // clang-format on
-static_assert(std::size(kCalls) == static_cast<size_t>(CompoundOp::TopK) + 1);
+static_assert(std::size(kCompoundCalls) == static_cast<size_t>(CompoundOp::TopK) + 1);
 
 }  // namespace
 
-std::span<const RowCall> compound_calls() { return kCalls; }
+std::span<const RowCall> compound_calls() { return kCompoundCalls; }
 
 void decode_compound(Step& step, VectorUnit& unit) {
   const Instruction& instruction = *step.instruction;
-  const RowCall& call = kCalls[instruction.op];
+  const RowCall& call = kCompoundCalls[instruction.op];
   step.name = call.name;
   const DType type = instruction.operands[1].type;
   require_support(step, *unit.soc, call.support, type, call.if_unsupported);

@@ -40,7 +40,8 @@ InnerSync inner_sync_of(const Step& step) {
     case abi::Family::Arrange:
       return inner_sync_of_arrangement(instruction);
     case abi::Family::Reduce:
-      return instruction.op == static_cast<int>(abi::ReduceOp::Tensor) ? InnerSync::WithScalar : InnerSync::None;
+      return instruction.op == static_cast<int>(abi::ReduceOp::Tensor) ? InnerSync::WithScalar
+                                                                       : InnerSync::None;
     case abi::Family::Compound:
       return InnerSync::WithScalar;
     default:

@@ -116,7 +116,8 @@ void check_mask(Step& step, const Registers& registers, int32_t per_repeat) {
   if (!registers.counter_mode && call.count > per_repeat) {
     violate<Rule::MaskTooLong>(step, Severity::Warning, step.name, call.count, per_repeat);
   } else if (registers.counter_mode && call.repeats > 1 && call.count <= per_repeat) {
-    violate<Rule::CounterIgnoresRepeats>(step, Severity::Warning, step.name, call.count, call.repeats);
+    violate<Rule::CounterIgnoresRepeats>(step, Severity::Warning, step.name, call.count,
+                                         call.repeats);
   }
 }
 

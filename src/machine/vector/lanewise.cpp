@@ -161,12 +161,14 @@ void check_strides(Step& step) {
   const DType dst = instruction.operands[0].type;
   if (call.op != LaneOp::Cast) {
     if (const int bits = bits_of(dst); instruction.scalar > static_cast<uint64_t>(bits)) {
-      violate<Rule::ArgumentOutOfRange>(step, Severity::Warning, step.name, "scalarValue", instruction.scalar, 0, bits);
+      violate<Rule::ArgumentOutOfRange>(step, Severity::Warning, step.name, "scalarValue",
+                                        instruction.scalar, 0, bits);
     }
   } else if ((dst == DType::Int4 || instruction.operands[1].type == DType::Int4) &&
              instruction.form != Form::Register && instruction.count % 2 != 0) {
     violate<Rule::ArgumentNotMultiple>(step, Severity::Warning, step.name,
-                                       instruction.form == Form::Count ? "count" : "mask", instruction.count, 2);
+                                       instruction.form == Form::Count ? "count" : "mask",
+                                       instruction.count, 2);
   }
 }
 

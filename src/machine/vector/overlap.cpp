@@ -85,8 +85,9 @@ void check_temporary_size(Step& step, const abi::TemporaryLayout& layout, int64_
   const int64_t least = layout.size(lanes).least;
   if (given >= least) return;
   const int64_t whole_call = layout.copies * abi::whole(lanes * layout.element_bytes, kBlockBytes);
-  violate<Rule::TemporaryTooSmall>(step, given < whole_call + layout.extra ? Severity::Error : Severity::Warning,
-                                   step.name, least, given);
+  violate<Rule::TemporaryTooSmall>(
+      step, given < whole_call + layout.extra ? Severity::Error : Severity::Warning, step.name,
+      least, given);
 }
 
 }  // namespace

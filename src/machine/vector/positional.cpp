@@ -42,7 +42,8 @@ std::byte quantize(int16_t value, uint64_t scale) {
   const float product = std::nearbyint(static_cast<float>(value) * factor);
   const int sum =
       (std::isnan(product) ? 0 : static_cast<int>(std::clamp(product, -256.F, 255.F))) + offset;
-  return static_cast<std::byte>(is_signed(scale) ? std::clamp(sum, -128, 127) : std::clamp(sum, 0, 255));
+  return static_cast<std::byte>(is_signed(scale) ? std::clamp(sum, -128, 127)
+                                                 : std::clamp(sum, 0, 255));
 }
 
 uint64_t run_quantize(const Step& step, VectorUnit& unit) {

@@ -87,14 +87,17 @@ void check_arguments(Step& step, const VectorUnit& unit, const Reduction& r) {
   check_mask(step, unit.registers, r.per_repeat);
   const int least = chip::kLeastReduceStride[unit.soc->arch];
   if (r.op != ReduceOp::Tensor && call.operands[0].stride < least) {
-    violate<Rule::ArgumentOutOfRange>(step, Severity::Warning, step.name, "dstRepStride", 0, least, UINT16_MAX);
+    violate<Rule::ArgumentOutOfRange>(step, Severity::Warning, step.name, "dstRepStride", 0, least,
+                                      UINT16_MAX);
   }
   if (call.form == abi::Form::Count && call.count == 0) {
-    violate<Rule::ArgumentOutOfRange>(step, Severity::Warning, step.name, "count", 0, 1, unit.soc->ub_limit / r.size);
+    violate<Rule::ArgumentOutOfRange>(step, Severity::Warning, step.name, "count", 0, 1,
+                                      unit.soc->ub_limit / r.size);
   }
 }
 
-/// The last round of ReduceMax and ReduceMin picks the values among the results of the round before.
+/// The last round of ReduceMax and ReduceMin picks the values among the results of the round
+/// before.
 Mask mask_after_extremum(const Reduction& r) {
   if (r.lanes.repeats() == 1) return prefix_mask(r.lanes.extent());
   int64_t results = r.lanes.repeats();

@@ -13,7 +13,7 @@ struct Registers {
   std::array<uint64_t, 2> mask{~uint64_t{0}, ~uint64_t{0}};
   bool counter_mode = false;   ///< The mask counts the lanes of a whole call.
   bool saturate_half = false;  ///< SetSaturationFlag. Some chips saturate without it.
-  Site counter_site{};  ///< Where each of those two was last set.
+  Site counter_site{};         ///< Where each of those two was last set.
   Site saturation_site{};
   std::optional<uint64_t> deq_scale;
   std::optional<int64_t> deq_table;  ///< Where in UB the 16 scales lie.

@@ -35,11 +35,11 @@ enum LaneTrait : uint16_t {
   /// A high-level call whose destination may be its source: by its page, or because it is one Ln
   /// or one rounding, which the vendor's own operators do in place.
   kInPlace = 1 << 4,
-  kHighLevel = 1 << 5,  ///< Made of several instructions, which may need temporary space.
-  kFewSteps = 1 << 6,   ///< A high-level call that rounds or clamps, and sums no series.
-  kKeepsBits = 1 << 7,  ///< Its temporary holds only a bit for each lane.
-  kOwnRuns = 1 << 8,    ///< Its lanes lie in a way of their own, so it has its own decoder.
-  kDeqScale = 1 << 9,   ///< From int32 to float16 it multiplies by SetDeqScale's scale.
+  kHighLevel = 1 << 5,     ///< Made of several instructions, which may need temporary space.
+  kFewSteps = 1 << 6,      ///< A high-level call that rounds or clamps, and sums no series.
+  kKeepsBits = 1 << 7,     ///< Its temporary holds only a bit for each lane.
+  kOwnRuns = 1 << 8,       ///< Its lanes lie in a way of their own, so it has its own decoder.
+  kDeqScale = 1 << 9,      ///< From int32 to float16 it multiplies by SetDeqScale's scale.
   kConstrained = 1 << 10,  ///< A shift has a greatest distance, and a cast of int4 an even count.
 };
 

@@ -1,0 +1,149 @@
+// Reads g++'s intermediate code. A function's declarations come first, and then lines such as
+//
+//   [/op/kernel.cpp:11:7] _8 = (floatD.41) n_18(D);
+#include <charconv>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "base/text.h"
+#include "compile/intermediate_code.h"
+
+namespace tilewright::compile {
+namespace {
+
+/// A declared name ends in `D.` and a number that tells it from others of its spelling.
+std::string_view without_uid(std::string_view name) { return name.substr(0, name.rfind("D.")); }
+
+class GimpleReader {
+ public:
+  explicit GimpleReader(const DeviceCode& code) : code_(code) {}
+
+  IntermediateCode read(std::string_view dump) {
+    for (const std::string_view line : split(dump, '\n')) {
+      if (line.starts_with(";; Function ")) {
+        begin_function(line);
+      } else if (line.starts_with("  <bb ")) {
+        in_body_ = true;
+      } else if (!in_body_) {
+        declarations_.push_back(line);
+      } else if (line.starts_with("  [")) {
+        read_statement(line.substr(3));
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  using Operation = IntermediateCode::Operation;
+
+  /// ";; Function name (symbol, funcdef_no=..."
+  void begin_function(std::string_view line) {
+    line = line.substr(0, line.rfind(", funcdef_no="));
+    function_ = line.substr(line.rfind('(') + 1);
+    declarations_.clear();
+    types_.clear();
+    in_body_ = is_own_ = false;
+  }
+
+  /// Only the user's functions are worth it.
+  void index_declarations() {
+    for (std::string_view line : declarations_) {
+      if (line.ends_with(')')) line = line.substr(line.rfind(" (") + 2);
+      for (std::string_view part : split(line, ',')) {
+        part = trim(part.substr(0, part.find_first_of(");")));
+        const size_t space = part.rfind(' ');
+        if (space != part.npos) types_[part.substr(space + 1)] = part.substr(0, space);
+      }
+    }
+  }
+
+  NumberType type_spelled(std::string_view type) {
+    if (type.find_first_of("*&") != type.npos) return NumberType::Other;
+    const auto [known, is_new] = meanings_.try_emplace(type);
+    if (is_new) known->second = code_.type_named(without_uid(type));
+    return known->second;
+  }
+
+  /// A use adds a version to the variable's name, as in `nD.2508_18(D)`, or leaves its number out.
+  NumberType type_of(std::string_view value) {
+    value = value.substr(0, value.find('('));
+    if (const auto found = types_.find(value); found != types_.end())
+      return type_spelled(found->second);
+    const std::string prefix = std::string(value.substr(0, value.rfind('_'))) + "D.";
+    std::optional<NumberType> agreed;
+    for (auto at = types_.lower_bound(prefix); at != types_.end() && at->first.starts_with(prefix);
+         ++at) {
+      const NumberType type = type_spelled(at->second);
+      if (agreed.value_or(type) != type) return NumberType::Other;
+      agreed = type;
+    }
+    return agreed.value_or(NumberType::Other);
+  }
+
+  /// "file:line:column] statement;"
+  void read_statement(std::string_view text) {
+    const size_t close = text.find("] ");
+    std::string_view place = text.substr(0, close);
+    place = place.substr(0, place.rfind(':'));
+    const size_t colon = place.rfind(':');
+    if (close == text.npos || colon == place.npos || !code_.is_own_file(place.substr(0, colon)))
+      return;
+    Location at{std::string(place.substr(0, colon))};
+    std::from_chars(place.data() + colon + 1, place.data() + place.size(), at.line);
+    if (!std::exchange(is_own_, true)) {
+      index_declarations();
+      result_.own_functions.emplace(function_);
+    }
+    result_.lines.emplace(at.file, at.line);
+
+    text = text.substr(close + 2, text.rfind(';') - close - 2);
+    const size_t equals = text.find(" = ");
+    const std::string_view target = text.substr(0, equals);
+    const std::string_view value = equals == text.npos ? text : text.substr(equals + 3);
+    const size_t space = value.find(' ');
+    if (value.starts_with('(')) {
+      const size_t end = value.rfind(") ");
+      if (end != value.npos)
+        read_cast(type_spelled(value.substr(1, end - 1)), value.substr(end + 2), at);
+    } else if (space != value.npos && value.substr(space).starts_with(" (") &&
+               value.substr(0, space) != "if") {
+      result_.statements.push_back(
+          {Operation::Call, at, std::string(without_uid(value.substr(0, space)))});
+    } else if (equals != text.npos && space != value.npos && !value.starts_with('[') &&
+               type_of(target) == NumberType::Double) {
+      result_.statements.push_back({Operation::OnDouble, at});
+    }
+  }
+
+  void read_cast(NumberType to, std::string_view value, const Location& at) {
+    const NumberType from = type_of(value);
+    if (from == to) return;
+    if (from == NumberType::Double || to == NumberType::Double) {
+      result_.statements.push_back({Operation::OnDouble, at});
+    } else if (from == NumberType::Unsigned && to == NumberType::Float) {
+      result_.statements.push_back({Operation::UnsignedToFloat, at});
+    } else if (from == NumberType::Float && to == NumberType::Unsigned) {
+      result_.statements.push_back({Operation::FloatToUnsigned, at});
+    }
+  }
+
+  const DeviceCode& code_;
+  IntermediateCode result_;
+  std::map<std::string_view, NumberType> meanings_;
+
+  // Of the present function.
+  std::string_view function_;
+  std::vector<std::string_view> declarations_;
+  std::map<std::string_view, std::string_view, std::less<>> types_;
+  bool in_body_ = false;
+  bool is_own_ = false;
+};
+
+}  // namespace
+
+IntermediateCode read_gimple(std::string_view dump, const DeviceCode& code) {
+  return GimpleReader(code).read(dump);
+}
+
+}  // namespace tilewright::compile

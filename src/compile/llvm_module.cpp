@@ -1,0 +1,96 @@
+// Reads clang's intermediate code. An instruction names its line through records at the end:
+//
+//   %20 = uitofp i32 %19 to float, !dbg !28
+//   !28 = !DILocation(line: 10, column: 10, scope: !22)
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <unordered_map>
+
+#include "base/text.h"
+#include "compile/intermediate_code.h"
+
+namespace tilewright::compile {
+namespace {
+
+/// What follows `start` in `text`, up to one of the letters in `ends`.
+std::string_view field_after(std::string_view text, std::string_view start,
+                             std::string_view ends = ",) ") {
+  const size_t at = text.find(start);
+  if (at == text.npos) return {};
+  text.remove_prefix(at + start.size());
+  return text.substr(0, text.find_first_of(ends));
+}
+
+/// A string has `\` and two hexadecimal digits for each byte that is not plain ASCII.
+std::string llvm_string(std::string_view text) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    int code = static_cast<unsigned char>(text[at]);
+    if (code == '\\' && text.substr(at + 1).starts_with('\\')) {
+      ++at;
+    } else if (code == '\\' && at + 2 < text.size()) {
+      std::from_chars(text.data() + at + 1, text.data() + at + 3, code, 16);
+      at += 2;
+    }
+    bytes += static_cast<char>(code);
+  }
+  return bytes;
+}
+
+std::optional<IntermediateCode::Operation> operation_in(std::string_view line) {
+  using enum IntermediateCode::Operation;
+  const auto has = [&](std::string_view part) { return line.find(part) != line.npos; };
+  const std::string_view opcode = field_after(line, " = ", " ");
+  if (has(" call ") || has(" invoke ")) return Call;
+  // Clang converts a constant too, when it stands beside a variable.
+  if (std::ranges::count(line, '%') < 2) return std::nullopt;
+  constexpr std::string_view kOnNumbers[] = {"fadd",    "fsub",   "fmul",   "fdiv",   "fpext",
+                                             "fptrunc", "sitofp", "uitofp", "fptosi", "fptoui"};
+  if (has(" double") && std::ranges::count(kOnNumbers, opcode) != 0) return OnDouble;
+  if (opcode == "uitofp" && !has(" i1 ")) return UnsignedToFloat;
+  if (opcode == "fptoui") return FloatToUnsigned;
+  return std::nullopt;
+}
+
+}  // namespace
+
+IntermediateCode read_llvm_module(std::string_view dump, const DeviceCode& code) {
+  const std::vector<std::string_view> lines = split(dump, '\n');
+  std::unordered_map<std::string_view, std::string_view> records;
+  for (const std::string_view line : lines) {
+    if (line.starts_with('!')) records[line.substr(0, line.find(' '))] = line;
+  }
+  std::unordered_map<std::string_view, std::string>
+      files;  // By scope. Empty if it is not the user's.
+  const auto file_of = [&](std::string_view scope) -> const std::string& {
+    const auto [known, is_new] = files.try_emplace(scope);
+    if (!is_new) return known->second;
+    const std::string_view record = records[field_after(records[scope], " file: ")];
+    std::string path = llvm_string(field_after(record, "filename: \"", "\""));
+    if (!code.is_own_file(path))
+      path = llvm_string(field_after(record, "directory: \"", "\"")) + '/' + path;
+    return known->second = code.is_own_file(path) ? path : "";
+  };
+
+  IntermediateCode result;
+  std::string_view function;
+  for (const std::string_view line : lines) {
+    if (line.starts_with("define ")) function = field_after(line, " @", "(");
+    if (!line.starts_with("  ")) continue;
+    const std::string_view place = records[field_after(line, "!dbg ")];
+    const std::string_view number = field_after(place, "line: ");
+    if (number.empty()) continue;
+    Location at{file_of(field_after(place, "scope: "))};
+    if (at.file.empty()) continue;
+    std::from_chars(number.data(), number.data() + number.size(), at.line);
+    result.lines.emplace(at.file, at.line);
+    result.own_functions.emplace(function);
+    if (const auto operation = operation_in(line)) {
+      result.statements.push_back({*operation, at, std::string(field_after(line, " @", "("))});
+    }
+  }
+  return result;
+}
+
+}  // namespace tilewright::compile
