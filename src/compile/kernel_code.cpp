@@ -111,6 +111,24 @@ std::string tensor_numbers(const Declaration& host, int combination) {
                      formats[1]);
 }
 
+/// The sizes of UB that the vendor's headers declare, which the precompiled header cannot hold.
+std::string ub_constants(const IncludeSet& code, const Soc& soc) {
+  const std::pair<std::string_view, int64_t> constants[] = {
+      {"TOTAL_UB_SIZE", soc.ub_limit},
+      {"TOTAL_VEC_LOCAL_SIZE", soc.ub_scratch},
+      {"TMP_UB_OFFSET", soc.ub_scratch},
+      {"TMP_UB_SIZE", 8192}};
+  const auto declares = [](const TokenRef& use) {
+    return use.near(1) == "=" && use.near(2) != "=";
+  };
+  std::string text;
+  for (const auto& [name, value] : constants) {
+    if (!code.has(name) || std::ranges::any_of(code.find(name), declares)) continue;
+    text += fmt::format("namespace AscendC {{ constexpr uint32_t {} = {}; }}\n", name, value);
+  }
+  return text;
+}
+
 bool is_call_tiling(std::string_view name) {
 #define TILEWRIGHT_ROW(Name, FIELDS) #Name,
   constexpr std::string_view kNames[] = {TILEWRIGHT_CALL_TILINGS(TILEWRIGHT_ROW)};
@@ -223,7 +241,7 @@ std::string KernelCode::preamble(const Declaration& host, const KernelChoice& ch
                                  bool per_key) const {
   const bool follows_tensors = code_.has("ASCENDC_TPL_INPUT") || code_.has("ASCENDC_TPL_OUTPUT");
   // The conditions of REGISTER_TILING_FOR_TILINGKEY were strings, and so still name the key.
-  return tiling_structs(host.structs, choice) +
+  return ub_constants(code_, *choice.soc) + tiling_structs(host.structs, choice) +
          (per_key ? key_macros(choice.key.value_or(0)) : "") +
          define("TILEWRIGHT_TENSORS",
                 follows_tensors ? tensor_numbers(host, choice.combination) : "") +

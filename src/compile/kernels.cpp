@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "base/error.h"
@@ -271,8 +272,10 @@ KernelEntry Kernels::entry(const Declaration& host, const Soc& soc, int combinat
   auto known = entries_.find(which);
   if (known == entries_.end()) {
     const KernelEntry call = find_entry(host, {&soc, combination}, key);
-    std::vector<Finding> rejections =
-        key_rejections(survey(host, {&soc, combination}).kernel.code->code(), key);
+    const Kernel& kernel = survey(host, {&soc, combination}).kernel;
+    std::vector<Finding> rejections = key_rejections(kernel.code->code(), key);
+    std::ranges::move(undeclared_names(kernel.file->code, kernel.code->code()),
+                      std::back_inserter(rejections));
     rejections.insert(rejections.end(), rejections_.begin(), rejections_.end());
     known = entries_.emplace(which, Found{call, position_, std::move(rejections)}).first;
   }

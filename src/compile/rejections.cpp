@@ -160,6 +160,12 @@ Rejections review(const DeviceCode& code, const IntermediateCode& made, std::str
   return found;
 }
 
+Finding placed_at(const Location& place, Finding found) {
+  found.file = place.file;
+  found.line = place.line;
+  return found;
+}
+
 std::string gimple_file(const std::string& scratch) { return scratch + "/unit.ssa"; }
 
 }  // namespace
@@ -201,9 +207,50 @@ std::vector<Finding> device_rejections(const std::string& library) {
   std::vector<Finding> findings;
   for (size_t at = 0; at + 3 < fields.size(); at += 4) {
     const auto what = static_cast<Rejected>(std::stoi(std::string(fields[at + 2])));
-    Finding& found = findings.emplace_back(finding_for(what, std::string(fields[at + 3])));
-    found.file = fields[at];
-    found.line = std::stoi(std::string(fields[at + 1]));
+    const Location place{std::string(fields[at]), std::stoi(std::string(fields[at + 1]))};
+    findings.push_back(placed_at(place, finding_for(what, std::string(fields[at + 3]))));
+  }
+  return findings;
+}
+
+std::vector<Finding> undeclared_names(const IncludeSet& written, const IncludeSet& kept) {
+  struct Standard {
+    std::string_view name;
+    std::string_view header;  ///< A part of the name of each header that has it.
+  };
+  constexpr Standard kNames[] = {{"FLT_MAX", "float"},     {"FLT_MIN", "float"},
+                                 {"FLT_EPSILON", "float"}, {"INFINITY", "math"},
+                                 {"NAN", "math"},          {"numeric_limits", "limits"}};
+  const auto is_kept = [&](const TokenRef& use) {
+    const SourceFile* file = kept.files()[0];
+    for (size_t at = 0; at < file->tokens.size(); ++at) {
+      if (file->tokens[at].line == use.location().line &&
+          TokenRef{file, at}.location().file == use.file->path)
+        return true;
+    }
+    return false;
+  };
+  const auto declares = [](const TokenRef& use) {
+    return use.near(-1) == "define" || use.near(-1) == "struct" ||
+           (use.near(1) == "=" && use.near(2) != "=");
+  };
+  std::vector<Finding> findings;
+  for (const Standard& standard : kNames) {
+    const std::vector<TokenRef>& uses = written.find(standard.name);
+    const auto brings_it = [&](const TokenRef& include) {
+      // <cmath> and the containers include <limits>.
+      const std::string_view header = include.near(1);
+      return header.find(standard.header) != header.npos ||
+             (standard.header == "limits" && header.starts_with('<') &&
+              header.find("std") == header.npos);
+    };
+    if (std::ranges::any_of(uses, declares) ||
+        std::ranges::any_of(written.find("include"), brings_it))
+      continue;
+    if (const auto use = std::ranges::find_if(uses, is_kept); use != uses.end()) {
+      findings.push_back(placed_at(
+          use->location(), finding<Rule::NameNotDeclared>(Severity::Warning, standard.name)));
+    }
   }
   return findings;
 }
@@ -218,10 +265,9 @@ std::vector<Finding> key_rejections(const IncludeSet& code, uint64_t key) {
     has_numbers = has_numbers || is_number;
     if (code.evaluate(arguments[0]) != key) continue;
     if (is_number) return {};
-    Finding& found = findings.emplace_back(
-        finding<Rule::KeyNotLiteral>(Severity::Error, spelling_of(arguments[0]), key));
-    found.file = test.location().file;
-    found.line = test.location().line;
+    findings.push_back(
+        placed_at(test.location(),
+                  finding<Rule::KeyNotLiteral>(Severity::Error, spelling_of(arguments[0]), key)));
   }
   // A kernel that names no key is built for key 0.
   if (key == 0 && !has_numbers) findings.clear();

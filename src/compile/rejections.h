@@ -28,6 +28,10 @@ void append_rejections(const Unit& unit, bool clang, std::string_view output,
 /// Each has its file and line.
 std::vector<Finding> device_rejections(const std::string& library);
 
+/// The standard names that the `written` files use without a header, on lines that the preprocessor
+/// has `kept`. Our own headers bring them along, and the vendor's do not.
+std::vector<Finding> undeclared_names(const IncludeSet& written, const IncludeSet& kept);
+
 /// A finding if only a TILING_KEY_IS whose argument is no number could stand for `key`.
 std::vector<Finding> key_rejections(const IncludeSet& code, uint64_t key);
 

@@ -100,4 +100,6 @@ def test_an_offset_in_32_bits_is_labelled_as_seen_only_at_very_large_sizes(check
 def test_every_kind_has_an_example(tilewright):
     kinds = {rule["kind"] for rule in tilewright("rules", "--json").json["rules"]}
     # test_programs.py has the faults of a host program.
+    # Those of the device's state, arguments and compiler are in tests/machine and tests/compile.
+    kinds -= {"state-left-on", "invalid-argument", "rejected-by-compiler"}
     assert kinds - {"memory-misuse", "stream-race"} == {fault.kind for fault in FAULTS}

@@ -159,16 +159,17 @@ TEST(TransDataTo5HD, TransposesEachWidth) {
   });
 }
 
-TEST(Broadcast, RepeatsRowsOrColumnsAlsoInPlace) {
+TEST(Broadcast, RepeatsRowsOrColumns) {
   run([](Core& core) {
-    const auto tensor = core.with<float>(ramp(8), 40);
+    const auto source = core.with<float>(ramp(8));
+    const auto tensor = core.fresh<float>(40);
     const uint32_t row[] = {1, 8};
     const uint32_t rows[] = {5, 8};
-    BroadCast<float, 2, 0>(tensor, tensor, rows, row);
+    BroadCast<float, 2, 0>(tensor, source, rows, row);
     EXPECT_EQ(read(tensor, 40), table(40, [](int i) { return i % 8; }));
     const uint32_t column[] = {8, 1};
     const uint32_t columns[] = {8, 5};
-    Broadcast<float, 2, 1>(tensor, tensor, columns, column);
+    Broadcast<float, 2, 1>(tensor, source, columns, column);
     EXPECT_EQ(read(tensor, 40), table(40, [](int i) { return i / 5; }));
     Broadcast<float, 1, 0>(tensor, tensor[16], rows, row);
     EXPECT_EQ(read(tensor, 6), (Values{3, 3, 3, 3, 3, 1}));
@@ -181,9 +182,10 @@ TEST(SelectWithBytesMask, DropsTheSurplusOfEachRowOfTheMask) {
     const auto src = core.with<float>(ramp(16));
     const auto mask = core.with<uint8_t>(table(64, [](int i) { return i % 3; }));
     const auto set = [](int i) { return (i / 8 * 32 + i % 8) % 3 != 0; };
-    SelectWithBytesMask(dst, src, -1.0F, mask, core.fresh<uint8_t>(256), {2, 8, 32});
+    SelectWithBytesMask(dst, src, -1.0F, mask, core.fresh<uint8_t>(1024), {2, 8, 32});
     EXPECT_EQ(read(dst, 16), table(16, [&](int i) { return set(i) ? -1 : i; }));
-    Select(dst, -1.0F, src, mask, core.fresh<uint8_t>(256), SelectWithBytesMaskShapeInfo{2, 8, 32});
+    Select(dst, -1.0F, src, mask, core.fresh<uint8_t>(1024),
+           SelectWithBytesMaskShapeInfo{2, 8, 32});
     EXPECT_EQ(read(dst, 16), table(16, [&](int i) { return set(i) ? i : -1; }));
   });
 }

@@ -153,7 +153,7 @@ TEST(SoftMax, HasALogarithmToBaseTenAndAGradient) {
   run([](Core& core) {
     const auto src = padded<float>(core, {kMildRow}, 8);
     const auto dst = core.fresh<float>(8);
-    const auto temporary = core.fresh<uint8_t>(256);
+    const auto temporary = core.fresh<uint8_t>(320);
     const Values y = softmax_of(kMildRow);
     LogSoftMax(dst, core.fresh<float>(8), core.fresh<float>(8), src, temporary, AnyTiling(),
                {1, 8, 1, 5});
@@ -213,14 +213,14 @@ TEST(HighLevelCalls, NeedRoomAndAChipThatHasThem) {
   const auto normalizing = [](uint32_t spare, const char* soc) {
     const Body body = [=](Core& core) {
       const auto src = core.with<float>(ramp(16));
-      RmsNorm(src, src, core.with<float>(ramp(8)), core.fresh<uint8_t>(32)[32 - spare], 1,
+      RmsNorm(src, src, core.with<float>(ramp(8)), core.fresh<uint8_t>(64)[64 - spare], 1,
               NormTiling());
     };
     return findings_of(body, soc);
   };
-  EXPECT_EQ(normalizing(32, "Ascend910B1"), Names{});
-  EXPECT_EQ(normalizing(0, "Ascend910B1"), Names{"error: ub-overflow"});
-  EXPECT_EQ(normalizing(32, "Ascend310B1"), Names{"warning: unsupported-on-soc"});
+  EXPECT_EQ(normalizing(64, "Ascend910B1"), Names{});
+  EXPECT_EQ(normalizing(32, "Ascend910B1"), Names{"error: ub-overflow"});
+  EXPECT_EQ(normalizing(64, "Ascend310B1"), Names{"warning: unsupported-on-soc"});
 }
 
 }  // namespace

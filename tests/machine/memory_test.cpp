@@ -212,6 +212,7 @@ TEST(Junk, SurvivesScalarsAndTheWorkspace) {
   expect_twins(bed_of(1), "error uninitialized-output", [](Kernel& k, bool faulty) {
     k.a.SetValue(faulty ? 1 : 0, 3.0F);
     k.workspace.SetValue(0, k.a.GetValue(0) * 2);
+    DataCacheCleanAndInvalid<float, CacheLine::SINGLE_CACHE_LINE>(k.workspace);
     Kernel::load(k.b, k.workspace, 1);
     Kernel::store(k.y, k.b, 1);
   });

@@ -63,7 +63,7 @@ TEST(PipeRace, InterleavedRowsDoNotCollide) {
 
 TEST(PipeRace, IsOnlyAWarningWhereTheRulesAreUnconfirmed) {
   sanitize::TestBed bed = bed_of(8);
-  bed.platform.soc = "Ascend310B1";
+  bed.platform.soc = "Ascend910A";
   expect_twins(bed, "warning pipe-race", [](Kernel& k, bool faulty) {
     DataCopy(k.a, k.x, 8);
     if (!faulty) Kernel::settle();
@@ -229,6 +229,7 @@ TEST(CoreRace, AtomicsAreFineAfterTheOutputIsCleared) {
     if (!faulty) SyncAll();
     SetAtomicAdd<float>();
     k.forward(0, 8);
+    SetAtomicNone();
   });
 }
 
@@ -236,6 +237,7 @@ TEST(Atomics, OnAnUnclearedOutputAreAWarningAndCountFromZero) {
   const Outcome outcome = run(bed_of(8, 3), [](Kernel& k) {
     SetAtomicAdd<float>();
     k.forward(0, 8);
+    SetAtomicNone();
   });
   EXPECT_EQ(verdict(outcome), "warning uninitialized-output");
   EXPECT_EQ(result_of(outcome)[7], 24);

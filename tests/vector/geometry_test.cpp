@@ -94,6 +94,7 @@ void for_geometries(const Memory& memory, int lanes, const char* soc, Call call,
         memory,
         [&](const Ub& ub) {
           g.issue([&](auto sets, auto mask, int repeats) { call(g, ub, sets, mask, repeats); });
+          SetMaskNorm();
         },
         soc);
     ASSERT_EQ(result.findings, "") << "trial " << trial;

@@ -120,7 +120,7 @@ TEST(Violation, OfTemporariesAndAlignment) {
       TWINS(kA2, "error ub-overflow", Sin(f, f[8], temporary(ub, 0), 8),
             Floor(f, f[8], temporary(ub, 0), 8)),
       TWINS(kA2, "warning ub-overflow", Sin(f, f[8], temporary(ub, 64), 8),
-            Sin(f, f[8], temporary(ub, 256), 8)),
+            Sin(f, f[8], temporary(ub, 512), 8)),
       TWINS(kA2, "error misaligned-access", ReduceMax(f[1], f[8], f[kJunk], 8, true),
             ReduceMax(f[2], f[8], f[kJunk], 8, true)),
       TWINS(kA2, "error misaligned-access", BlockReduceSum(f[4], f[64], 1, 64, 1, 1, 8),
