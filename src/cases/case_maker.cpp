@@ -18,6 +18,7 @@ namespace tilewright {
 namespace {
 
 constexpr size_t kMostAttributeSets = 4096;
+constexpr int kMostSweptLetters = 16;  // Each adds its own lines to a sweep.
 
 template <class T>
 std::vector<std::string> names_of(const std::vector<T>& list) {
@@ -250,6 +251,13 @@ class CaseMaker::Builder {
         if (settings_.dims.contains(letter)) added.range = settings_.dims.at(letter).back();
       }
     }
+    const auto is_swept = [](const Letter& one) {
+      return !one.range || one.range->first != one.range->last;
+    };
+    if (std::ranges::count_if(maker_.letters_, is_swept) <= kMostSweptLetters) return;
+    throw BadInput(
+        tr("the shapes have more than {} letters that vary; give some one value with --dim",
+           "形状中可变的字母超过了 {} 个；请用 --dim 为其中一些指定单个取值", kMostSweptLetters));
   }
 
   /// The pattern that a whole number or a list of them is given as, if the shapes have its letters.

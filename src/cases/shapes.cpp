@@ -8,6 +8,8 @@
 namespace tilewright {
 namespace {
 
+constexpr size_t kMostTensors = 4096;  // Each takes gigabytes of address space.
+
 using Pattern = std::optional<ShapePattern>;
 
 /// All that is said of one tensor's shape, strongest first.
@@ -44,6 +46,10 @@ class Decider {
   Shapes decide() {
     gather_inputs();
     gather_outputs();
+    if (const size_t count = inputs_.size() + outputs_.size(); count > kMostTensors) {
+      throw BadInput(tr("the call has {} tensors, and Tilewright takes at most {}",
+                        "这次调用有 {} 个张量，而 Tilewright 最多支持 {} 个", count, kMostTensors));
+    }
     spread_unnamed();
     solve_letters();
     for (const Claims& claims : inputs_) result_.inputs.push_back(settle(claims));

@@ -20,14 +20,20 @@ int64_t allocation_of(const Region& region, const Soc& soc) {
   return round_up(region.bytes, kBlockBytes) + soc.malloc_pad_bytes;
 }
 
+/// Wide margins for a thousand tensors would take the whole address space.
+int64_t margin_of(size_t region) {
+  constexpr size_t kRegionsWithWideMargins = 256;
+  return int64_t{1} << (region < kRegionsWithWideMargins ? 36 : 32);
+}
+
 }  // namespace
 
-void GlobalMemory::Slot::reserve(int64_t bytes) {
+void GlobalMemory::Slot::reserve(int64_t bytes, int64_t widest_margin) {
   if (bytes <= capacity) return;
   *this = Slot();
   const int64_t wanted = std::max<int64_t>(kHugePage, std::bit_ceil<uint64_t>(bytes));
   // A limit on the address space, or a sanitizer, may leave room only for narrower surroundings.
-  for (int64_t margin = int64_t{1} << 36; margin >= 2 * kHugePage; margin >>= 7) {
+  for (int64_t margin = widest_margin; margin >= 2 * kHugePage; margin >>= 7) {
     space = Mapping(wanted + 2 * margin);
     if (space.data() == nullptr) continue;
     const auto start = reinterpret_cast<int64_t>(space.data());
@@ -69,23 +75,29 @@ void GlobalMemory::place(Launch& launch) {
   for (size_t index = 0; index < launch.regions.size(); ++index) {
     Region& region = launch.regions[index];
     Slot& slot = slots_[index];
+    const auto surround = [&](std::span<const std::byte> space) {
+      const auto begin = reinterpret_cast<uint64_t>(space.data());
+      if (!space.empty())
+        surroundings_.push_back({begin, begin + space.size(), static_cast<int>(index)});
+    };
     if (region.role == Role::Constants) {
       region.allocated = region.bytes;
-      surroundings_.emplace_back(region.base, region.bytes);
+      surround({region.base, static_cast<size_t>(region.bytes)});
       continue;
     }
     if (region.outlasts_launch()) {
-      surroundings_.push_back(region.surroundings);
+      surround(region.surroundings);
       continue;
     }
     region.allocated = allocation_of(region, launch.soc);
     const int64_t extent = round_up(region.allocated, kAllocatorAlignment);
-    slot.reserve(extent + 1);
+    slot.reserve(extent + 1, margin_of(index));
     slot.resize(region.has_data ? extent : 0);
     region.base = slot.end - extent;
-    surroundings_.emplace_back(slot.space.data(), slot.space.size());
+    surround({slot.space.data(), static_cast<size_t>(slot.space.size())});
     if (region.role == Role::Workspace && region.has_data) workspace_ = &slot;
   }
+  std::ranges::sort(surroundings_, {}, &Surroundings::begin);
 }
 
 void GlobalMemory::load(const Launch& launch) {

@@ -1,6 +1,7 @@
 // GM: each region lies far from the others and ends at a guard page.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -26,13 +27,9 @@ class GlobalMemory {
   /// The region that `address` is in or was derived from, or -1. An index of 32 bits cannot reach
   /// from one region's surroundings into another's.
   [[nodiscard]] int find(int64_t address) const {
-    for (size_t index = 0; index < surroundings_.size(); ++index) {
-      const std::span<const std::byte> space = surroundings_[index];
-      const auto distance =
-          static_cast<uint64_t>(address) - reinterpret_cast<uint64_t>(space.data());
-      if (distance < space.size()) return static_cast<int>(index);
-    }
-    return -1;
+    const auto at = static_cast<uint64_t>(address);
+    const auto after = std::ranges::upper_bound(surroundings_, at, {}, &Surroundings::begin);
+    return after != surroundings_.begin() && at < after[-1].end ? after[-1].region : -1;
   }
 
  private:
@@ -44,12 +41,18 @@ class GlobalMemory {
     int64_t resident = 0;      ///< The most that have been accessible since they were released.
     int64_t junk = 0;          ///< Bytes below `end` that are known to be junk.
 
-    void reserve(int64_t bytes);
+    void reserve(int64_t bytes, int64_t widest_margin);
     void resize(int64_t bytes);
   };
 
+  struct Surroundings {
+    uint64_t begin = 0;
+    uint64_t end = 0;
+    int region = 0;
+  };
+
   std::vector<Slot> slots_;
-  std::vector<std::span<const std::byte>> surroundings_;  ///< Of each region.
+  std::vector<Surroundings> surroundings_;  ///< By address. No two overlap.
   Slot* workspace_ = nullptr;
 };
 

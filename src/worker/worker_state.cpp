@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 #include <iterator>
+#include <map>
 #include <new>
 #include <utility>
 
@@ -88,8 +89,9 @@ class Call {
     auto& tensors = output ? outputs_ : inputs_;
     std::string name = parameter.name;
     if (parameter.presence == Presence::Dynamic) {
-      name +=
-          std::to_string(std::ranges::count(tensors, argument.parameter, &HostTensor::parameter));
+      const auto first =
+          std::ranges::lower_bound(tensors, argument.parameter, {}, &HostTensor::parameter);
+      name += std::to_string(tensors.end() - first);
     }
     const DType dtype = parameter.dtypes.at(request_.combination);
     tensors.push_back({argument.parameter, dtype, argument.shape.value_or(Shape{})});
@@ -258,17 +260,20 @@ class Call {
   }
 
   /// An output with an input's name is that input, updated in place.
-  [[nodiscard]] size_t home_of(size_t index) const {
-    const TensorOutcome& self = outcome_.tensors[index];
-    for (size_t input = 0; self.output && input < inputs_.size(); ++input) {
-      const TensorOutcome& other = outcome_.tensors[input];
-      if (other.name == self.name && other.tensor.dtype == self.tensor.dtype &&
-          other.tensor.shape == self.tensor.shape) {
-        return input;
-      }
+  void find_homes() {
+    std::map<std::string_view, size_t> named;
+    homes_.clear();
+    for (const TensorOutcome& self : outcome_.tensors) {
+      const size_t first = named.emplace(self.name, homes_.size()).first->second;
+      const TensorOutcome& other = outcome_.tensors[first];
+      const bool in_place = self.output && !other.output &&
+                            other.tensor.dtype == self.tensor.dtype &&
+                            other.tensor.shape == self.tensor.shape;
+      homes_.push_back(in_place ? first : homes_.size());
     }
-    return index;
   }
+
+  [[nodiscard]] size_t home_of(size_t index) const { return homes_.at(index); }
 
   Region region_of(size_t index, const Tiling& tiling) {
     const TensorOutcome& tensor = outcome_.tensors[index];
@@ -294,6 +299,7 @@ class Call {
   }
 
   void lay_out(const Tiling& tiling, KernelEntry entry) {
+    find_homes();
     launch_.block_dim = static_cast<int>(tiling.block_dim);
     launch_.tiling_key = tiling.key;
     launch_.auto_sync = state_.project.auto_sync(launch_.soc);
@@ -470,6 +476,7 @@ class Call {
   std::vector<std::vector<std::byte>> host_data_;
   std::vector<uint64_t> lists_;                   ///< Of the tensors of dynamic parameters.
   std::optional<std::string> inference_failure_;  ///< What InferShape logged, if it failed.
+  std::vector<size_t> homes_;                     ///< The region that holds each tensor.
   machine::Launch launch_;
   Outcome outcome_;
 };
