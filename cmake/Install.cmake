@@ -19,6 +19,7 @@ install(DIRECTORY ascendc DESTINATION share/tilewright)
 install(FILES python/tilewright/_reference.py DESTINATION share/tilewright RENAME reference.py)
 install(FILES src/commands/gdb_session.py DESTINATION share/tilewright)
 install(FILES LICENSE NOTICE DESTINATION share/doc/tilewright)
+install(DIRECTORY licenses DESTINATION share/doc/tilewright)
 
 # A wheel carries every shared library but the compiler's own, so that it needs no package.
 if(SKBUILD OR TILEWRIGHT_FETCH)

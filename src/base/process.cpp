@@ -42,6 +42,14 @@ void require_no(int error) {
   if (error != 0) throw std::system_error(error, std::generic_category());
 }
 
+/// A shell changes the folder, because posix_spawn can do so only from glibc 2.29 on.
+std::vector<std::string> run_in(const std::string& folder, std::vector<std::string> words) {
+  if (folder.empty()) return words;
+  require_no(is_folder(folder) ? 0 : ENOENT);
+  words.insert(words.begin(), {"/bin/sh", "-c", R"(cd "$0" && exec "$@")", clean_path(folder)});
+  return words;
+}
+
 /// `channel` and `output` are the child's ends, or -1. Returns an error number.
 int spawn(pid_t& child, const std::vector<std::string>& words, const ProcessOptions& options,
           int channel, int output) {
@@ -57,9 +65,6 @@ int spawn(pid_t& child, const std::vector<std::string>& words, const ProcessOpti
   }
   if (!options.keeps_input) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  }
-  if (!options.folder.empty()) {
-    posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
   }
   // The calling thread may have every signal blocked.
   posix_spawnattr_t attributes;
@@ -97,7 +102,8 @@ Process::Process(const std::vector<std::string>& words, const ProcessOptions& op
     its_output.number = ends[1];
   }
   parent_ = getpid();
-  require_no(spawn(id_, words, options, its_channel.number, its_output.number));
+  require_no(
+      spawn(id_, run_in(options.folder, words), options, its_channel.number, its_output.number));
 }
 
 Process::~Process() {

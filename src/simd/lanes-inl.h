@@ -83,8 +83,13 @@ struct F16 {
 
 #if HWY_TARGET <= HWY_AVX2 || (HWY_TARGET == HWY_NEON && HWY_ARCH_ARM_A64)
   using Native = hn::Rebind<hwy::float16_t, DF>;
-  static HWY_INLINE VF widen(V16 v) { return hn::PromoteTo(DF(), hn::Vec<Native>{v.raw}); }
-  static HWY_INLINE V16 narrow(VF v) { return V16{hn::DemoteTo(Native(), v).raw}; }
+  // Highway 1.0 has no BitCast to float16.
+  template <class To, class From>
+  static HWY_INLINE To same_bits(From v) {
+    return To{reinterpret_cast<decltype(To().raw)>(v.raw)};
+  }
+  static HWY_INLINE VF widen(V16 v) { return hn::PromoteTo(DF(), same_bits<hn::Vec<Native>>(v)); }
+  static HWY_INLINE V16 narrow(VF v) { return same_bits<V16>(hn::DemoteTo(Native(), v)); }
 #else
   // Highway's portable conversions truncate, and know neither infinity nor NaN.
   static HWY_INLINE VF widen(V16 v) {
