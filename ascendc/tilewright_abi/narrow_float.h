@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "tilewright_abi/float_bits.h"
+
 namespace tilewright::abi {
 
 /// A 16-bit floating-point number that converts to and from the built-in types. Arithmetic on it is
@@ -17,18 +19,22 @@ struct NarrowFloat {
   template <class T, std::enable_if_t<std::is_convertible_v<T, double>, int> = 0>
   constexpr NarrowFloat(T value) : bits(narrow(static_cast<double>(value))) {}
 
+  static constexpr NarrowFloat of_bits(uint16_t bits) {
+    NarrowFloat number{};
+    number.bits = bits;
+    return number;
+  }
+
   constexpr operator float() const {
-    if constexpr (kExponentBits == 8) return __builtin_bit_cast(float, uint32_t{bits} << 16);
+    if constexpr (kExponentBits == 8) return float_of_bits(uint32_t{bits} << 16);
     // Scaling moves the exponent's bias, and normalises a subnormal on the way.
     const uint32_t sign = (bits & 0x8000U) << 16;
     const uint32_t rest = (bits & 0x7FFFU) << 13;
-    if ((bits & kInfinity) == kInfinity) return __builtin_bit_cast(float, sign | rest | 0x7F800000);
-    return __builtin_bit_cast(float, sign | rest) * 0x1p112F;
+    if ((bits & kInfinity) == kInfinity) return float_of_bits(sign | rest | 0x7F800000);
+    return float_of_bits(sign | rest) * 0x1p112F;
   }
 
-  constexpr NarrowFloat operator-() const {
-    return __builtin_bit_cast(NarrowFloat, static_cast<uint16_t>(bits ^ 0x8000));
-  }
+  constexpr NarrowFloat operator-() const { return of_bits(static_cast<uint16_t>(bits ^ 0x8000)); }
   constexpr NarrowFloat& operator+=(float other) { return *this = *this + other; }
   constexpr NarrowFloat& operator-=(float other) { return *this = *this - other; }
   constexpr NarrowFloat& operator*=(float other) { return *this = *this * other; }
@@ -38,7 +44,7 @@ struct NarrowFloat {
 
   /// Rounds to nearest even, once: a detour through float would round twice.
   static constexpr uint16_t narrow(double value) {
-    const auto wide = __builtin_bit_cast(uint64_t, value);
+    const auto wide = bits_of_double(value);
     const uint64_t sign = (wide >> 48) & 0x8000;
     const uint64_t fraction = wide & ((uint64_t{1} << 52) - 1);
     const int wide_exponent = static_cast<int>(wide >> 52) & 0x7FF;

@@ -9,14 +9,14 @@
 namespace Ops::Base {
 
 struct fp16_t {
-  operator float() const { return __builtin_bit_cast(tilewright::abi::NarrowFloat<5>, val); }
+  operator float() const { return tilewright::abi::NarrowFloat<5>::of_bits(val); }
   float toFloat() const { return *this; }
 
   uint16_t val;
 };
 
 struct bfloat16 {
-  operator float() const { return __builtin_bit_cast(tilewright::abi::NarrowFloat<8>, value); }
+  operator float() const { return tilewright::abi::NarrowFloat<8>::of_bits(value); }
 
   uint16_t value;
 };
