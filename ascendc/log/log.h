@@ -63,6 +63,9 @@ inline std::string ToString(const gert::Shape* shape) { return shape ? ToString(
 #define ASC_CPU_LOG_WARNING OP_LOGW
 #define ASC_CPU_LOG_ERROR(...) ::tilewright::host::log_error(__VA_ARGS__)
 
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
 #ifndef unlikely
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
@@ -85,11 +88,18 @@ inline std::string ToString(const gert::Shape* shape) { return shape ? ToString(
 /// Operators ask before they build a long debug message. No level but that of errors is on.
 namespace tilewright::host::log_levels {
 enum : int32_t { DLOG_DEBUG, DLOG_INFO, DLOG_WARN, DLOG_ERROR };
+enum : int32_t { OP = 63 };  ///< The log's module for operators.
 }
 using namespace tilewright::host::log_levels;
 #define AlogCheckDebugLevel(module, level) ((level) >= DLOG_ERROR ? 1 : 0)
 
+#define CheckLogLevel AlogCheckDebugLevel
+
 // The older spellings.
+#define D_OP_LOGD OP_LOGD
+#define D_OP_LOGI OP_LOGI
+#define D_OP_LOGW OP_LOGW
+#define D_OP_LOGE OP_LOGE
 #define OP_CHECK OP_CHECK_IF
 #define OPS_CHECK OP_CHECK_IF
 #define OPS_ERR_IF OP_CHECK_IF

@@ -9,6 +9,9 @@ namespace tilewright::entry {
 /// Raises SIGFPE or SIGILL, having noted the line for Project::locate.
 [[noreturn]] TILEWRIGHT_EXPORT void host_fault(bool division, Site site);
 
+/// Ends the case with no verdict. It stands in for a function of a file that is not compiled.
+[[noreturn]] TILEWRIGHT_EXPORT void call_for_other_chip(const char* function);
+
 [[noreturn]] inline void kernel_fault(bool division, Site site) {
   division ? tw_divided_by_zero(site) : tw_missing_return(site);
   __builtin_unreachable();

@@ -154,6 +154,11 @@ void DumpTensor(const GlobalTensor<T>& tensor, uint32_t label, uint32_t count,
   tilewright::abi::dump(tensor, label, count, shape);
 }
 
+template <class T>
+void LocalTensor<T>::Print(uint32_t count) const {
+  DumpTensor(*this, 0, count);
+}
+
 template <class Tensor>
 void DumpAccChkPoint(const Tensor& tensor, uint32_t label, uint32_t start, uint32_t count) {
   DumpTensor(tensor[start], label, count);

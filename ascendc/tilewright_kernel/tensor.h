@@ -175,6 +175,14 @@ class LocalTensor : public tilewright::abi::Shaped {
   void SetBufferLen(uint32_t length) { view_.bytes = length; }
   int32_t GetPosition() const { return static_cast<int32_t>(position_); }
 
+  /// For debugging on a CPU. debug.h defines Print.
+  void Print(uint32_t count) const;
+  void Print() const { Print(GetSize()); }
+  template <class Name>
+  int32_t ToFile(const Name& /*file*/, TW_HERE) const {
+    tw_not_modelled("LocalTensor::ToFile", site);
+  }
+
   /// Not part of Ascend C.
   const tilewright::abi::View& view() const { return view_; }
 

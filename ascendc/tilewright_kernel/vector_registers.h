@@ -142,6 +142,8 @@ struct AscendCUtils {
     AscendC::SetMaskNorm(site);
   }
   static void ResetMask(TW_HERE) { AscendC::ResetMask(site); }
+  static constexpr int32_t GetC0Size() { return 32; }
+  static constexpr int32_t GetC0Count(int32_t element_bytes) { return GetC0Size() / element_bytes; }
   static int64_t GetRsvdCnt(TW_HERE) { return GetGatherMaskRemainCount(site); }
 };
 

@@ -15,8 +15,10 @@ struct Alias {
 // The first match counts.
 constexpr Alias kHostAliases[] = {
     {"*template_argument.h", "ascendc/host_api/tiling/template_argument.h"},
-    {"*log/log.h *op_log.h *ops_log.h *ops_error.h *err_msg.h *error_manager.h *ascendc_log.h",
+    {"*log/log.h *op_log.h *ops_log.h *ops_error.h *err_msg.h *error_manager.h *ascendc_log.h "
+     "*log/error_code.h *slog.h *dlog_pub.h *alog_pub.h",
      "log/log.h"},
+    {"*graph/operator_reg.h", "graph/operator_reg.h"},
     {"*math_util.h", "util/math_util.h"},
     {"*util/fp16.h *util/bfloat16.h", "util/fp16.h"},
     {"*platform_util.h", "util/platform_util.h"},

@@ -153,6 +153,25 @@ void keep_files_of(const std::string& op, std::vector<HostFile>& files) {
       files, [&](const HostFile& file) { return std::ranges::count(included, file.source) != 0; });
 }
 
+/// The files of a shared folder that register something for the operator.
+void add_shared_files(Layout& layout, const std::string& op, Sources& sources, Files& files) {
+  for (const std::string& folder : sources.shared()) {
+    for (const SourceFile* file : compiled_files(folder + "/op_host", sources, true)) {
+      const std::string_view relative = std::string_view(file->path).substr(folder.size());
+      if (is_for_950(relative) || holds(relative, {"regbase"})) {
+        layout.host_files_for_950.push_back(file);
+        continue;
+      }
+      const IncludeSet code({file});
+      const auto registers = [&](const TokenRef& name) {
+        return name.file == file && name.near(-1) == "(" &&
+               matches_glob("IMPL_OP* REGISTER_*TILING_TEMPLATE*", name.near(-2));
+      };
+      if (std::ranges::any_of(code.find(op), registers)) files.push_back(file);
+    }
+  }
+}
+
 /// Returns whether the folder holds other operators too.
 bool find_host(Layout& layout, const ProjectOptions& options, const Builder& builder,
                Sources& sources) {
@@ -165,6 +184,13 @@ bool find_host(Layout& layout, const ProjectOptions& options, const Builder& bui
     const IncludeSet code({file});
     return !wanted.empty() && !code.has(wanted) && code.has("OP_ADD");
   });
+
+  for (const SourceFile* file : compiled_files(layout.dir + "/op_host", sources, true)) {
+    if (is_for_950(std::string_view(file->path).substr(layout.dir.size()))) {
+      layout.host_files_for_950.push_back(file);
+    }
+  }
+  if (!wanted.empty()) add_shared_files(layout, wanted, sources, candidates);
 
   std::vector<HostFile> files = preprocess(candidates, builder, sources);
   const auto names = operators_in(code_of(files), {"OP_ADD"});

@@ -7,6 +7,7 @@
 #include "base/installation.h"
 #include "base/text.h"
 #include "compile/digest.h"
+#include "compile/shared_folders.h"
 
 namespace tilewright::compile {
 namespace {
@@ -62,6 +63,7 @@ Sources::Sources(const ProjectOptions& options, Side side)
   }
   search_path_.push_back(dir_ + (side == Side::Host ? "/op_kernel" : "/op_host"));
   search_path_.push_back(planner_headers().string());
+  shared_ = shared_folders(dir_, *snapshot_);
 }
 
 const SourceFile& Sources::load(const std::string& path) {
@@ -126,6 +128,8 @@ std::string Sources::find_in_repository(const std::string& name) const {
   while (above.size() < kMostLevels && !above.back().empty())
     above.push_back(folder_of(above.back()));
   if (std::string path = first_file(above, "common/inc/" + name); !path.empty()) return path;
+  const std::string half = side_ == Side::Host ? "op_host/" : "op_kernel/";
+  if (std::string path = first_file(shared_, half + name); !path.empty()) return path;
   if (name.find('/') == std::string::npos) return "";
   if (std::string path = first_file(above, name); !path.empty()) return path;
   if (const size_t slash = name.find('/', 3);

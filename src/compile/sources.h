@@ -95,6 +95,8 @@ class Sources {
   /// Of files that the compiler reads by itself. Throws BadInput if one has changed meanwhile.
   [[nodiscard]] std::string digest_of_unchanged(const std::vector<std::string>& paths) const;
 
+  /// As shared_folders.h finds them.
+  [[nodiscard]] const std::vector<std::string>& shared() const { return shared_; }
   [[nodiscard]] Side side() const { return side_; }
   [[nodiscard]] const std::vector<std::string>& search_path() const { return search_path_; }
 
@@ -108,6 +110,7 @@ class Sources {
   Side side_;
   std::string dir_;
   std::vector<std::string> search_path_;
+  std::vector<std::string> shared_;
   std::map<std::string, std::unique_ptr<SourceFile>> files_;
 };
 

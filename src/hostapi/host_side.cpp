@@ -221,6 +221,8 @@ TilingResult HostSide::tile(const HostCall& call) {
   } catch (const std::exception& error) {
     result.findings.push_back(at_tiling_function(finding<Rule::TilingThrows>(
         Severity::Error, phrase<PhraseId::ExceptionText>(to_utf8(error.what())))));
+  } catch (const CallForOtherChip&) {
+    throw;
   } catch (...) {
     result.findings.push_back(at_tiling_function(finding<Rule::TilingThrows>(Severity::Error, "")));
   }
@@ -284,6 +286,10 @@ void tilewright::host::log_error(const char* format, ...) {
   hostapi::stop_recording_comparisons();
   if (hostapi::traces.errors.size() < hostapi::kMostErrors)
     hostapi::traces.errors.push_back(to_utf8(trim(text)));
+}
+
+void tilewright::entry::call_for_other_chip(const char* function) {
+  throw CallForOtherChip{function};
 }
 
 void tilewright::entry::host_fault(bool division, Site site) {

@@ -10,6 +10,7 @@
 #include "compile/kernels.h"
 #include "compile/layout.h"
 #include "compile/locator.h"
+#include "compile/other_chip.h"
 #include "compile/source_view.h"
 #include "hostapi/host_side.h"
 
@@ -58,7 +59,9 @@ struct Project::State {
   std::string build_host() {
     const Unit unit = host_unit(host_sources, layout);
     if (!builder.is_built(unit)) kernels.build_ahead();
-    return builder.build(unit);
+    std::string library = builder.build(unit);
+    stand_in_for_other_chip(builder, library, layout.host_files_for_950);
+    return library;
   }
 
   Sources host_sources;

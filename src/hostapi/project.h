@@ -52,6 +52,11 @@ struct TilingResult {
 /// Throws NoVerdict if the operator does not build, and BadInput if the folder is no operator.
 /// `infer_shapes` and `tile` run the user's code, which a signal handler may jump out of: they hold
 /// no lock meanwhile, and leave nothing that the next call depends on.
+/// Thrown out of the host side. It is no std::exception, so that the operator does not catch it.
+struct CallForOtherChip {
+  const char* function;
+};
+
 class Project {
  public:
   explicit Project(const ProjectOptions& options);

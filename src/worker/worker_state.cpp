@@ -73,6 +73,10 @@ class Call {
       if (infer_types() && shape_outputs() && has_work() && tile() &&
           request_.depth != Depth::Tiling)
         launch();
+    } catch (const CallForOtherChip& call) {
+      outcome_.status = Status::NotModelled;
+      outcome_.reason = tr("the host side calls {}, whose file is for the 950 and is not compiled",
+                           "Host 侧调用了 {}，而它所在的文件属于 950，未参与编译", call.function);
     } catch (const std::bad_alloc&) {
       outcome_.status = Status::TooLarge;
       outcome_.reason = text_of(phrase<PhraseId::TensorsTooLarge>());

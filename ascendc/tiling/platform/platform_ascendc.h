@@ -119,6 +119,15 @@ class PlatformAscendC {
     platform_->GetLocalMemSize(memory, bytes);
     if (memory == CoreMemType::UB) bytes -= reserved_;
   }
+  /// In bytes for each cycle, from the platform files. The other memories have no figure there.
+  void GetCoreMemBw(const CoreMemType& memory, uint64_t& bytes) const {
+    const bool is_310p = GetSocVersion() == SocVersion::ASCEND310P;
+    const bool is_310b = GetSocVersion() == SocVersion::ASCEND310B;
+    bytes = 0;
+    if (memory == CoreMemType::L2) bytes = is_310b ? 256 : is_310p ? 114 : 110;
+    if (memory == CoreMemType::HBM) bytes = is_310b || is_310p ? 17 : 32;
+    if (memory == CoreMemType::HBM && platform_->chip.name == std::string("Ascend310B4")) bytes = 8;
+  }
   void ReserveLocalMemory(ReservedSize size) { reserved_ = 8192U << static_cast<int>(size); }
 
   /// The block dim that starts `slices` vector cores, where each Cube core leads several.
