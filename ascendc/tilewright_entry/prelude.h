@@ -13,5 +13,6 @@
 #include "kernel_tiling/kernel_tiling.h"
 #include "tilewright_entry/instances.h"
 #include "tilewright_entry/tiling_macros.h"
+#include "tilewright_entry/unset.h"
 
 using namespace AscendC::tiling;

@@ -13,6 +13,7 @@
 #include "compile/entries.h"
 #include "compile/preprocessed.h"
 #include "compile/unit.h"
+#include "compile/unset_variables.h"
 #include "kernel_tiling/kernel_tiling.h"
 
 namespace tilewright::compile {
@@ -277,8 +278,10 @@ std::string KernelCode::table(const TokenRef& entry) const {
 }
 
 std::string KernelCode::text(const std::string& preamble, const TokenRef& entry) const {
-  return fault_handlers("kernel_fault") + undefined_ + library_declarations(code_) + preamble +
-         edited(*file_, kernel_edits(code_)) + line_directive(entry.location()) + table(entry);
+  Edits edits = kernel_edits(code_);
+  const std::string unset_variables = mark_unset_variables(code_, edits);
+  return fault_handlers("kernel_fault") + undefined_ + library_declarations(code_) + preamble + edited(*file_, edits) +
+         line_directive(entry.location()) + table(entry) + unset_variables;
 }
 
 }  // namespace tilewright::compile

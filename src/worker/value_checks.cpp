@@ -1,10 +1,12 @@
 #include "worker/value_checks.h"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -125,6 +127,16 @@ bool holds_non_finite(const Region& region) {
          has_full_exponent(region.base, region.bytes, 0x7C00'7C00, 0x0400'0400);
 }
 
+const entry::UnsetTable* unset_variables_of(const void* entry) {
+  static std::map<const void*, const entry::UnsetTable*> known;
+  const auto [place, is_new] = known.try_emplace(entry, nullptr);
+  if (Dl_info where{}; is_new && dladdr(entry, &where) != 0) {
+    void* library = dlopen(where.dli_fname, RTLD_NOW | RTLD_NOLOAD);
+    place->second = static_cast<const entry::UnsetTable*>(dlsym(library, "tilewright_unset"));
+  }
+  return place->second;
+}
+
 class CoarseCalls::CoreWatch final : public machine::CoreObserver {
  public:
   explicit CoreWatch(CoarseCalls& all) : all_(all) {}
@@ -191,9 +203,9 @@ void ValueChecks::trace_non_finite(history::Recorder& recorder, std::vector<Find
   if (targets.empty() || std::ranges::any_of(launch_.regions, is_large)) return;
 
   recorder.reset(targets);
-  std::vector<history::Area> elements = rerun_({.observers = {&recorder}}) == Status::Ran
-                                            ? recorder.elements(launch_)
-                                            : std::vector<history::Area>();
+  std::vector<history::Area> elements = rerun_({&recorder}) == Status::Ran
+                                                  ? recorder.elements(launch_)
+                                                  : std::vector<history::Area>();
   for (size_t i = 0; i < elements.size(); ++i) {
     const history::NonFiniteOrigin origin = history::origin_of_non_finite(elements[i]);
     std::optional<Finding> found = finding_of(origin, effects[i], launch_);
@@ -227,6 +239,39 @@ void ValueChecks::try_coarse(std::span<const CoarseCalls::Call> calls,
       break;
     }
   }
+}
+
+std::optional<Phrase> ValueChecks::effect_of_unset(const entry::UnsetTable& table, int count) {
+  *table.changed = count;
+  const Status status = rerun_({});
+  *table.changed = 0;
+  if (status != Status::Ran) return phrase<PhraseId::WhetherKernelEnds>();
+  for (size_t output = 0; output < outputs_.size(); ++output) {
+    const Region& region = launch_.regions[outputs_[output]];
+    if (!std::ranges::equal(kept_[output], std::span(region.base, region.bytes))) {
+      return phrase<PhraseId::TheOutput>(region.name);
+    }
+  }
+  return std::nullopt;
+}
+
+void ValueChecks::try_unset(const entry::UnsetTable& table, std::vector<Finding>& findings) {
+  std::optional<Phrase> effect = effect_of_unset(table, table.count);
+  // A kernel that keeps state of its own differs from one run to the next in any case.
+  if (!effect || effect_of_unset(table, 0)) return;
+  int harmless = 0;
+  int harmful = table.count;
+  while (harmful - harmless > 1) {
+    const int middle = (harmless + harmful) / 2;
+    std::optional<Phrase> found = effect_of_unset(table, middle);
+    (found ? harmful : harmless) = middle;
+    if (found) effect = std::move(found);
+  }
+  const entry::UnsetVariable& variable = table.variables[harmless];
+  Finding& found = findings.emplace_back(machine::placed(
+      finding<Rule::ReadBeforeSet>(Severity::Error, variable.name, *effect), variable.first_read));
+  found.related.push_back(
+      {machine::location_of(variable.declared), phrase<PhraseId::DeclaredWithoutValue>()});
 }
 
 }  // namespace tilewright::worker

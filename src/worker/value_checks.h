@@ -6,17 +6,22 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/finding.h"
 #include "history/recorder.h"
 #include "machine/machine.h"
+#include "tilewright_entry/unset.h"
 
 namespace tilewright::worker {
 
 /// Whether a floating tensor holds a NaN or an infinity. It is cheap enough for every case.
 bool holds_non_finite(const machine::Region& region);
+
+/// Of the library that holds a kernel's entry. Null if it declares no variable without a value.
+const entry::UnsetTable* unset_variables_of(const void* entry);
 
 /// Notes the lines that call Reciprocal or Rsqrt.
 class CoarseCalls final : public machine::Observer {
@@ -42,17 +47,20 @@ class CoarseCalls final : public machine::Observer {
 /// results afterwards.
 class ValueChecks {
  public:
-  /// Runs the launch again on one thread, with these observers, and with its own kernel if the
-  /// program has none.
-  using Rerun = std::function<Status(machine::Program)>;
+  /// Runs the launch again on one thread, with these observers alone.
+  using Rerun = std::function<Status(std::vector<machine::Observer*>)>;
 
   /// `outputs` index the launch's regions.
   ValueChecks(machine::Launch& launch, std::vector<int> outputs, Rerun rerun);
 
   void trace_non_finite(history::Recorder& recorder, std::vector<Finding>& findings);
   void try_coarse(std::span<const CoarseCalls::Call> calls, std::vector<Finding>& findings);
+  void try_unset(const entry::UnsetTable& table, std::vector<Finding>& findings);
 
  private:
+  /// What changes if the first `count` of the unset variables start as another value.
+  std::optional<Phrase> effect_of_unset(const entry::UnsetTable& table, int count);
+
   machine::Launch& launch_;
   std::vector<int> outputs_;
   Rerun rerun_;

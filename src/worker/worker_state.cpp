@@ -34,6 +34,8 @@ constexpr double kLeastBytesForThreads = 1 << 20;
 /// Other values may take other branches, but not so many times the work.
 constexpr int64_t kRerunMargin = 8;
 constexpr int64_t kLeastRerun = 10'000;
+/// In calls and blocks. Most kernels have such variables, so only a short launch is run again.
+constexpr int64_t kMostWorkForUnset = 200'000;
 
 void move_to(Finding& finding, const Location& position) {
   finding.file = position.file;
@@ -396,7 +398,7 @@ class Call {
     state_.recorder.reset({});
     read_tensors();
     if (request_.check && !launch_.addresses_only && outcome_.status == Status::Ran) {
-      look_at_values(program);
+      look_at_values(program, entry);
     }
   }
 
@@ -404,7 +406,7 @@ class Call {
     return request_.check_values && request_.check && !launch_.addresses_only && !request_.debug;
   }
 
-  void look_at_values(const machine::Program& program) {
+  void look_at_values(const machine::Program& program, KernelEntry entry) {
     for (size_t index = inputs_.size(); index < outcome_.tensors.size(); ++index) {
       outcome_.non_finite =
           outcome_.non_finite || holds_non_finite(launch_.regions[home_of(index)]);
@@ -414,14 +416,20 @@ class Call {
       return;
     }
     const std::vector<CoarseCalls::Call> coarse_calls = state_.coarse_calls.calls();
-    if (!outcome_.non_finite && coarse_calls.empty()) return;
+    int64_t work = outcome_.instructions;
+    for (size_t index = 0; index < outcome_.tensors.size(); ++index) {
+      work += launch_.regions[index].bytes / kBlockBytes;
+    }
+    const entry::UnsetTable* unset =
+        work <= kMostWorkForUnset ? unset_variables_of(reinterpret_cast<const void*>(entry)) : nullptr;
+    if (!outcome_.non_finite && coarse_calls.empty() && unset == nullptr) return;
     std::vector<int> outputs;
     for (size_t index = inputs_.size(); index < outcome_.tensors.size(); ++index) {
       outputs.push_back(static_cast<int>(home_of(index)));
     }
-    ValueChecks checks(launch_, std::move(outputs), [&](machine::Program again) {
-      if (!again.kernel) again.kernel = program.kernel;
-      again.work_limit = kRerunMargin * outcome_.instructions + kLeastRerun;
+    ValueChecks checks(launch_, std::move(outputs), [&](std::vector<machine::Observer*> observers) {
+      const machine::Program again{program.kernel, std::move(observers),
+                                   kRerunMargin * outcome_.instructions + kLeastRerun};
       launch_.threads = 1;
       const machine::LaunchResult result = state_.machine.run(launch_, again);
       state_.must_exit = state_.must_exit || (result.crash && result.crash->must_exit);
@@ -429,6 +437,7 @@ class Call {
     });
     if (outcome_.non_finite) checks.trace_non_finite(state_.recorder, outcome_.findings);
     checks.try_coarse(coarse_calls, outcome_.findings);
+    if (unset != nullptr) checks.try_unset(*unset, outcome_.findings);
   }
 
   void add_debugging_aids(machine::Program& program) {
