@@ -10,8 +10,9 @@ struct GraphDeclaration {
 
 }  // namespace tilewright::host
 
-#define REG_OP(name) \
-  [[maybe_unused]] static constexpr auto tilewright_graph_##name = ::tilewright::host::GraphDeclaration()
+#define REG_OP(name)                                               \
+  [[maybe_unused]] static constexpr auto tilewright_graph_##name = \
+      ::tilewright::host::GraphDeclaration()
 #define OP_END_FACTORY_REG(name) part();
 #define INPUT(...) part()
 #define OPTIONAL_INPUT(...) part()

@@ -89,7 +89,7 @@ inline std::string ToString(const gert::Shape* shape) { return shape ? ToString(
 namespace tilewright::host::log_levels {
 enum : int32_t { DLOG_DEBUG, DLOG_INFO, DLOG_WARN, DLOG_ERROR };
 enum : int32_t { OP = 63 };  ///< The log's module for operators.
-}
+}  // namespace tilewright::host::log_levels
 using namespace tilewright::host::log_levels;
 #define AlogCheckDebugLevel(module, level) ((level) >= DLOG_ERROR ? 1 : 0)
 

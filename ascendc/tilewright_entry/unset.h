@@ -28,7 +28,8 @@ inline int changed_variables = 0;
 template <class T>
 constexpr bool is_number = std::is_arithmetic_v<T> || std::is_same_v<T, abi::NarrowFloat<5>> ||
                            std::is_same_v<T, abi::NarrowFloat<8>> ||
-                           (std::is_convertible_v<T, double> && !std::is_class_v<T> && !std::is_enum_v<T>);
+                           (std::is_convertible_v<T, double> && !std::is_class_v<T> &&
+                            !std::is_enum_v<T>);
 
 /// It is small, since a large count or size could fault where the device's leftover would not.
 template <class T>

@@ -32,7 +32,7 @@ struct Layout {
   std::string dir;  ///< Absolute.
   std::string op;   ///< As in OP_ADD.
   std::vector<const SourceFile*> host_files;
-  std::vector<const SourceFile*> host_files_for_950;  ///< They are not compiled.
+  std::vector<const SourceFile*> host_files_for_950;      ///< They are not compiled.
   std::vector<std::unique_ptr<SourceFile>> preprocessed;  ///< What `host` refers to.
   IncludeSet host;                                        ///< The host files, preprocessed.
   std::string host_outside_digest;  ///< Of the headers that only the compiler found for them.

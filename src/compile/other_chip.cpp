@@ -52,11 +52,13 @@ void stand_in_for_other_chip(const Builder& builder, const std::string& library,
     const auto names_it = [&](const SourceFile* file) {
       return std::find(file->tokens.begin(), file->tokens.end(), last) != file->tokens.end();
     };
-    if (dlsym(RTLD_DEFAULT, symbol.c_str()) != nullptr || std::ranges::none_of(left_out, names_it)) {
+    if (dlsym(RTLD_DEFAULT, symbol.c_str()) != nullptr ||
+        std::ranges::none_of(left_out, names_it)) {
       continue;
     }
     code += fmt::format(
-        "extern \"C\" TILEWRIGHT_EXPORT void {}() {{ tilewright::entry::call_for_other_chip({}); }}\n",
+        "extern \"C\" TILEWRIGHT_EXPORT void {}() {{ tilewright::entry::call_for_other_chip({}); "
+        "}}\n",
         symbol, string_literal(name));
   }
   if (code.empty()) return;

@@ -143,7 +143,8 @@ class UnsetFinder {
     size_t end = name + 1;
     const bool local = scope.kind == Scope::Kind::Function;
     // An array whose length is a variable cannot be passed on.
-    while (local && text(end) == "[" && text(end + 2) == "]" && !tokens_[end + 1].is_name()) end += 3;
+    while (local && text(end) == "[" && text(end + 2) == "]" && !tokens_[end + 1].is_name())
+      end += 3;
     if (text(end) != "," && text(end) != ";") return "";
     const size_t read = first_read(name, local ? name : scope.open);
     if (read == name || edits_.contains(&tokens_[name])) return "";
@@ -152,7 +153,8 @@ class UnsetFinder {
       return fmt::format("{{{}, {}}}", string_literal(location.file), location.line);
     };
     rows_ += fmt::format("{{{}, {}, {}}},", string_literal(text(name)), site(name), site(read));
-    if (local) return fmt::format(" ::tilewright::entry::leave_unset({}, {});", text(name), count_++);
+    if (local)
+      return fmt::format(" ::tilewright::entry::leave_unset({}, {});", text(name), count_++);
     edits_[&tokens_[name]] =
         fmt::format("{} = ::tilewright::entry::unset<{}>({})", text(name), type, count_++);
     return "";

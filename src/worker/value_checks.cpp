@@ -204,8 +204,8 @@ void ValueChecks::trace_non_finite(history::Recorder& recorder, std::vector<Find
 
   recorder.reset(targets);
   std::vector<history::Area> elements = rerun_({&recorder}) == Status::Ran
-                                                  ? recorder.elements(launch_)
-                                                  : std::vector<history::Area>();
+                                            ? recorder.elements(launch_)
+                                            : std::vector<history::Area>();
   for (size_t i = 0; i < elements.size(); ++i) {
     const history::NonFiniteOrigin origin = history::origin_of_non_finite(elements[i]);
     std::optional<Finding> found = finding_of(origin, effects[i], launch_);

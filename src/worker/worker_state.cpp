@@ -420,8 +420,9 @@ class Call {
     for (size_t index = 0; index < outcome_.tensors.size(); ++index) {
       work += launch_.regions[index].bytes / kBlockBytes;
     }
-    const entry::UnsetTable* unset =
-        work <= kMostWorkForUnset ? unset_variables_of(reinterpret_cast<const void*>(entry)) : nullptr;
+    const entry::UnsetTable* unset = work <= kMostWorkForUnset
+                                         ? unset_variables_of(reinterpret_cast<const void*>(entry))
+                                         : nullptr;
     if (!outcome_.non_finite && coarse_calls.empty() && unset == nullptr) return;
     std::vector<int> outputs;
     for (size_t index = inputs_.size(); index < outcome_.tensors.size(); ++index) {

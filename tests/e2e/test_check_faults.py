@@ -102,4 +102,6 @@ def test_every_kind_has_an_example(tilewright):
     # test_programs.py has the faults of a host program.
     # Those of the device's state, arguments and compiler are in tests/machine and tests/compile.
     kinds -= {"state-left-on", "invalid-argument", "rejected-by-compiler"}
+    # test_values.py has those of values.
+    kinds -= {"non-finite-result", "low-precision", "unset-variable"}
     assert kinds - {"memory-misuse", "stream-race"} == {fault.kind for fault in FAULTS}
