@@ -57,7 +57,7 @@ constexpr Formula kFormulas[] = {
     {"Log10", 1, true, [](Terms x) { return std::log10(x[0]); }},
 };
 
-/// These only place their scalar, so an infinity is a constant that the author meant.
+/// These only place their scalar, so NaN or minus infinity may be what the author meant.
 constexpr std::string_view kPlacesScalar =
     "Duplicate Select SetValue Maxs Mins Clamp* DataCopy* Adds";
 
@@ -129,8 +129,12 @@ class Recomputer {
       }
     }
     if (scalar == 0) return {0, 0};
-    if (matches_glob(kPlacesScalar, write.call)) return {scalar, std::nullopt, Cause::Given};
-    return {scalar, std::nullopt, Cause::Scalar, &write, {1, {scalar}}};
+    Cause cause = Cause::Scalar;
+    if (matches_glob(kPlacesScalar, write.call)) {
+      if (write.links.empty()) return {scalar, std::nullopt, Cause::Given};
+      if (!(scalar > 0)) cause = Cause::OutsideDomain;
+    }
+    return {scalar, std::nullopt, cause, &write, {1, {scalar}}};
   }
 
   /// Adds the operands that are not settled to `pending`. The result counts only if it adds none.
@@ -173,6 +177,14 @@ class Recomputer {
     Recomputed result = std::ranges::max(operands, {}, &Recomputed::cause);
     result.held = held;
     result.wide = wide;
+    // 0 times the reciprocal of 0 is 0 / 0 in two steps.
+    const auto is_zero = [](const Recomputed& operand) { return operand.held == 0; };
+    const auto is_infinite = [](const Recomputed& operand) { return std::isinf(operand.held); };
+    if (result.cause == Cause::OutsideDomain && std::isnan(held) &&
+        matches_glob("Div Reciprocal Rsqrt", result.origin->call) &&
+        std::ranges::any_of(operands, is_zero) && std::ranges::any_of(operands, is_infinite)) {
+      result.cause = Cause::ZeroByZero;
+    }
     if (result.cause != Cause::None) return result;
     result.origin = &write;
     result.operands.count = operands.size();
@@ -209,9 +221,7 @@ bool fits(DType type, Wide value) {
 
 NonFiniteOrigin origin_of_non_finite(const Area& element) {
   const Recomputed found = Recomputer().of({&element, element.begin, element.end, element.type});
-  // A true result may be too large, but it is never NaN.
-  const bool avoidable =
-      (found.wide && fits(element.type, *found.wide)) || (!found.wide && std::isnan(found.held));
+  const bool avoidable = !found.wide || fits(element.type, *found.wide);
   return {found.cause, found.origin, found.operands, avoidable};
 }
 

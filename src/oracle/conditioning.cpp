@@ -45,14 +45,11 @@ void drop_ill_conditioned(const Reference& reference, const Judged& judged, doub
   };
   if (std::ranges::none_of(judged.inputs, is_float) || !std::ranges::all_of(wrong, may_pass))
     return;
-  // A moved value may leave the reference's domain.
-  Case unusual = judged.one;
-  unusual.values = Values::Signed;
   for (int round = 0; round < kMostRounds && !wrong.empty(); ++round) {
     const size_t before = wrong.size();
     for (const double direction : {1.0, -1.0}) {
-      const std::vector<Tensor> results =
-          reference(unusual, moved_inputs(judged.inputs, round, direction));
+      // A moved value may leave the reference's domain.
+      const std::vector<Tensor> results = call_reference(reference, judged.one, moved_inputs(judged.inputs, round, direction), true);
       if (judged.output >= results.size()) continue;
       const Tensor& moved = results[judged.output];
       if (moved.dtype == DType::None || moved.shape != judged.expected.shape) continue;

@@ -142,21 +142,28 @@ Difference difference_of(const Reference& reference, const Judged& judged) {
 
 }  // namespace
 
-void compare_with_reference(const Reference& reference, const Settings& settings, const Case& one,
+std::vector<Tensor> call_reference(const Reference& reference, Case one,
+                                   std::span<const Tensor> inputs, bool may_decline) {
+  one.values = may_decline ? Values::Signed : Values::Usual;
+  return reference(one, inputs);
+}
+
+bool compare_with_reference(const Reference& reference, const Settings& settings, const Case& one,
                             Outcome& outcome) {
   std::vector<Tensor> inputs;
   for (size_t i = 0; i < one.inputs.size(); ++i) {
     Tensor& tensor = outcome.tensors[i].tensor;
     inputs.push_back({tensor.dtype, tensor.shape, std::move(tensor.data)});
   }
-  const std::vector<Tensor> expected = reference(one, inputs);
+  const bool made_up = one.values != settings.values.value_or(Values::Usual);
+  const std::vector<Tensor> expected = call_reference(reference, one, inputs, made_up);
   std::optional<Finding> gravest;
   for (size_t i = 0; i < std::min(expected.size(), one.outputs.size()); ++i) {
     if (expected[i].dtype == DType::None) continue;
     const size_t index = one.inputs.size() + i;
     const TensorOutcome& output = outcome.tensors[index];
     if (element_count(output.tensor.shape) != element_count(expected[i].shape)) {
-      if (one.values != Values::Usual) continue;
+      if (made_up) continue;
       throw BadInput(
           tr("the reference gives {0} the shape {1}, but here it has {2}; if "
              "the reference is right, give --shape {0}=DIMS",
@@ -183,6 +190,7 @@ void compare_with_reference(const Reference& reference, const Settings& settings
     }
   }
   if (gravest) outcome.findings.push_back(std::move(*gravest));
+  return !made_up || !expected.empty();
 }
 
 }  // namespace tilewright

@@ -16,10 +16,14 @@ namespace tilewright {
 /// Unless Case::values is Usual, the inputs may be outside its domain, and it may then give none.
 using Reference = std::function<std::vector<Tensor>(const Case&, std::span<const Tensor> inputs)>;
 
+/// If it `may_decline`, an exception in the user's function gives no outputs, and is no error.
+std::vector<Tensor> call_reference(const Reference& reference, Case one,
+                                   std::span<const Tensor> inputs, bool may_decline);
+
 /// Adds a finding to a clean outcome, which kept its inputs and outputs, if it differs. Elements
 /// count only where the reference is finite and well conditioned; a difference at NaN or infinity
-/// is a warning.
-void compare_with_reference(const Reference& reference, const Settings& settings, const Case& one,
+/// is a warning. False if the reference declined values that the sweep made up.
+bool compare_with_reference(const Reference& reference, const Settings& settings, const Case& one,
                             Outcome& outcome);
 
 }  // namespace tilewright

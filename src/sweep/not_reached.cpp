@@ -17,6 +17,9 @@ Prose cause_text(const Cases& cases) {
     case Cause::UsualValuesOnly:
       return tr("not run with every kind of values; raise --budget",
                 "未用各类取值运行；请调高 --budget");
+    case Cause::ReferenceDeclined:
+      return tr("not compared, as the reference raised an exception for their unusual values",
+                "参考实现对其中的非常规取值抛出了异常，因此未比较");
     case Cause::Endless:
       return tr("given up, as the kernel seems never to end", "核函数似乎不会结束，已放弃");
     case Cause::AfterHang:

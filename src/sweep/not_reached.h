@@ -16,6 +16,7 @@ enum class Cause : uint8_t {
   OverBudget,
   NotCompared,      ///< Over the budget for comparisons.
   UsualValuesOnly,  ///< Over the budget for other values.
+  ReferenceDeclined,
   Endless,
   AfterHang,
   SilencedStop,

@@ -112,8 +112,9 @@ std::vector<Outcome> TrialRunner::attempt(std::span<const Trial> trials, std::sp
   fall_back_on_data(trials, cases, outcomes);
   const Settings& settings = space_.maker().settings();
   for (size_t i = 0; i < cases.size(); ++i) {
-    if (cases[i].keep_inputs && is_clean(outcomes[i])) {
-      compare_with_reference(options_.reference, settings, cases[i], outcomes[i]);
+    if (cases[i].keep_inputs && is_clean(outcomes[i]) &&
+        !compare_with_reference(options_.reference, settings, cases[i], outcomes[i])) {
+      results_.add_gap(Cause::ReferenceDeclined, {}, largest_tensor(cases[i]));
     }
   }
   if (trials.front().method == Method::Compare) {

@@ -86,8 +86,6 @@ class ValuesPlan {
     if (!tier.all_kinds || !judged || space_.maker().settings().values) return;
     for (const Values values : kAllValues) {
       one.values = values;
-      // Only a reference tells what NaN and infinity should give.
-      if (values == Values::Special && !runner_.options().reference) continue;
       if (changes_an_input(one)) served = add(point, values) && served;
     }
     if (!served && &tier == kTiers) runner_.skip(point, not_reached::Cause::UsualValuesOnly);
@@ -177,8 +175,8 @@ void temper_findings(const Space& space, const Results& results, const Case& one
              known.file == finding.file && known.severity >= finding.severity &&
              !space.setup_of(group.trial.point.line).values;
     };
-    // A result that is itself too large is the fault of our values.
-    if (finding.rule == Rule::ResultOverflow || std::ranges::any_of(results.groups(), is_known)) {
+    // A result that is itself too large, or is undefined, is the fault of our values.
+    if (finding.rule == Rule::ResultOverflow || finding.rule == Rule::NothingFinite || std::ranges::any_of(results.groups(), is_known)) {
       return true;
     }
     if (!made_up || is_about_values(finding.kind)) return false;

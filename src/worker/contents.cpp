@@ -50,6 +50,9 @@ double unusual_number(Values values, bool floating, double unit, int64_t index, 
   // A run of zeros makes whole rows of them.
   if (values == Values::Zeros && (index % period == 0 || index / 256 % 4 == 1)) return 0;
   if (values != Values::Wide) return sign * (floating ? 2 * size : std::ceil(4 * size));
+  // Even a short tensor holds a value near each end, beyond the range of Exp in float32.
+  if (floating && index % 61 - 2 * position == 1) return 96 + 32 * size;
+  if (floating && index % 61 - 2 * position == 2) return -96 - 32 * size;
   return sign * (floating ? std::exp2(15 * size - 8) : std::floor(std::exp2(7 * size)));
 }
 

@@ -72,7 +72,7 @@ FindingArgument operands_text(const history::Operands& operands) {
   return numbers;
 }
 
-std::optional<Finding> finding_of(const history::NonFiniteOrigin& origin, const Phrase& effect,
+std::optional<Finding> finding_of(const history::NonFiniteOrigin& origin, const Phrase& effect, bool whole_output,
                                   const machine::Launch& launch) {
   constexpr Severity kWarning = Severity::Warning;
   if (origin.write == nullptr) return std::nullopt;
@@ -93,6 +93,9 @@ std::optional<Finding> finding_of(const history::NonFiniteOrigin& origin, const 
   }
   if (origin.cause == NonFiniteCause::Scalar && inputs_are_positive(launch)) {
     return finding<Rule::NonFiniteScalar>(kWarning, call, operands, effect);
+  }
+  if (origin.cause == NonFiniteCause::OutsideDomain && whole_output && inputs_are_positive(launch)) {
+    return finding<Rule::NothingFinite>(kWarning, call, operands, effect);
   }
   return std::nullopt;
 }
@@ -178,6 +181,7 @@ ValueChecks::ValueChecks(machine::Launch& launch, std::vector<int> outputs, Reru
 void ValueChecks::trace_non_finite(history::Recorder& recorder, std::vector<Finding>& findings) {
   std::vector<history::Target> targets;
   std::vector<Phrase> effects;
+  std::vector<bool> whole_output;
   for (size_t output = 0; output < outputs_.size(); ++output) {
     const Region& region = launch_.regions[outputs_[output]];
     if (!is_floating(region.dtype)) continue;
@@ -193,6 +197,7 @@ void ValueChecks::trace_non_finite(history::Recorder& recorder, std::vector<Find
     for (int64_t i = 0; i < followed; ++i) {
       const int64_t index = places[i * count / followed];
       targets.push_back({outputs_[output], index});
+      whole_output.push_back(count == length_of(region));
       effects.push_back(phrase<PhraseId::MakesNonFinite>(
           region.name, index, number_text(value(index)), count, length_of(region)));
     }
@@ -208,7 +213,7 @@ void ValueChecks::trace_non_finite(history::Recorder& recorder, std::vector<Find
                                             : std::vector<history::Area>();
   for (size_t i = 0; i < elements.size(); ++i) {
     const history::NonFiniteOrigin origin = history::origin_of_non_finite(elements[i]);
-    std::optional<Finding> found = finding_of(origin, effects[i], launch_);
+    std::optional<Finding> found = finding_of(origin, effects[i], whole_output[i], launch_);
     if (!found) continue;
     const auto [region, index] = targets[i];
     found->core = origin.write->core;
