@@ -280,8 +280,8 @@ std::string KernelCode::table(const TokenRef& entry) const {
 std::string KernelCode::text(const std::string& preamble, const TokenRef& entry) const {
   Edits edits = kernel_edits(code_);
   const std::string unset_variables = mark_unset_variables(code_, edits);
-  return fault_handlers("kernel_fault") + undefined_ + library_declarations(code_) + preamble + edited(*file_, edits) +
-         line_directive(entry.location()) + table(entry) + unset_variables;
+  return fault_handlers("kernel_fault") + undefined_ + library_declarations(code_) + preamble +
+         edited(*file_, edits) + line_directive(entry.location()) + table(entry) + unset_variables;
 }
 
 }  // namespace tilewright::compile

@@ -49,7 +49,8 @@ void drop_ill_conditioned(const Reference& reference, const Judged& judged, doub
     const size_t before = wrong.size();
     for (const double direction : {1.0, -1.0}) {
       // A moved value may leave the reference's domain.
-      const std::vector<Tensor> results = call_reference(reference, judged.one, moved_inputs(judged.inputs, round, direction), true);
+      const std::vector<Tensor> results = call_reference(
+          reference, judged.one, moved_inputs(judged.inputs, round, direction), true);
       if (judged.output >= results.size()) continue;
       const Tensor& moved = results[judged.output];
       if (moved.dtype == DType::None || moved.shape != judged.expected.shape) continue;

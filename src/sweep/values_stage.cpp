@@ -176,7 +176,8 @@ void temper_findings(const Space& space, const Results& results, const Case& one
              !space.setup_of(group.trial.point.line).values;
     };
     // A result that is itself too large, or is undefined, is the fault of our values.
-    if (finding.rule == Rule::ResultOverflow || finding.rule == Rule::NothingFinite || std::ranges::any_of(results.groups(), is_known)) {
+    if (finding.rule == Rule::ResultOverflow || finding.rule == Rule::NothingFinite ||
+        std::ranges::any_of(results.groups(), is_known)) {
       return true;
     }
     if (!made_up || is_about_values(finding.kind)) return false;

@@ -72,8 +72,8 @@ FindingArgument operands_text(const history::Operands& operands) {
   return numbers;
 }
 
-std::optional<Finding> finding_of(const history::NonFiniteOrigin& origin, const Phrase& effect, bool whole_output,
-                                  const machine::Launch& launch) {
+std::optional<Finding> finding_of(const history::NonFiniteOrigin& origin, const Phrase& effect,
+                                  bool whole_output, const machine::Launch& launch) {
   constexpr Severity kWarning = Severity::Warning;
   if (origin.write == nullptr) return std::nullopt;
   const char* call = origin.write->call;
@@ -94,7 +94,8 @@ std::optional<Finding> finding_of(const history::NonFiniteOrigin& origin, const 
   if (origin.cause == NonFiniteCause::Scalar && inputs_are_positive(launch)) {
     return finding<Rule::NonFiniteScalar>(kWarning, call, operands, effect);
   }
-  if (origin.cause == NonFiniteCause::OutsideDomain && whole_output && inputs_are_positive(launch)) {
+  if (origin.cause == NonFiniteCause::OutsideDomain && whole_output &&
+      inputs_are_positive(launch)) {
     return finding<Rule::NothingFinite>(kWarning, call, operands, effect);
   }
   return std::nullopt;

@@ -34,7 +34,7 @@ def test_a_fault_is_found_at_its_line_with_no_reference(
     findings, shell, root, formula, rule, severity, comment
 ):
     (found,) = findings(formula)
-    assert (found["rule"], found["severity"], found["shapes"]["x"][0] < 9) == (rule, severity, True)
+    assert (found["rule"], found["severity"], found["shapes"]["x"][0] < 3) == (rule, severity, True)
     lines = (root / PROJECT / "op_kernel/numerics.cpp").read_text().splitlines()
     assert lines[found["line"] - 1].endswith(comment)
     assert [one["rule"] for one in shell(found["reproduce"] + " --json").json["findings"]] == [rule]

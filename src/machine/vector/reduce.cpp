@@ -113,7 +113,9 @@ void decode_reduce(Step& step, VectorUnit& unit) {
   const Instruction& instruction = *step.instruction;
   step.name = instruction.name;
   const DType type = instruction.operands[1].type;
-  require_support(step, *unit.soc, kReduceSupport, type);
+  // The 910's pages list float16 alone, but its code has float32 too.
+  require_support(step, *unit.soc, kReduceSupport, type,
+                  type == DType::Float32 ? Severity::Warning : Severity::Error);
   if (!supports(kReduceSupport, Arch::A2, type)) {
     return;
   }
