@@ -52,7 +52,7 @@ TEST(Violation, OfWhatAChipLacks) {
               Compare(ub.bytes, ub.i, ub.i, CMPMODE::EQ, 64)),
         TWINS(k910, kLacks, Select(f, ub.bytes[1024], f, f, SELMODE::VSEL_TENSOR_TENSOR_MODE, 8),
               Select(f, ub.bytes[1024], f, f, SELMODE::VSEL_CMPMASK_SPR, 8)),
-        TWINS(k910, kLacks, ReduceSum(f, f, f, 8), ReduceSum(ub.h, ub.h, ub.h, 8)),
+        TWINS(k910, kDoubt, ReduceSum(f, f, f, 8), ReduceSum(ub.h, ub.h, ub.h, 8)),
         TWINS(k310P, kLacks, WholeReduceMax(f, f, 8, 1, 1, 1, 8, ReduceOrder::ORDER_ONLY_VALUE),
               WholeReduceMax(f, f, 8, 1, 1, 1, 8)),
         TWINS(k310B, kDoubt, Tanh(f, f[8], 8), Floor(f, f[8], 8)),
