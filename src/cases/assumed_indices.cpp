@@ -44,11 +44,12 @@ std::vector<Case> with_plain_values(Case one, size_t input) {
 }  // namespace
 
 void demote_errors_of_seeded_indices(Executor& executor, const Case& one,
-                                     std::span<Finding> findings) {
+                                     std::span<Finding> findings, bool lists_too) {
   for (size_t i = 0; i < one.inputs.size(); ++i) {
     const Argument& input = one.inputs[i];
     const Parameter& parameter = executor.signature().inputs[input.parameter];
-    const bool seeded = !input.data && !input.fill && input.list.empty() && !input.range;
+    const bool seeded = !input.data && !input.fill && !input.range &&
+                        (input.list.empty() || (lists_too && !parameter.host_reads_value));
     if (!seeded || !may_be_index(parameter.dtypes[one.combination])) continue;
     if (std::ranges::none_of(findings, may_come_from_an_index)) return;
     const std::vector<Outcome> outcomes = executor.run_all(with_plain_values(one, i));

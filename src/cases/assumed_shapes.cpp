@@ -16,8 +16,6 @@ namespace {
 
 /// Lengths that nearly any tiling divides well, so that no tail can be mistaken for a shape.
 constexpr int64_t kFriendlyLengths[] = {6144, 16384, 49152};
-constexpr int64_t kFriendlyRows[][2] = {{48, 256}, {96, 128}, {192, 512}};
-constexpr int kHighestRank = 5;
 
 /// How much more room an output gets, to see how far a kernel that overruns it would write.
 constexpr int64_t kRoom = 64;
@@ -27,7 +25,7 @@ constexpr int64_t kMostProbeBytes = 32 << 20;
 
 struct Probe {
   Case one;
-  std::vector<int64_t> values;  ///< Of the letters, if it comes from a sweep.
+
   Outcome outcome;
 };
 
@@ -88,6 +86,12 @@ std::optional<int64_t> other_size(Executor& executor, const Probe& probe, size_t
   roomy.one.outputs[index - probe.one.inputs.size()].shape = Shape{assumed * kRoom};
   run(executor, {&roomy, 1});
   if (!was_launched(roomy.outcome) || !reads_its_inputs(roomy.outcome)) return std::nullopt;
+  // A kernel that stores more than it has computed overruns its output, whatever the shape.
+  const auto stores_junk = [](const Finding& finding) {
+    return finding.severity == Severity::Error &&
+           (finding.kind == Kind::UbOutOfBounds || finding.kind == Kind::UninitializedOutput);
+  };
+  if (std::ranges::any_of(roomy.outcome.findings, stores_junk)) return std::nullopt;
   // It must fill what it writes: a stride that is too long leaves holes.
   const int64_t written = roomy.outcome.tensors[index].written_end;
   const Finding* hole = error_on(roomy.outcome, Kind::UnwrittenOutput, output.name);
@@ -96,29 +100,8 @@ std::optional<int64_t> other_size(Executor& executor, const Probe& probe, size_t
   return solid && far ? std::optional(written) : std::nullopt;
 }
 
-/// A product of a number and letters that gives each probe's size: "1", "m", "2,n".
-std::string pattern_for(std::span<const Probe> probes, std::span<const int64_t> sizes,
-                        std::span<const Letter> letters) {
-  for (unsigned chosen = 0; chosen < 1U << std::min<size_t>(letters.size(), 8); ++chosen) {
-    std::vector<std::string> parts;
-    std::vector<int64_t> products(probes.size(), 1);
-    for (size_t letter = 0; letter < letters.size(); ++letter) {
-      if ((chosen >> letter & 1U) == 0) continue;
-      parts.emplace_back(1, letters[letter].name);
-      for (size_t i = 0; i < probes.size(); ++i) products[i] *= probes[i].values[letter];
-    }
-    const int64_t factor = sizes[0] / std::max<int64_t>(products[0], 1);
-    bool fits = true;
-    for (size_t i = 0; i < probes.size(); ++i) fits &= sizes[i] == factor * products[i];
-    if (factor > 1 || parts.empty()) parts.insert(parts.begin(), std::to_string(factor));
-    if (fits) return join(parts, ",");
-  }
-  return letters.empty() ? std::to_string(sizes[0]) : "DIMS";
-}
-
 /// Throws if every probe that was launched shows another size for the same output.
-void require_outputs_fit(Executor& executor, std::vector<Probe> probes,
-                         std::span<const Letter> letters) {
+void require_outputs_fit(Executor& executor, std::vector<Probe> probes) {
   std::erase_if(probes, [](const Probe& probe) { return !was_launched(probe.outcome); });
   if (probes.empty()) return;
   const Probe& first = probes.front();
@@ -139,7 +122,7 @@ void require_outputs_fit(Executor& executor, std::vector<Probe> probes,
            "核函数写入了 {1} 的 {0}，而其形状是按{3}取作 {2} 的",
            count_of(sizes[0], "element", "个元素"), output.name, to_text(output.tensor.shape),
            inferred ? tr("InferShape", " InferShape ") : tr("the first input", "第一个输入")));
-    flags.push_back(fmt::format("--shape {}={}", output.name, pattern_for(probes, sizes, letters)));
+    flags.push_back(fmt::format("--shape {}={}", output.name, sizes[0]));
   }
   if (facts.empty()) return;
   throw NoVerdict(Reason::NeedsShapes,
@@ -160,84 +143,13 @@ Case stretched(Case one, int64_t length) {
   return one;
 }
 
-std::vector<Probe> probes_of(std::span<const Domain> domains, const CaseAt& make) {
-  std::vector<Probe> probes;
-  for (size_t i = 0; i < std::size(kFriendlyLengths); ++i) {
-    std::vector<int64_t> values;
-    for (size_t letter = 0; letter < domains.size(); ++letter) {
-      const size_t from_end = domains.size() - 1 - letter;
-      const int64_t wish = domains.size() == 1 ? kFriendlyLengths[i]
-                           : from_end < 2      ? kFriendlyRows[i][1 - from_end]
-                                               : 1 + static_cast<int64_t>((i + letter) % 3);
-      values.push_back(domains[letter].at_most(wish));
-    }
-    probes.push_back({make(values), values});
-  }
-  return probes;
-}
-
-/// A probe with the same elements, in more dimensions.
-Probe with_rank(const Probe& flat, int rank) {
-  Shape shape(rank - 2, 2);
-  shape.insert(shape.end(), {flat.values[0] / 128 >> (rank - 2), 128});
-  Probe probe{flat.one};
-  for (Argument& input : probe.one.inputs) input.shape = shape;
-  return probe;
-}
-
-/// Whether it failed as an operator does that looks for a dimension that is not there.
-bool fails_as_if_misshapen(const Outcome& outcome) {
-  return outcome.status == Status::Refused || is_unfinished(outcome.status) ||
-         std::ranges::any_of(outcome.findings, [](const Finding& finding) {
-           return finding.severity == Severity::Error &&
-                  (finding.kind == Kind::Crash || finding.kind == Kind::InvalidLaunch ||
-                   finding.kind == Kind::UnwrittenOutput || finding.kind == Kind::GmOutOfBounds ||
-                   finding.kind == Kind::UbOverflow);
-         });
-}
-
-/// With no shapes given, every input is a vector. Many operators count on more dimensions.
-std::optional<Prose> require_rank_fits(Executor& executor, const CaseAt& make,
-                                       std::vector<Probe> flat) {
-  if (flat.back().outcome.status == Status::NotRun) return std::nullopt;
-  std::vector<Probe> ranked;
-  for (int rank = 2; rank <= kHighestRank; ++rank) ranked.push_back(with_rank(flat.front(), rank));
-  run(executor, ranked);
-  const auto differs = [&](const Probe& probe) {
-    return probe.outcome.tiling && !same_tiling(probe.outcome, flat.front().outcome);
-  };
-  const auto sensitive = std::ranges::find_if(ranked, differs);
-  if (sensitive == ranked.end()) return std::nullopt;
-  const auto clean = std::ranges::find_if(ranked, is_clean, &Probe::outcome);
-  const int rank =
-      2 + static_cast<int>((clean == ranked.end() ? sensitive : clean) - ranked.begin());
-  Prose advice = shape_advice(executor.signature(), rank);
-
-  // One that takes a vector for a single row fails only on long ones.
-  for (const int64_t length : {64, 1024}) {
-    flat.push_back({make({&length, 1})});
-    run(executor, {&flat.back(), 1});
-  }
-  if (std::ranges::all_of(flat, fails_as_if_misshapen, &Probe::outcome)) {
-    const Outcome& first = flat.front().outcome;
-    throw NoVerdict(
-        Reason::NeedsShapes,
-        tr("{} does not work on inputs of one dimension{}, and its tiling looks at more. {}",
-           "{} 不能处理一维输入{}，且其 Tiling 函数会读取更多维度。{}", executor.signature().name,
-           in_brackets(first.status == Status::Refused ? first.reason : Prose()), advice));
-  }
-  return advice;
-}
-
 }  // namespace
 
-Prose shape_advice(const Signature& signature, int rank) {
-  const std::string_view letters = "a,b,c,m,n";
-  const std::string_view dims = letters.substr(letters.size() + 1 - 2 * rank);
+Prose shape_advice(const Signature& signature) {
   std::vector<std::string> flags;
   for (const Parameter& input : signature.inputs) {
     if (input.presence == Presence::Optional) continue;
-    flags.push_back(fmt::format("--shape {}={}", input.name, dims));
+    flags.push_back(fmt::format("--shape {}=m,n", input.name));
   }
   return tr(
       "Give each input's shape in letters or numbers, and limit a letter if need "
@@ -249,7 +161,7 @@ Prose shape_advice(const Signature& signature, int rank) {
 
 void require_output_shapes(Executor& executor, const Case& one, const Outcome& outcome) {
   if (!has_error(outcome) || !was_launched(outcome) || one.inputs.empty()) return;
-  std::vector<Probe> probes = {{one, {}, outcome}};
+  std::vector<Probe> probes = {{one, outcome}};
   bool suspect = false;
   for (size_t index = one.inputs.size(); index < outcome.tensors.size(); ++index) {
     suspect = suspect || other_size(executor, probes.front(), index).has_value();
@@ -267,24 +179,7 @@ void require_output_shapes(Executor& executor, const Case& one, const Outcome& o
                        [](const Probe& probe) { return !reads_its_inputs(probe.outcome); }),
         probes.end());
   }
-  require_outputs_fit(executor, std::move(probes), {});
-}
-
-std::optional<Prose> require_fitting_shapes(Executor& executor, const CaseMaker& maker,
-                                            std::span<const Domain> domains, const CaseAt& make) {
-  std::vector<Probe> probes = probes_of(domains, make);
-  if (maker.letters().empty()) probes.resize(1);
-  run(executor, probes);
-  // A narrow --dim may allow no friendly shape, so other shapes have their say as well.
-  const bool narrow = largest_tensor(probes.back().one) < kFriendlyLengths[0];
-  if (maker.letters().empty() || narrow) {
-    require_output_shapes(executor, probes.back().one, probes.back().outcome);
-  } else {
-    require_outputs_fit(executor, probes, maker.letters());
-  }
-  if (maker.has_shapes() || maker.letters().empty() || domains.front().declared)
-    return std::nullopt;
-  return require_rank_fits(executor, make, std::move(probes));
+  require_outputs_fit(executor, std::move(probes));
 }
 
 bool is_about_size(const Finding& finding) {

@@ -4,10 +4,9 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace tilewright {
+#include "io/shape.h"
 
-/// The most elements in any tensor that the sweep chooses.
-constexpr int64_t kLargestSize = int64_t{1} << 33;
+namespace tilewright {
 
 /// `first`, `first + step`, ... `last`, which is itself one of them.
 struct Domain {

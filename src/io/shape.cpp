@@ -226,9 +226,9 @@ DimRange parse_dim_range(std::string_view text) {
   }
   const size_t dots = ends.find("..");
   range.first = parse_integer("--dim n=LO..HI[:STEP]", ends.substr(0, dots), 0);
-  range.last = dots == std::string_view::npos
-                   ? range.first
-                   : parse_integer("--dim n=LO..HI[:STEP]", ends.substr(dots + 2), 0);
+  const std::string_view last = dots == std::string_view::npos ? ends : trim(ends.substr(dots + 2));
+  range.last = last.empty() ? std::max(range.first, kLargestSize)
+                            : parse_integer("--dim n=LO..HI[:STEP]", last, 0);
   if (range.last < range.first) {
     throw BadInput(
         tr("--dim range '{}' ends before it starts", "--dim 的范围“{}”终点小于起点", text));

@@ -72,6 +72,9 @@ std::optional<Shape> fixed_shape(const ShapePattern& pattern);
 std::string to_text(const Dimension& dimension);
 std::string to_text(const ShapePattern& pattern);
 
+/// The most elements in any tensor that the sweep chooses.
+constexpr int64_t kLargestSize = int64_t{1} << 33;
+
 /// The values `first`, `first + step`, ... up to `last`, which is one of them.
 struct DimRange {
   int64_t first = 1;
@@ -81,7 +84,7 @@ struct DimRange {
   bool operator==(const DimRange&) const = default;
 };
 
-/// "8..4096:8", "1..100" or "64". Throws BadInput.
+/// "8..4096:8", "1..100", "64", or "8.." for all up to kLargestSize. Throws BadInput.
 DimRange parse_dim_range(std::string_view text);
 
 }  // namespace tilewright

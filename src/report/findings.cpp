@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <filesystem>
 #include <iterator>
@@ -21,6 +22,8 @@ namespace {
 
 constexpr std::string_view kSeverityCodes[] = {"1;36", "1;35", "1;31"};
 constexpr int kLongestSourceLine = 200;
+/// That smaller cases pass is of no use to anyone.
+constexpr uint64_t kLeastSafeSize = 256;
 
 /// Further lines sit deeper, so that none can pass for the start of a finding.
 std::string paragraph(std::string_view label, std::string_view text, Colour colour) {
@@ -205,6 +208,11 @@ std::string findings_tally(std::span<const Finding> findings, Language language)
 std::string check_text(const CheckReport& report, Colour colour, Language language) {
   const Translator say{language};
   std::string out = findings_text(report.findings, report.dir, colour, language);
+  if (!report.assumed.empty()) {
+    out += styled(say("assumed:", "假定："), "1", colour) + '\n';
+    for (const Prose& line : report.assumed) out += paragraph("", say(line), colour);
+    out += '\n';
+  }
   if (!report.not_reached.empty()) {
     out += styled(say("not reached:", "未覆盖："), "1", colour) + '\n';
     for (const Prose& gap : report.not_reached) out += paragraph("", say(gap), colour);
@@ -221,6 +229,12 @@ std::string check_text(const CheckReport& report, Colour colour, Language langua
              count_of(report.cases, "case", "个用例"));
   if (report.refused > 0)
     out += say(" ({} refused by its tiling)", "（其中 {} 个被 Tiling 函数拒绝）", report.refused);
+  if (const auto size = static_cast<uint64_t>(report.safe_below.value_or(0));
+      size > kLeastSafeSize) {
+    out +=
+        say("; no error below {} elements", "；少于 {} 个元素时没有错误",
+            size >> 24 == 0 ? std::to_string(size) : fmt::format("2^{}", std::bit_width(size) - 1));
+  }
   return out + '\n';
 }
 

@@ -25,7 +25,9 @@ struct CheckReport {
   std::vector<Finding> findings;
   std::vector<Finding> known;  ///< Those that a baseline has, which are not among `findings`.
   Coverage coverage;
-  std::optional<Failure> failure;  ///< Why there is no verdict.
+  std::optional<Failure> failure;     ///< Why there is no verdict.
+  std::vector<Prose> assumed;         ///< The shapes and attributes that nobody stated.
+  std::optional<int64_t> safe_below;  ///< The elements of the smallest case with an error.
 };
 
 enum class Colour : uint8_t { Off, On };

@@ -64,6 +64,9 @@ Json check_json(const CheckReport& report, Language language) {
   out["operator"] = report.name;
   out["cases"] = report.cases;
   out["refused"] = report.refused;
+  out["assumed"] = Json::array();
+  for (const Prose& line : report.assumed) out["assumed"].push_back(line.in(language));
+  if (report.safe_below) out["safe_below"] = *report.safe_below;
   out["not_reached"] = Json::array();
   for (const Prose& gap : report.not_reached) out["not_reached"].push_back(gap.in(language));
   out["findings"] = findings_json(report.findings, report.dir, language);

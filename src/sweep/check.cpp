@@ -2,12 +2,16 @@
 #include "sweep/check.h"
 
 #include <algorithm>
+#include <deque>
+#include <set>
 #include <utility>
 
 #include "cases/assumptions.h"
 #include "cases/measures.h"
 #include "cases/type_combinations.h"
 #include "cases/verdict.h"
+#include "contract/describe.h"
+#include "sweep/setups.h"
 #include "sweep/stages.h"
 #include "sweep/summary.h"
 #include "sweep/values_stage.h"
@@ -48,27 +52,27 @@ std::vector<uint64_t> build_kernels(Executor& workers, std::vector<Setup>& setup
   return keys;
 }
 
-void note_absent_inputs(const CaseMaker& maker, const Setup& setup,
-                        std::vector<NotReached>& left_out) {
-  const std::vector<int64_t> ones(maker.letters().size(), 1);
-  const Case one = maker.make(setup.platform, setup.combination, ones);
-  const std::vector<Parameter>& inputs = maker.signature().inputs;
+void note_absent_inputs(const Space& space, std::vector<NotReached>& left_out) {
+  std::set<int> given;
+  for (const Setup& setup : space.setups()) {
+    for (const Argument& input : space.make(setup, space.forms()[setup.form].home).inputs)
+      given.insert(input.parameter);
+  }
+  const std::vector<Parameter>& inputs = space.maker().signature().inputs;
   for (int i = 0; i < std::ssize(inputs); ++i) {
-    if (std::ranges::count(one.inputs, i, &Argument::parameter) > 0) continue;
-    left_out.emplace_back(not_reached::OptionalInput{inputs[i].name});
+    if (!given.contains(i)) left_out.emplace_back(not_reached::OptionalInput{inputs[i].name});
   }
 }
 
-void test_assumed_shapes(MeteredExecutor& executor, const Space& space,
-                         std::vector<NotReached>& left_out) {
+/// One case is too little to work out an output's shape from, so the user is asked, as by `run`.
+void test_given_case(MeteredExecutor& executor, const Space& space) {
+  if (space.forms().front().form.source != Form::Source::Given || !space.maker().letters().empty())
+    return;
+  Case one = space.make({0, 1});
+  if (data_bytes(executor.signature(), one) > kLightBytes) one.depth = Depth::Addresses;
+  one.work_limit = generous_limit(largest_tensor(one));
   MeteredExecutor aside = executor.aside();
-  const auto make = [&](std::span<const int64_t> values) {
-    return space.make(space.setups().front(), values);
-  };
-  if (const auto advice = require_fitting_shapes(aside, space.maker(), space.domains(), make)) {
-    left_out.emplace_back(
-        not_reached::OtherShapes{not_reached::OtherShapes::Why::TilingReadsDimensions, *advice});
-  }
+  require_output_shapes(aside, one, aside.run_all({&one, 1}).front());
 }
 
 void run_stages(TrialRunner& runner) {
@@ -81,6 +85,9 @@ void run_stages(TrialRunner& runner) {
   if (!runner.space().maker().settings().silenced.has(Kind::WrongResult)) {
     run_comparisons(runner, surveys, kComparisonShare.of(budget));
   }
+
+  runner.begin(tr("mixed sizes", "组合各维度"));
+  run_steered(runner, kSteeringShare.of(budget));
   runner.begin(tr("other values", "其他取值"));
   run_values(runner, kValuesShare.of(budget));
   runner.begin(tr("large sizes", "大规模用例"));
@@ -91,15 +98,51 @@ void run_stages(TrialRunner& runner) {
   shrink(runner, kShrinkShare.of(budget));
 }
 
-std::optional<Failure> why_no_verdict(TrialRunner& runner, const CheckReport& report) {
-  if (runner.not_modelled()) return Failure{Reason::NotModelled, *runner.not_modelled()};
-  if (report.cases > report.refused) return std::nullopt;
+/// The sizes at which the kernel ran, in forms that are not in doubt. It stops at kLeastSizesRun.
+int64_t sizes_run(TrialRunner& runner) {
+  std::set<int64_t> sizes;
+  for (int line = 0; line < runner.space().line_count() && std::ssize(sizes) < kLeastSizesRun;
+       ++line) {
+    if (runner.space().form_of(line).form.all_in_doubt) continue;
+    for (const auto& [value, record] : runner.results().on(line)) {
+      if (record.counted && record.status != Status::Refused) sizes.insert(record.elements);
+    }
+  }
+  return std::ssize(sizes);
+}
+
+std::optional<Failure> why_nothing_was_seen(TrialRunner& runner, const CheckReport& report) {
   const Signature& signature = runner.space().maker().signature();
+  const int64_t sizes = sizes_run(runner);
+  if (sizes == 0) {
+    return Failure{
+        Reason::NeedsShapes,
+        tr("no shapes were found that the kernel of {} goes through exactly. {}",
+           "没有找到与 {} 的核函数相符的形状。{}", signature.name, shape_advice(signature))};
+  }
+  const int64_t ran = report.cases - report.refused;
+  if (sizes >= kLeastSizesRun || ran * 100 > report.cases || runner.options().shards > 1)
+    return std::nullopt;
+  return Failure{Reason::Refused,
+                 tr("the tiling function of {} refused all but {} of {}{}. {}",
+                    "{0} 的 Tiling 函数在 {2}中只接受了 {1} 个{3}。{4}", signature.name, ran,
+                    count_of(report.cases, "case", "个用例"),
+                    in_brackets(runner.refusal().value_or(Prose())), shape_advice(signature))};
+}
+
+std::optional<Failure> why_no_verdict(TrialRunner& runner, const CheckReport& report,
+                                      const Contract& contract) {
+  if (runner.not_modelled()) return Failure{Reason::NotModelled, *runner.not_modelled()};
+  if (report.cases > report.refused)
+    return exit_of(report.findings) == Exit::Fault ? std::nullopt
+                                                   : why_nothing_was_seen(runner, report);
+  const Signature& signature = runner.space().maker().signature();
+  const Prose refusal =
+      contract.refusal.empty() ? runner.refusal().value_or(Prose()) : contract.refusal;
   if (report.refused > 0) {
-    return Failure{Reason::Refused,
-                   tr("the tiling function of {} refused every case{}. {}",
-                      "{} 的 Tiling 函数拒绝了所有用例{}。{}", signature.name,
-                      in_brackets(runner.refusal().value_or(Prose())), shape_advice(signature))};
+    return Failure{Reason::Refused, tr("the tiling function of {} refused every case{}. {}",
+                                       "{} 的 Tiling 函数拒绝了所有用例{}。{}", signature.name,
+                                       in_brackets(refusal), shape_advice(signature))};
   }
   const std::vector<not_reached::Cases>& gaps = runner.results().gaps();
   // A small sweep may leave a shard nothing to do.
@@ -130,20 +173,34 @@ CheckResult check(Executor& workers, const Settings& settings, const CheckOption
                       "共 {1} 个分片，没有第 {0} 个：编号从 1 开始", options.shard,
                       options.shards));
   }
-  const CaseMaker maker(settings, workers.signature());
-  CheckResult result{{workers.signature().name, settings.project.dir}};
-  std::vector<sweep::Setup> setups = sweep::setups_of(maker, result.not_reached);
-  sweep::note_absent_inputs(maker, setups.front(), result.not_reached);
+  const Signature& signature = workers.signature();
+  CheckResult result{{signature.name, settings.project.dir}};
+  std::vector<sweep::Setup> setups = sweep::setups_of(
+      CaseMaker(with_required_attributes(settings, signature), signature), result.not_reached);
   if (options.progress) options.progress({tr("building", "编译")});
   const std::vector<uint64_t> keys = sweep::build_kernels(workers, setups, result);
 
-  sweep::Space space(maker, std::move(setups));
+  if (options.progress) options.progress({tr("finding shapes", "推断形状")});
+  const int64_t budget = options.budget * sweep::kStepsInBudgetUnit;
+  const Contract contract = work_out_contract(
+      workers, settings, setups.front().platform, sweep::first_combinations(setups),
+      std::clamp<int64_t>(sweep::kContractShare.of(budget), sweep::kLeastContractSteps,
+                          sweep::kMostContractSteps));
+  result.report.assumed = assumptions_of(contract, settings);
+  result.settings_file = settings_file_of(contract, settings);
+  std::deque<sweep::FormCases> forms;
+  for (const Form& form : contract.forms) forms.emplace_back(form, signature);
+  setups = sweep::setups_of_forms(workers, forms, setups, result.not_reached);
+
+  sweep::Space space(std::move(forms), std::move(setups), budget);
+  sweep::note_absent_inputs(space, result.not_reached);
   sweep::MeteredExecutor executor(workers);
-  sweep::test_assumed_shapes(executor, space, result.not_reached);
+  sweep::test_given_case(executor, space);
   sweep::TrialRunner runner(executor, space, options);
   sweep::run_stages(runner);
   sweep::summarise(runner, keys, result);
-  if (!result.no_verdict) result.no_verdict = sweep::why_no_verdict(runner, result.report);
+  if (!result.no_verdict)
+    result.no_verdict = sweep::why_no_verdict(runner, result.report, contract);
   return result;
 }
 

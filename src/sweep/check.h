@@ -43,6 +43,7 @@ struct CheckResult {
   std::vector<Case> smallest;  ///< For each finding, its smallest failing case.
   std::optional<Failure> no_verdict;
   std::vector<NotReached> not_reached;  ///< The report has them in words.
+  std::string settings_file;            ///< What was assumed, as a tilewright.toml.
 
   [[nodiscard]] Exit exit() const;
 };

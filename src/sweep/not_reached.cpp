@@ -62,11 +62,13 @@ Prose text(const OptionalInput& input) {
 }
 
 Prose text(const OtherShapes& shapes) {
-  return shapes.why == OtherShapes::Why::TilingReadsDimensions
-             ? tr("inputs of several dimensions, which the tiling treats differently. {}",
-                  "多维输入：Tiling 函数对它们另有处理。{}", shapes.advice)
-             : tr("shapes other than vectors of one length, none of which passed. {}",
-                  "等长向量以外的形状：等长向量无一通过。{}", shapes.advice);
+  return tr("shapes other than vectors of one length, none of which passed. {}",
+            "等长向量以外的形状：等长向量无一通过。{}", shapes.advice);
+}
+
+Prose text(const ContradictedTypes& types) {
+  return tr("the types {}: InferDataType gives others for the attributes that were tried",
+            "数据类型 {}：按已尝试的属性，InferDataType 给出的是其他类型", join(types.names, " "));
 }
 
 Prose text(const TilingKeys& unchosen) {

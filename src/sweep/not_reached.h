@@ -49,11 +49,13 @@ struct OptionalInput {
   std::string name;
 };
 
+/// No vector passed.
 struct OtherShapes {
-  enum class Why : uint8_t { TilingReadsDimensions, NoVectorPassed };
-
-  Why why = Why::TilingReadsDimensions;
   Prose advice;
+};
+
+struct ContradictedTypes {
+  std::vector<std::string> names;  ///< "y=int8"
 };
 
 struct TilingKeys {
@@ -66,9 +68,10 @@ enum class Comparison : uint8_t { NoCleanCase, TilingNeverChanged, NoCleanRun };
 
 namespace tilewright {
 
-using NotReached = std::variant<not_reached::Cases, not_reached::Chips, not_reached::Types,
-                                not_reached::OptionalInput, not_reached::OtherShapes,
-                                not_reached::TilingKeys, not_reached::Comparison>;
+using NotReached =
+    std::variant<not_reached::Cases, not_reached::Chips, not_reached::Types,
+                 not_reached::OptionalInput, not_reached::OtherShapes,
+                 not_reached::ContradictedTypes, not_reached::TilingKeys, not_reached::Comparison>;
 
 Prose text_of(const NotReached& what);
 

@@ -58,6 +58,9 @@ void Results::add(const Trial& trial, Record record, const Outcome& outcome, boo
   record.hits = std::move(known.hits);
 
   if (outcome.tiling) keys_.insert(outcome.tiling->key);
+  for (const TensorOutcome& tensor : outcome.tensors) {
+    if (tensor.read_end + tensor.written_end > 0) touched_.insert(tensor.name);
+  }
   for (const Finding& finding : outcome.findings) {
     const int group = group_for(finding, outcome, {{}, trial, record.elements, addresses_only});
     if (!record.has(group, finding.severity)) record.hits.push_back({group, finding.severity});

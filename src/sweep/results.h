@@ -42,6 +42,7 @@ struct Record {
   bool aligned = false;  ///< Its rows are whole blocks.
   bool needed_data = false;
   bool non_finite = false;  ///< An output held a NaN or an infinity.
+  bool new_lines = false;   ///< It ran lines of the kernel that no earlier case did.
   int64_t elements = 0;
   int64_t steps = 0;
   int64_t calls = 0;  ///< The steps that are not for data.
@@ -76,6 +77,8 @@ class Results {
   [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
   [[nodiscard]] const std::vector<not_reached::Cases>& gaps() const { return gaps_; }
   [[nodiscard]] const std::set<uint64_t>& keys() const { return keys_; }
+  /// The tensors that some case read or wrote.
+  [[nodiscard]] const std::set<std::string>& touched() const { return touched_; }
   [[nodiscard]] int64_t cases() const { return cases_; }
 
  private:
@@ -88,6 +91,7 @@ class Results {
   std::map<Identity, int> identities_;
   std::vector<not_reached::Cases> gaps_;
   std::set<uint64_t> keys_;
+  std::set<std::string> touched_;
   int64_t cases_ = 0;
 };
 

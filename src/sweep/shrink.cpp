@@ -3,8 +3,10 @@
 #include <bit>
 #include <iterator>
 #include <map>
+#include <utility>
 #include <vector>
 
+#include "sweep/draw.h"
 #include "sweep/stages.h"
 
 namespace tilewright::sweep {
@@ -29,6 +31,7 @@ class Shrinker {
     std::vector<Point> points = scan();
     if (points.empty()) points = bisect();
     if (points.empty() && scatters_++ < kMostScatters) points = scatter();
+    if (points.empty()) points = redivide(group.elements);
     allowance_ -= steps_ * std::ssize(points);
     std::vector<Trial> trials;
     trials.reserve(points.size());
@@ -44,6 +47,12 @@ class Shrinker {
       return group.addresses_only ? Method::Usual : std::min(group.trial.method, Method::Data);
     }
     return group.trial.method == Method::Compare ? Method::Compare : Method::Data;
+  }
+
+  /// Whether a setup has the same letters and values as that of the smallest case.
+  [[nodiscard]] bool is_comparable(int setup) const {
+    const Setup& best = space_.setup_of(best_.line);
+    return space_.setups()[setup].form == best.form && space_.setups()[setup].values == best.values;
   }
 
   /// Whether a point has been examined closely enough to show this finding.
@@ -96,7 +105,7 @@ class Shrinker {
     std::vector<Point> points;
     for (int letter = 0; letter < std::ssize(values); ++letter) {
       if (letter == line.letter) continue;
-      const Domain& domain = space_.domains()[letter];
+      const Domain& domain = space_.form_of(best_.line).domains[letter];
       const int across = space_.line_through(line.setup, letter, values);
       for (int64_t index = 0; domain.at(index) < values[letter];
            index += 1 + index / kScatterThinning) {
@@ -108,7 +117,7 @@ class Shrinker {
       points.push_back(
           {best_.line, line.domain.at_least((best_.value - 1) / block * block + block)});
       for (int setup = 0; setup < std::ssize(space_.setups()); ++setup) {
-        if (space_.setups()[setup].values != space_.setup_of(best_.line).values) continue;
+        if (!is_comparable(setup)) continue;
         const int beside = space_.line_through(setup, line.letter, values);
         points.push_back({beside, line.domain.at_most(best_.value - 1)});
       }
@@ -117,6 +126,37 @@ class Shrinker {
         points.push_back({best_.line, line.domain.at_most(best_.value - below)});
       }
     }
+    return affordable(std::move(points));
+  }
+
+  /// A smaller case may need more of one letter to fail with less of another. What it finds is then
+  /// shrunk along each letter again.
+  std::vector<Point> redivide(int64_t elements) {
+    misses_ = elements < redivided_ ? 0 : misses_ + 1;
+    if (elements < redivided_ && joint_rounds_ > 0) scatters_ = kMostScatters - 2;
+    redivided_ = elements;
+    if (space_.form_of(best_.line).domains.size() < 2 || misses_ == 2 ||
+        ++joint_rounds_ > kMostJointRounds) {
+      allowance_ = 0;
+      return {};
+    }
+    std::vector<int> setups;
+    for (int setup = 0; setup < std::ssize(space_.setups()); ++setup) {
+      if (is_comparable(setup)) setups.push_back(setup);
+    }
+    std::vector<Point> points;
+    for (int64_t i = 0; i < kJointPoints; ++i) {
+      const int setup = i % 2 == 0 ? space_.line(best_.line).setup : setups[i / 2 % setups.size()];
+      const int64_t size =
+          i % 3 == 0 ? elements - 1 : elements / 8 * (1 + i % 7) >> (i % 3 == 1 ? 0 : i % 5);
+      if (const auto values =
+              draw_values(space_, setup, size, scramble(joint_rounds_ * kJointPoints + i)))
+        points.push_back(point_at(space_, setup, *values));
+    }
+    return affordable(std::move(points));
+  }
+
+  [[nodiscard]] std::vector<Point> affordable(std::vector<Point> points) const {
     std::erase_if(points, [&](Point point) {
       return is_known(point) || (method_ >= Method::Data && !runner_.fits_in_memory(point));
     });
@@ -129,7 +169,10 @@ class Shrinker {
   const Results& results_;
   int index_;
   int64_t allowance_;
-  int scatters_ = 0;
+  int64_t scatters_ = 0;
+  int joint_rounds_ = 0;
+  int misses_ = 0;  ///< Such rounds in a row that found nothing smaller.
+  int64_t redivided_ = INT64_MAX;
   Point best_;
   Method method_ = Method::Usual;
   int64_t steps_ = 1;

@@ -1,7 +1,8 @@
-// Chooses the setups, and the lines through the letters' values.
+// Chooses the lines through the letters' values.
 #include "sweep/space.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/error.h"
@@ -11,45 +12,6 @@
 
 namespace tilewright::sweep {
 namespace {
-
-std::vector<DType> types_of(const Signature& signature, int combination) {
-  std::vector<DType> types;
-  for (const auto* parameters : {&signature.inputs, &signature.outputs}) {
-    for (const Parameter& parameter : *parameters) types.push_back(parameter.dtypes[combination]);
-  }
-  return types;
-}
-
-int64_t block_of(std::span<const DType> types) {
-  int64_t block = 1;
-  for (const DType type : types) {
-    if (type != DType::None) block = std::max(block, kBlockBytes * 8 / bits_of(type));
-  }
-  return block;
-}
-
-std::vector<Platform> platforms_of(const CaseMaker& maker, std::vector<NotReached>& left_out) {
-  std::vector<Platform> platforms = {maker.platform()};
-  if (!maker.settings().soc.empty()) return platforms;
-  std::string_view last_skipped;
-  for (const Soc* soc : socs_of(maker.signature().families)) {
-    if (!soc->runs()) {
-      if (std::exchange(last_skipped, soc->family) == soc->family) continue;
-      left_out.emplace_back(not_reached::Chips{std::string(soc->family)});
-      continue;
-    }
-    Platform platform = maker.platform();
-    platform.soc = soc->name;
-    const Soc chip = platform.resolve();
-    const auto alike = [&](const Platform& known) {
-      const Soc other = known.resolve();
-      return other.arch == chip.arch && other.cores == chip.cores &&
-             other.ub_bytes == chip.ub_bytes;
-    };
-    if (std::ranges::none_of(platforms, alike)) platforms.push_back(platform);
-  }
-  return platforms;
-}
 
 Domain domain_of(const Letter& letter) {
   if (!letter.range) return {};
@@ -65,107 +27,159 @@ int64_t full_dense_end(const Domain& domain) {
 
 }  // namespace
 
-std::vector<Setup> setups_of(const CaseMaker& maker, std::vector<NotReached>& left_out) {
-  std::vector<Setup> setups;
-  for (const Platform& platform : platforms_of(maker, left_out)) {
-    for (const int combination : maker.combinations()) {
-      // Under --soc with --dtype the user has asked for just this pair.
-      const bool asked = !maker.settings().soc.empty() && !maker.settings().dtypes.empty();
-      if (!asked && !maker.signature().declares(platform.resolve().family, combination)) continue;
-      const std::vector<DType> types = types_of(maker.signature(), combination);
-      if (std::ranges::count(types, DType::BFloat16) > 0 && !platform.resolve().has_bfloat16) {
-        left_out.emplace_back(not_reached::Types{dtype_of(maker.signature(), combination),
-                                                 platform.soc,
-                                                 not_reached::Types::Why::NoBFloat16});
-        continue;
-      }
-      const bool lead = std::ranges::count(setups, combination, &Setup::combination) == 0;
-      for (size_t set = 0; set < maker.attribute_sets(); ++set) {
-        setups.push_back({platform, combination, set, block_of(types), lead});
-      }
-    }
+FormCases::FormCases(Form its_form, const Signature& signature)
+    : form(std::move(its_form)), maker(form.settings, signature) {
+  for (const Letter& letter : maker.letters()) {
+    domains.push_back(domain_of(letter));
+    home.push_back(form.home.contains(letter.name) ? form.home.at(letter.name)
+                                                   : domains.back().first);
   }
-  if (setups.empty()) {
-    throw NoVerdict(
-        Reason::NotModelled,
-        tr("nothing to check: {}", "没有可检查的内容：{}",
-           left_out.empty() ? tr("the operator declares none of these types for its chips",
-                                 "算子没有为其芯片声明这些数据类型")
-                            : text_of(left_out.back())));
+  // Of several dimensions, nothing shows that one alone may pass 32 bits.
+  if (form.source == Form::Source::Found && domains.size() > 1) {
+    for (Domain& domain : domains) domain.last = domain.at_most(kLargestFoundDimension);
   }
-  return setups;
+  // A sum such as n-2 has no value below some n.
+  for (size_t letter = 0; letter < domains.size() && maker.allows(home); ++letter) {
+    Domain& domain = domains[letter];
+    std::vector<int64_t> values = home;
+    for (values[letter] = domain.first;
+         values[letter] < std::min<int64_t>(domain.last, kDenseEnd) && !maker.allows(values);)
+      values[letter] += domain.step;
+    domain.first = values[letter];
+  }
+  if (!domains.empty()) return;
+  domains.push_back({1, 1, 1, true});
+  home.push_back(1);
 }
 
-Space::Space(const CaseMaker& maker, std::vector<Setup> setups)
-    : maker_(maker), setups_(std::move(setups)) {
-  double grid = 1;
-  for (const Letter& letter : maker.letters()) {
-    domains_.push_back(domain_of(letter));
-    grid *= static_cast<double>(domains_.back().count());
-  }
-  if (domains_.empty()) domains_.push_back({1, 1, 1, true});
+Space::Space(std::deque<FormCases> forms, std::vector<Setup> setups, int64_t budget)
+    : forms_(std::move(forms)), setups_(std::move(setups)) {
   for (int setup = 0; setup < std::ssize(setups_); ++setup) {
-    if (grid <= kLargestGrid) {
+    if (is_grid(setup)) {
       add_grid(setup);
       continue;
     }
-    for (int letter = static_cast<int>(domains_.size()) - 1; letter >= 0; --letter) {
-      add_anchored_lines(setup, letter);
+    const FormCases& cases = forms_[setups_[setup].form];
+    for (int letter = static_cast<int>(cases.domains.size()) - 1; letter >= 0; --letter) {
+      if (!cases.form.brief) add_anchored_lines(setup, letter);
+      if (cases.form.brief ||
+          (cases.form.source == Form::Source::Found && cases.domains.size() > 1))
+        add_home_lines(setup, letter);
     }
   }
   choose_very_large();
+  limit_surveys(std::max<int64_t>(kLeastSurveys, budget / kStepsOfOneSurvey));
+}
+
+bool Space::is_grid(int setup) const {
+  double grid = 1;
+  for (const Domain& domain : forms_[setups_[setup].form].domains)
+    grid *= static_cast<double>(domain.count());
+  return grid <= kLargestGrid;
+}
+
+/// The length of a row. The user's is taken to be their last letter.
+int Space::inner_letter(int setup) const {
+  const FormCases& cases = forms_[setups_[setup].form];
+  const std::vector<Letter>& letters = cases.maker.letters();
+  const auto found = cases.form.source == Form::Source::Found
+                         ? std::ranges::find(letters, 'n', &Letter::name)
+                         : letters.end();
+  return static_cast<int>((found == letters.end() ? found - 1 : found) - letters.begin());
 }
 
 void Space::add_grid(int setup) {
-  const auto longest = std::ranges::max_element(domains_, {}, &Domain::count);
-  const int letter = static_cast<int>(longest - domains_.begin());
+  const std::vector<Domain>& domains = forms_[setups_[setup].form].domains;
+  const auto longest = std::ranges::max_element(domains, {}, &Domain::count);
+  const int letter = static_cast<int>(longest - domains.begin());
   int64_t lines = 1;
-  for (const Domain& domain : domains_) lines *= &domain == &*longest ? 1 : domain.count();
+  for (const Domain& domain : domains) lines *= &domain == &*longest ? 1 : domain.count();
   for (int64_t number = 0; number < lines; ++number) {
     Line line{setup, letter, {}, *longest, longest->last};
     int64_t rest = number;
-    for (const Domain& domain : domains_) {
+    for (const Domain& domain : domains) {
       const bool varies = &domain == &*longest;
       line.values.push_back(varies ? 0 : domain.at(rest % domain.count()));
       if (!varies) rest /= domain.count();
     }
+    line.compared = number == lines - 1 || number == lines / 2;
+    numbers_[{setup, letter, line.values}] = line_count();
     lines_.push_back(std::move(line));
   }
 }
 
 void Space::add_anchored_lines(int setup, int letter) {
-  const int last = static_cast<int>(domains_.size()) - 1;
-  const bool inner = letter == last;
-  const Domain& domain = domains_[letter];
+  const std::vector<Domain>& domains = forms_[setups_[setup].form].domains;
+  const int last = static_cast<int>(domains.size()) - 1;
+  const int row = inner_letter(setup);
+  const bool inner = letter == row;
+  const Domain& domain = domains[letter];
   for (const Anchor& anchor : kAnchors) {
     const int64_t end = inner ? anchor.inner_end : anchor.outer_end;
     if (end == 0) continue;
     std::vector<int64_t> values;
     for (int other = 0; other <= last; ++other) {
-      const bool near = other == (inner ? last - 1 : last);
-      values.push_back(domains_[other].at_least(near ? anchor.near : anchor.far));
+      const bool near = other == (inner ? row - 1 : row);
+      values.push_back(domains[other].at_least(near ? anchor.near : anchor.far));
     }
     Line& line = lines_[line_through(setup, letter, std::move(values))];
     const bool full = end == kDenseEnd || (domain.declared && &anchor == kAnchors);
     const int64_t dense_end = full ? full_dense_end(domain) : domain.at(end - 1);
     line.dense_end = std::max(line.dense_end, std::min(dense_end, full_dense_end(domain)));
     line.surveyed |= inner ? anchor.inner_surveyed : anchor.outer_surveyed;
+    line.compared = line.surveyed;
   }
 }
 
-/// The last line that can get so large, of the widest type on the default chip.
+/// The anchors may all be refused, but the values at which the form was found are not.
+void Space::add_home_lines(int setup, int letter) {
+  const FormCases& cases = forms_[setups_[setup].form];
+  const Domain& domain = cases.domains[letter];
+  std::vector<int64_t> few;
+  for (const Domain& other : cases.domains) few.push_back(other.at_least(kFewRows));
+  line_through(setup, letter, std::move(few));
+  Line& line = lines_[line_through(setup, letter, cases.home)];
+  if (cases.domains.size() == 1) line.dense_end = domain.at(kBriefDenseValues - 1);
+  line.surveyed = line.compared = line.surveyed || letter == 0 || letter == inner_letter(setup);
+}
+
+/// The forms that were found take turns, each with its first setup first.
+void Space::limit_surveys(int64_t most) {
+  std::map<int, int> of_setup;
+  std::vector<std::pair<int, Line*>> queue;
+  for (Line& line : lines_) {
+    const Setup& setup = setups_[line.setup];
+    const Form& form = forms_[setup.form].form;
+    if (!line.surveyed || line.very_large || (form.source != Form::Source::Found && !form.brief))
+      continue;
+    const auto place =
+        static_cast<int>(&setup - &*std::ranges::find(setups_, setup.form, &Setup::form));
+    queue.emplace_back(of_setup[line.setup]++ + 2 * place + (form.brief ? 2 + 4 * place : 0),
+                       &line);
+  }
+  std::ranges::stable_sort(queue, {}, [](const auto& entry) { return entry.first; });
+  for (int64_t i = most; i < std::ssize(queue); ++i) queue[i].second->surveyed = false;
+}
+
+/// The last line that can get so large, of the widest type on the default chip. If the chip cannot
+/// hold enough of that type for a count to wrap, of the narrowest too.
 void Space::choose_very_large() {
-  const auto width = [&](const Setup& setup) {
-    const int bits = bits_of(dtype_of(maker_.signature(), setup.combination));
-    return setup.platform == setups_.front().platform ? bits : 0;
-  };
-  const auto widest = std::ranges::max_element(setups_, {}, width) - setups_.begin();
+  std::vector<std::pair<int, int>> by_width;
   for (int index = line_count() - 1; index >= 0; --index) {
-    Line& line = lines_[index];
-    if (line.setup == widest && line.surveyed && value_reaching(index, kLeastWrap)) {
-      line.very_large = true;
-      return;
-    }
+    const Setup& setup = setup_of(index);
+    if (!lines_[index].surveyed || setup.platform != setups_.front().platform ||
+        forms_[setup.form].form.brief)
+      continue;
+    by_width.emplace_back(-bits_of(dtype_of(maker().signature(), setup.combination)), index);
+  }
+  std::ranges::stable_sort(by_width, {}, [&](const auto& entry) {
+    return std::pair(entry.first, lines_[entry.second].setup);
+  });
+  for (const int64_t size : {kLeastWrap.value, kPastUnsignedWrap.value}) {
+    const auto found = std::ranges::find_if(by_width, [&](const auto& entry) {
+      return largest_tensor(make({entry.second, largest_value(entry.second)})) >= size;
+    });
+    if (found != by_width.end()) lines_[found->second].very_large = true;
   }
 }
 
@@ -177,21 +191,47 @@ std::vector<int64_t> Space::values_at(Point point) const {
 }
 
 Case Space::make(const Setup& setup, std::span<const int64_t> values) const {
-  Case one = maker_.make(setup.platform, setup.combination, values.first(maker_.letters().size()),
-                         setup.attribute_set);
+  const FormCases& cases = forms_[setup.form];
+  Case one = cases.maker.make(setup.platform, setup.combination,
+                              values.first(cases.maker.letters().size()), setup.attribute_set);
   one.data_limit = kMostFilledBytes;
   one.values = setup.values.value_or(one.values);
   one.check_values = setup.values.has_value();
+  double size = cases.inferred_size;
+  for (size_t i = 0; i < cases.powers.size(); ++i)
+    size *= std::pow(static_cast<double>(values[i]) / static_cast<double>(cases.home[i]),
+                     cases.powers[i]);
+  one.inferred_elements = static_cast<int64_t>(std::min(size, 0x1p62));
   return one;
 }
 
 Case Space::make(Point point) const { return make(setup_of(point.line), values_at(point)); }
 
+bool Space::is_within_limits(const Case& one) const {
+  const int64_t memory =
+      find_soc(one.platform.soc).arch == Arch::A310P ? kMemoryOf310P : kMostChipMemory;
+  return largest_tensor(one) <= maker().settings().max_elements.value_or(INT64_MAX) &&
+         data_bytes(maker().signature(), one) <= memory;
+}
+
+int64_t Space::largest_value(int line) const {
+  const Domain& domain = lines_[line].domain;
+  const auto beyond =
+      first_value_with(line, [&](const Case& one) { return !is_within_limits(one); });
+  return std::min(value_reaching(line, kLargestSize).value_or(domain.last),
+                  beyond ? domain.at_most(*beyond - 1) : domain.last);
+}
+
 std::optional<int64_t> Space::value_reaching(int line, int64_t elements) const {
+  return first_value_with(line, [&](const Case& one) { return largest_tensor(one) >= elements; });
+}
+
+std::optional<int64_t> Space::first_value_with(
+    int line, const std::function<bool(const Case&)>& holds) const {
   const Domain& domain = lines_[line].domain;
   const auto reaches = [&](int64_t index) {
     try {
-      return largest_tensor(make({line, domain.at(index)})) >= elements;
+      return holds(make({line, domain.at(index)}));
     } catch (const BadInput&) {
       return true;  // More than 64 bits can count.
     }
@@ -212,12 +252,9 @@ std::optional<int64_t> Space::value_reaching(int line, int64_t elements) const {
 
 int Space::line_through(int setup, int letter, std::vector<int64_t> values) {
   values[letter] = 0;
-  const auto same = [&](const Line& line) {
-    return line.setup == setup && line.letter == letter && line.values == values;
-  };
-  const auto found = std::ranges::find_if(lines_, same);
-  if (found != lines_.end()) return static_cast<int>(found - lines_.begin());
-  const Domain& domain = domains_[letter];
+  const auto [known, is_new] = numbers_.try_emplace({setup, letter, values}, line_count());
+  if (!is_new) return known->second;
+  const Domain& domain = forms_[setups_[setup].form].domains[letter];
   lines_.push_back({setup, letter, std::move(values), domain, domain.at(kShrinkDenseValues - 1)});
   return line_count() - 1;
 }

@@ -76,7 +76,8 @@ std::vector<CostedTrial> very_large_trials(const Space& space, const Survey& sur
   if (!line.very_large) return {};
   std::set<int64_t> values;
   for (const int64_t size : kVeryLargeSizes) {
-    values.insert(space.value_reaching(survey.line, size).value_or(line.domain.last));
+    values.insert(std::min(space.value_reaching(survey.line, size).value_or(line.domain.last),
+                           survey.sizes.back()));
   }
   std::vector<CostedTrial> planned;
   planned.reserve(values.size());
@@ -102,12 +103,6 @@ std::set<int64_t> compared_values(const Space& space, int line, const Survey* su
   return values;
 }
 
-/// Of a grid's many lines, a few.
-bool is_compared(const Space& space, int line) {
-  const int64_t lines = space.line_count() / std::ssize(space.setups());
-  return space.line(line).surveyed || line % lines == lines - 1 || line % lines == lines / 2;
-}
-
 bool is_race(const Finding& finding) {
   return finding.kind == Kind::CoreRace || finding.kind == Kind::PipeRace;
 }
@@ -126,7 +121,10 @@ void run_dense(TrialRunner& runner, int64_t allowance) {
     for (int64_t index = begin; index < begin + width; ++index) {
       for (int number = 0; number < space.line_count(); ++number) {
         const Line& line = space.line(number);
-        if (index == 0 && !line.domain.declared) wave.push_back({{number, 0}});
+        // Nothing shows that a shape which we found may be empty.
+        if (index == 0 && !line.domain.declared &&
+            space.form_of(number).form.source != Form::Source::Found)
+          wave.push_back({{number, 0}});
         if (index >= line.domain.count() || line.domain.at(index) > line.dense_end) continue;
         wave.push_back({{number, line.domain.at(index)}});
       }
@@ -172,7 +170,7 @@ void run_comparisons(TrialRunner& runner, std::span<const Survey> surveys, int64
   const Space& space = runner.space();
   std::multimap<int64_t, Point> by_size;
   for (int line = 0; line < space.line_count(); ++line) {
-    if (!is_compared(space, line)) continue;
+    if (!space.line(line).compared) continue;
     const auto found = std::ranges::find(surveys, line, &Survey::line);
     for (const int64_t value :
          compared_values(space, line, found == surveys.end() ? nullptr : &*found)) {

@@ -18,6 +18,10 @@ void run_sizes(TrialRunner& runner, std::span<const Survey> surveys, int64_t all
 /// A spread of cases with data, each also on invented platforms.
 void run_comparisons(TrialRunner& runner, std::span<const Survey> surveys, int64_t allowance);
 
+/// Points at which several letters vary at once, first those that reach new branches of the host
+/// side, and then the neighbours of those that reach new lines of the kernel.
+void run_steered(TrialRunner& runner, int64_t allowance);
+
 /// Runs again what had no clear verdict: a kernel that may never end, and overlapping stores whose
 /// values were not known.
 void run_follow_ups(TrialRunner& runner);

@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <map>
 #include <set>
 #include <string>
 #include <tuple>
@@ -17,6 +19,7 @@
 #include "cases/measures.h"
 #include "cases/type_combinations.h"
 #include "cases/verdict.h"
+#include "sweep/contract_findings.h"
 #include "sweep/pattern.h"
 
 namespace tilewright::sweep {
@@ -34,13 +37,24 @@ Prose shapes_text(const Signature& signature, const Case& one) {
   return parts.empty() ? tr("no inputs", "无输入") : tr("shapes {}", "形状 {}", join(parts, " "));
 }
 
-Prose case_text(const CaseMaker& maker, const Case& one) {
+Prose case_text(const Space& space, Point point) {
+  const Case one = space.make(point);
+  const CaseMaker& maker = space.form_of(point.line).maker;
   const Signature& signature = maker.signature();
   Prose text = shapes_text(signature, one);
-  for (size_t i = 0; i < signature.attributes.size() && maker.attribute_sets() > 1; ++i) {
-    const auto given = maker.settings().attributes.find(signature.attributes[i].name);
-    if (given == maker.settings().attributes.end() || given->second.size() < 2) continue;
-    text += tr(", {}={}", "，{}={}", given->first, to_text(one.attributes[i]));
+  for (size_t i = 0; i < signature.attributes.size(); ++i) {
+    const std::string& name = signature.attributes[i].name;
+    const auto values_in = [&](const FormCases& cases) {
+      const auto given = cases.form.settings.attributes.find(name);
+      return given == cases.form.settings.attributes.end() ? std::vector<std::string>{}
+                                                           : given->second;
+    };
+    const std::vector<std::string> own = values_in(space.form_of(point.line));
+    const bool varies =
+        own.size() > 1 || std::ranges::any_of(space.forms(), [&](const FormCases& other) {
+          return values_in(other) != own;
+        });
+    if (varies && !own.empty()) text += tr(", {}={}", "，{}={}", name, to_text(one.attributes[i]));
   }
   if (one.values != Values::Usual) text += tr(", {} values", "，取值类别 {}", name_of(one.values));
   return tr("{}, {}, {}", "{}，{}，{}", text, name_of(dtype_of(signature, one.combination)),
@@ -67,7 +81,7 @@ class Describer {
   Describer(TrialRunner& runner, int index)
       : runner_(runner),
         space_(runner.space()),
-        maker_(space_.maker()),
+        maker_(space_.form_of(runner.results().groups()[index].trial.point.line).maker),
         index_(index),
         group_(runner.results().groups()[index]),
         case_(space_.make(group_.trial.point)) {
@@ -85,10 +99,12 @@ class Describer {
     std::vector<Prose>& details = finding.details;
     details.push_back(smallest_text());
     if (group_.elements >= kVeryLarge) {
-      details.push_back(tr(
-          "seen only at very large sizes; if the operator is not meant for them, "
-          "say so with --dim, or refuse them in the tiling function",
-          "仅在超大规模下出现；若算子无需支持这种规模，请用 --dim 说明，或在 Tiling 函数中拒绝"));
+      details.push_back(
+          tr("seen only at very large sizes; if the operator is not meant for them, say so with "
+             "--max-elements {0}, or refuse them in the tiling function",
+             "仅在超大规模下出现；若算子无需支持这种规模，请用 --max-elements {0} 说明，或在 "
+             "Tiling 函数中拒绝",
+             std::bit_floor(static_cast<uint64_t>(group_.elements - 1))));
     }
     // Of the cases that were given up, only the smallest is run until it times out.
     // The stage for values tries too few cases to tell how a finding is spread.
@@ -159,7 +175,8 @@ class Describer {
   }
 
   [[nodiscard]] Prose smallest_text() const {
-    Prose text = tr("smallest failing case: {}", "最小失败用例：{}", case_text(maker_, case_));
+    Prose text =
+        tr("smallest failing case: {}", "最小失败用例：{}", case_text(space_, group_.trial.point));
     const std::optional<Tiling>& tiling = group_.outline.tiling;
     if (!tiling) return text;
     const bool keyed = tiling->key != 0 || runner_.results().keys().size() > 1;
@@ -193,8 +210,8 @@ class Describer {
     Prose smallest = tr("none", "无");
     if (spread.smallest_aligned) {
       const Point point = spread.smallest_aligned->second;
-      smallest = point == group_.trial.point ? tr("the same case", "同一用例")
-                                             : case_text(maker_, space_.make(point));
+      smallest =
+          point == group_.trial.point ? tr("the same case", "同一用例") : case_text(space_, point);
     } else if (spread.aligned == 0 || group_.elements >= kVeryLarge) {
       return {};
     }
@@ -258,23 +275,50 @@ void add_findings(TrialRunner& runner, CheckResult& result) {
     entry.elements = largest_tensor(entry.smallest);
     Case one = entry.smallest;
     one.work_limit = generous_limit(entry.elements);
-    demote_errors_of_seeded_indices(aside, one, {&entry.finding, 1});
+    // Values that were copied from an example are no better than seeded ones at another shape.
+    const Form& form =
+        runner.space().form_of(runner.results().groups()[index].trial.point.line).form;
+    demote_errors_of_seeded_indices(
+        aside, one, {&entry.finding, 1},
+        form.source == Form::Source::Found && !form.example.file.empty());
     entries.push_back(std::move(entry));
   }
   std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
     const Finding& finding = entry.finding;
-    return std::tuple(-static_cast<int>(finding.severity), entry.elements, finding.tiling_key,
+    return std::tuple(-static_cast<int>(finding.severity), entry.elements >= kVeryLarge,
+                      finding.kind != Kind::WrongResult, entry.elements, finding.tiling_key,
                       finding.file, finding.line, finding.kind);
   });
-  // A count that wraps leaves one hole, which is blamed on whichever store came last.
+  // One cause may show under several keys. A count that wraps leaves one hole, which is blamed on
+  // whichever store came last, and UB overflows at each InitBuffer after the one that fills it.
   std::set<std::string> wrapped;
+  std::set<std::pair<std::optional<uint64_t>, std::string>> overflowed;
+  std::map<std::tuple<Rule, std::string, int>, size_t> places;
+  std::map<size_t, std::vector<std::string>> other_keys;
   for (Entry& entry : entries) {
     const Finding& finding = entry.finding;
+    if (finding.severity == Severity::Error)
+      result.report.safe_below =
+          std::min(result.report.safe_below.value_or(INT64_MAX), entry.elements);
     const bool hole = finding.kind == Kind::UnwrittenOutput && finding.range;
     if (hole && entry.elements >= kVeryLarge && !wrapped.insert(finding.range->tensor).second)
       continue;
+    if (finding.rule == Rule::BuffersExceedUb &&
+        !overflowed.emplace(finding.tiling_key, finding.file).second)
+      continue;
+    if (const auto [place, is_new] =
+            places.try_emplace({finding.rule, finding.file, finding.line}, result.smallest.size());
+        !is_new) {
+      if (finding.tiling_key && finding.severity == result.report.findings[place->second].severity)
+        other_keys[place->second].push_back(std::to_string(*finding.tiling_key));
+      continue;
+    }
     result.report.findings.push_back(std::move(entry.finding));
     result.smallest.push_back(std::move(entry.smallest));
+  }
+  for (const auto& [index, keys] : other_keys) {
+    result.report.findings[index].details.push_back(
+        tr("also with tiling key {}", "tiling key 为 {} 时也出现", join(keys, ", ")));
   }
 }
 
@@ -315,8 +359,7 @@ void summarise(TrialRunner& runner, std::span<const uint64_t> keys, CheckResult&
   if (report.cases > report.refused) {
     const CaseMaker& maker = runner.space().maker();
     if (misfits && !maker.has_shapes()) {
-      left_out.emplace_back(not_reached::OtherShapes{not_reached::OtherShapes::Why::NoVectorPassed,
-                                                     shape_advice(maker.signature())});
+      left_out.emplace_back(not_reached::OtherShapes{shape_advice(maker.signature())});
     }
     add_unchosen_keys(results, keys, left_out);
     if (runner.comparisons().compared == 0 &&
@@ -326,6 +369,7 @@ void summarise(TrialRunner& runner, std::span<const uint64_t> keys, CheckResult&
   }
   for (const NotReached& what : left_out) report.not_reached.push_back(text_of(what));
   add_findings(runner, result);
+  add_contract_findings(runner, result);
 }
 
 }  // namespace tilewright::sweep

@@ -310,8 +310,8 @@ std::vector<Survey> survey_lines(TrialRunner& runner, int64_t allowance) {
   std::vector<Search> searches;
   for (int index = 0; index < space.line_count(); ++index) {
     const Line& line = space.line(index);
-    const int64_t top = space.value_reaching(index, kLargestSize).value_or(line.domain.last);
-    if (!line.surveyed || top <= line.dense_end) continue;
+    const int64_t top = line.surveyed ? space.largest_value(index) : 0;
+    if (top <= line.dense_end) continue;
     Search& search = searches.emplace_back();
     search.survey.line = index;
     search.survey.sizes = search.next = sample_sizes(line.domain, line.dense_end, top);

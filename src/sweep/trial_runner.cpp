@@ -5,6 +5,7 @@
 
 #include "cases/measures.h"
 #include "cases/verdict.h"
+#include "contract/doubt.h"
 #include "sweep/edges.h"
 #include "sweep/values_stage.h"
 
@@ -87,7 +88,25 @@ Case TrialRunner::case_for(const Trial& trial) const {
   one.depth = Depth::Addresses;
   if (starts_with_data(elements) || trial.method >= Method::Data) give_data(one);
   if (trial.method == Method::Compare) one.keep_outputs = true;
+  one.makes_up_values =
+      trial.method == Method::Usual && data_bytes(executor_.signature(), one) > kMostDataBytes;
+  if (!space_.is_within_limits(one)) one.depth = Depth::Tiling;
   return one;
+}
+
+/// Takes back the outcome of a case that nobody could make, or that InferShape refuses.
+void TrialRunner::screen(Point point, const Case& one, Outcome& outcome) const {
+  const FormCases& cases = space_.form_of(point.line);
+  const auto is_guessed = [](const TensorOutcome& tensor) {
+    return tensor.shape_source == ShapeSource::FirstInput;
+  };
+  if (!cases.maker.allows(space_.values_at(point)) || !space_.is_within_limits(one)) {
+    outcome = {.status = Status::Empty};
+  } else if (cases.form.infers &&
+             (outcome.host.inference_failed || std::ranges::any_of(outcome.tensors, is_guessed))) {
+    outcome = {.status = Status::Refused,
+               .reason = outcome.status == Status::Refused ? outcome.reason : Prose()};
+  }
 }
 
 void TrialRunner::fall_back_on_data(std::span<const Trial> trials, std::span<Case> cases,
@@ -110,6 +129,7 @@ void TrialRunner::fall_back_on_data(std::span<const Trial> trials, std::span<Cas
 std::vector<Outcome> TrialRunner::attempt(std::span<const Trial> trials, std::span<Case> cases) {
   std::vector<Outcome> outcomes = executor_.run_all(cases);
   fall_back_on_data(trials, cases, outcomes);
+  for (size_t i = 0; i < cases.size(); ++i) screen(trials[i].point, cases[i], outcomes[i]);
   const Settings& settings = space_.maker().settings();
   for (size_t i = 0; i < cases.size(); ++i) {
     if (cases[i].keep_inputs && is_clean(outcomes[i]) &&
@@ -124,7 +144,7 @@ std::vector<Outcome> TrialRunner::attempt(std::span<const Trial> trials, std::sp
 }
 
 std::vector<Record> TrialRunner::run(std::vector<Trial> trials, Purpose purpose) {
-  if (purpose == Purpose::Plan) {
+  if (purpose == Purpose::Plan || purpose == Purpose::Extra) {
     std::erase_if(trials, [&](const Trial& trial) { return !owns(trial.point); });
   }
   std::vector<Record> records;
@@ -165,6 +185,8 @@ Cause TrialRunner::why_unfinished(const Trial& trial, const Case& one, const Out
 
 Record TrialRunner::enter(const Trial& trial, const Case& one, Outcome& outcome, Purpose purpose) {
   if (one.check_values) temper_findings(space_, results_, one, outcome);
+  demote_doubtful_errors(space_.form_of(trial.point.line).form, executor_.signature(), one,
+                         outcome.findings);
   outcome.findings = reported(std::move(outcome.findings), space_.maker().settings().silenced);
   Record record{.status = outcome.status,
                 .method = trial.method,
@@ -172,6 +194,7 @@ Record TrialRunner::enter(const Trial& trial, const Case& one, Outcome& outcome,
                 .aligned = is_aligned(one, space_.setup_of(trial.point.line).block),
                 .needed_data = trial.method == Method::Usual && one.depth == Depth::Data &&
                                !starts_with_data(largest_tensor(one)),
+                .new_lines = !outcome.lines.reached.empty(),
                 .elements = largest_tensor(one),
                 .steps = steps_of(one, outcome),
                 .calls = outcome.instructions,
@@ -185,7 +208,9 @@ Record TrialRunner::enter(const Trial& trial, const Case& one, Outcome& outcome,
   if (outcome.status == Status::Refused && !refusal_) refusal_ = outcome.reason;
   if (outcome.status == Status::NotModelled && !not_modelled_) not_modelled_ = outcome.reason;
   if (purpose == Purpose::Survey && !owns(trial.point)) return record;
-  record.counted = purpose != Purpose::Shrink && (finished || record.error);
+  const bool doubted =
+      outcome.status == Status::Stopped && space_.form_of(trial.point.line).form.all_in_doubt;
+  record.counted = purpose != Purpose::Shrink && (finished || record.error || doubted);
   const bool settled = record.counted || outcome.status == Status::Empty;
   if (purpose == Purpose::Plan && !settled && trial.method != Method::FirstCalls) {
     const Cause cause = why_unfinished(trial, one, outcome);
@@ -198,11 +223,15 @@ Record TrialRunner::enter(const Trial& trial, const Case& one, Outcome& outcome,
 
 void TrialRunner::adopt(Point point, Outcome outcome) {
   const Trial trial{point};
-  enter(trial, case_for(trial), outcome, Purpose::Survey);
+  const Case one = case_for(trial);
+  screen(point, one, outcome);
+  enter(trial, one, outcome, Purpose::Survey);
 }
 
 void TrialRunner::skip(Point point, Cause cause) {
-  if (owns(point)) results_.add_gap(cause, {}, largest_tensor(space_.make(point)));
+  if (!owns(point)) return;
+  const Case one = space_.make(point);
+  if (space_.is_within_limits(one)) results_.add_gap(cause, {}, largest_tensor(one));
 }
 
 Outcome TrialRunner::retrace(const Trial& trial) {

@@ -18,6 +18,7 @@ namespace tilewright::sweep {
 enum class Purpose : uint8_t {
   Plan,    ///< Only its shard runs it. It is a case, or else it is reported as not reached.
   Survey,  ///< Every shard runs it, as later choices depend on it. It is a case in one of them.
+  Extra,   ///< As Plan, but nothing is missed if it does not finish.
   Shrink,  ///< It can only improve a finding.
 };
 
@@ -62,6 +63,7 @@ class TrialRunner {
   [[nodiscard]] Case case_for(const Trial& trial) const;
   [[nodiscard]] bool starts_with_data(int64_t elements) const;
   void give_data(Case& one) const;
+  void screen(Point point, const Case& one, Outcome& outcome) const;
   std::vector<Outcome> attempt(std::span<const Trial> trials, std::span<Case> cases);
   void fall_back_on_data(std::span<const Trial> trials, std::span<Case> cases,
                          std::span<Outcome> outcomes);

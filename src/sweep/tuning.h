@@ -43,6 +43,10 @@ constexpr Fraction kDenseShare          {1, 2,     "Most faults show at small si
 constexpr Fraction kSurveyShare         {15, 100,  "Bisection needs few runs, but large ones"};
 constexpr Fraction kComparisonShare     {1, 20,    "A few sizes of each line show a lost offset"};
 constexpr Fraction kValuesShare         {1, 20,    "A fault of values shows at nearly any shape"};
+constexpr Fraction kSteeringShare       {1, 10,    "Mixed values of several letters reach branches that no line does"};
+constexpr Fraction kContractShare       {1, 4,     "On top of the budget. Most contracts take a hundredth of it"};
+constexpr Number kLeastContractSteps    {8'000'000,   "A small budget shortens the sweep, but must still find the shapes"};
+constexpr Number kMostContractSteps     {100'000'000, "A longer search finds no more"};
 constexpr Fraction kShrinkShare         {1, 10,    "Kept back, so that every finding gets a small case"};
 constexpr Fraction kLeastLargeShare     {1, 5,     "Large sizes take what is left, but never less than this"};
 constexpr Fraction kOrdinaryLargeShare  {1, 4,     "Of the large sizes' share; the very large ones need the rest"};
@@ -60,7 +64,9 @@ constexpr Number kLeastRun              {1000,        "Steps in which any kernel
 constexpr Number kFirstCalls            {200,         "Enough for a kernel to divide UB and start on a tile"};
 constexpr Number kCostMargin            {2,           "A case may take so many times its estimate"};
 
-// Memory.
+// Memory. The first two are memory_size in the vendor's platform files.
+constexpr Number kMostChipMemory        {two_to(36),  "That of Ascend910B1, which is taken as a bound for the other chips too"};
+constexpr Number kMemoryOf310P          {24'000'000'000, "That of Ascend310P3"};
 constexpr Number kMostDataBytes         {two_to(28),  "For one case's tensors; two such cases may run at once on a laptop"};
 constexpr Number kMostFilledBytes       {two_to(30),  "The operator chooses its workspace and outputs, which may dwarf the inputs"};
 constexpr Number kLightBytes            {two_to(23),  "Every worker can hold a case this small at once"};
@@ -79,6 +85,10 @@ constexpr Number kMostTracedCalls       {20'000'000,  "A picture is not worth mo
 constexpr Number kDenseEnd              {4096,        "Every length up to here is run: each remainder of blocks, repeats and cores"};
 constexpr Number kLeastDenseValues      {256,         "Of a long declared range, however wide its step"};
 constexpr Number kShrinkDenseValues     {64,          "Of a line that is added only to shrink a finding"};
+constexpr Number kBriefDenseValues      {512,         "Of a form that differs little from another, and has one letter"};
+constexpr Number kFewRows               {3,           "Where its other letters stand, if it has more"};
+constexpr Number kStepsOfOneSurvey      {8'000'000,   "Of the budget, for each surveyed line of the forms that were found"};
+constexpr Number kLeastSurveys          {3,           "Long rows, many rows, and both"};
 constexpr Number kLargestGrid           {8192,        "Declared ranges with no more combinations cost less in full than by lines"};
 constexpr Number kLeastWave             {8,           "Values of each line in a batch, so that the workers stay busy"};
 constexpr Number kWidestWave            {512,         "Wider batches would overrun the allowance"};
@@ -115,7 +125,9 @@ constexpr Number kLargestOrdinaryData   {two_to(22),  "The same for a kernel tha
 constexpr Number kWidestElementBytes    {16,          "Of all tensors together, where one line goes as far as memory allows"};
 constexpr Number kSizesForEachFullRun   {3,           "Takes round and odd sizes in turn, and keeps the sum of them low"};
 constexpr Number kVeryLarge             {two_to(29) - 4096, "From here a tensor's bytes may not fit in 31 bits"};
+constexpr Number kLargestFoundDimension {two_to(30),  "Of one dimension among several, unless the user gives its range"};
 constexpr Number kLeastWrap             {two_to(31),  "Where a count of elements first wraps"};
+constexpr Number kPastUnsignedWrap      {5 * two_to(30), "Where an unsigned offset has wrapped on several cores"};
 /// Just past where a signed and an unsigned 32-bit count wrap, and where an offset in the middle does.
 constexpr int64_t kVeryLargeSizes[] = {two_to(31) + 1, two_to(32) + 1, two_to(33)};
 
@@ -125,7 +137,17 @@ constexpr int64_t kComparedSizes[] = {67, 256, 1000, 2048, 3072, 4099, 16384, 49
 constexpr Number kLargestCompared       {two_to(22),  "Its outputs cross a socket three times"};
 constexpr Number kRacesRunWithData      {3,           "For each warning of a race, to learn whether the stores differ"};
 
+// Steering by coverage.
+constexpr Number kStepsOfOneDraw        {8000,        "Of the stage's allowance, for each point that the host side is asked about"};
+constexpr Number kMostDraws             {1024,        "For one setup; later ones seldom show a new branch"};
+constexpr Number kLargestDrawn          {two_to(22),  "Elements; the surveys see to larger sizes"};
+constexpr Number kDrawsAlwaysRun        {4,           "The smallest one in so many is run even if its branches are known"};
+constexpr Number kNeighboursOfNewLines  {12,          "Points beside one that ran new lines of the kernel"};
+constexpr Number kSteeringBatch         {64,          "Cases between two looks at the allowance"};
+
 // Shrinking.
+constexpr Number kJointPoints           {96,          "Smaller cases in which all letters change at once, in each round"};
+constexpr Number kMostJointRounds       {24,          "Each must find a smaller case, or the second in a row ends it"};
 constexpr Fraction kShareOfOneFinding   {1, 4,        "A very large finding must leave something for the others"};
 constexpr Number kScanWidth             {128,         "Values tried at once; the least failing one is usually among the first"};
 constexpr Number kMostScatters          {4,           "Rounds of looking away from the line, each followed by bisection"};
@@ -139,6 +161,7 @@ constexpr Fraction kStepPastWrap        {1, 6,        "An offset wraps a tile or
 // The report.
 constexpr Number kLeastEvidence         {2,           "A rule that fewer lengths bear out may be chance"};
 constexpr Fraction kNearlyAll           {9, 10,       "A wrong shape shows on so many cases, and a wrong tail on few round ones"};
+constexpr Number kLeastSizesRun         {4,           "A check that ran fewer sizes, and had nearly all refused, has seen nothing"};
 constexpr Number kMostKeysListed        {12,          "Fills one line"};
 
 // clang-format on

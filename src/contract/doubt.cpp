@@ -1,0 +1,155 @@
+#include "contract/doubt.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/rules.h"
+#include "cases/measures.h"
+#include "contract/numbers.h"
+
+namespace tilewright {
+namespace contract {
+namespace {
+
+/// The host side's answer to each dimension of a tensor being doubled in turn.
+std::vector<Probe> ask_with_each_doubled(Prober& prober, const Probe& witness, size_t tensor) {
+  const Shape shape = witness.outcome.tensors[tensor].tensor.shape;
+  std::vector<Case> cases;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    Shape doubled = shape;
+    doubled[axis] *= 2;
+    cases.push_back(with_shape(witness.one, tensor, doubled));
+  }
+  return prober.ask(std::move(cases));
+}
+
+/// As that of a selection does, whose output is only as long as there are matches.
+bool is_written_as_the_data_decides(Prober& prober, const Probe& witness, size_t output) {
+  Case one = witness.one;
+  for (Argument& input : one.inputs) {
+    if (input.list.empty()) input.fill = 0;
+  }
+  const Probe zeros = prober.launch(std::move(one));
+  return zeros.launched() && zeros.extents[output] != witness.extents[output];
+}
+
+/// Whether the host side stands behind this input's shape.
+bool is_confirmed_input(Prober& prober, const Probe& witness, size_t input) {
+  const auto refuses = [](const Probe& probe) { return !probe.accepted; };
+  if (input != 0 && std::ranges::all_of(ask_with_each_doubled(prober, witness, input), refuses))
+    return true;
+  // The first input, and any that is treated just like it, may have any shape that is read in full.
+  if (witness.one.inputs[input].shape != witness.one.inputs[0].shape ||
+      witness.extents[input] != witness.extents[0])
+    return false;
+  const bool far = witness.extents[0] * 2 < element_count(*witness.one.inputs[0].shape);
+  if (far && witness.outcome.status == Status::Ran && witness.one.inputs[0].shape->size() > 1)
+    return false;
+  return std::ranges::none_of(ask_with_each_doubled(prober, witness, 0), [&](const Probe& probe) {
+    return probe.accepted && same_tiling(probe.outcome, witness.outcome);
+  });
+}
+
+bool is_confirmed_output(Prober& prober, const Probe& witness, size_t output) {
+  const int64_t size = element_count(witness.outcome.tensors[output].tensor.shape);
+  const int64_t extent = witness.extents[output];
+  if (witness.uses[output] == Use::Untouched) {
+    // Of several outputs, some are written only on request.
+    return witness.one.outputs.size() == 1 && witness.uses.front() != Use::Untouched;
+  }
+  if (witness.uses[output] == Use::Part && is_written_as_the_data_decides(prober, witness, output))
+    return false;
+  if (witness.is_inferred(output) || (extent * 2 > size && extent * 2 < size * 3)) return true;
+  // A fault on both sides, in UB or between cores is no matter of shapes.
+  return witness.extents.front() == extent || witness.stores_junk ||
+         witness.has_error(Kind::CoreRace);
+}
+
+}  // namespace
+
+void note_doubts(Prober& prober, const Probe& witness, Form& form) {
+  const size_t inputs = witness.one.inputs.size();
+  const bool ended = witness.outcome.status == Status::Ran;
+  const bool fills_outputs = std::all_of(
+      witness.uses.begin() + static_cast<int64_t>(std::min(inputs, witness.uses.size())),
+      witness.uses.end(), [](Use use) { return use == Use::Whole; });
+  for (size_t tensor = 0; tensor < witness.uses.size() && inputs > 0; ++tensor) {
+    const Use use = witness.uses[tensor];
+    const bool output = tensor >= inputs;
+    // A kernel that was stopped would have gone further, and one that selects reads only a part.
+    const bool matters =
+        use == Use::Overrun ||
+        (ended && use != Use::Whole && (output || (use == Use::Part && !fills_outputs))) ||
+        (!ended && tensor == 0);
+    if (!matters || (output ? is_confirmed_output : is_confirmed_input)(prober, witness, tensor))
+      continue;
+    form.doubted.push_back(witness.outcome.tensors[tensor].name);
+    form.all_in_doubt |= !output || use == Use::Overrun;
+  }
+  // With no output borne out, nothing shows that the kernel did its work.
+  const auto is_doubted = [&](const TensorOutcome& tensor) {
+    return !tensor.output || std::ranges::count(form.doubted, tensor.name) > 0;
+  };
+  form.all_in_doubt |= !form.doubted.empty() && witness.extents.back() == 0 &&
+                       std::ranges::all_of(witness.outcome.tensors, is_doubted);
+
+  Case open = witness.one;
+  for (Argument& output : open.outputs) output.shape.reset();
+  if (identity_of(open) == identity_of(witness.one)) return;
+  const Probe inferred = prober.ask(std::move(open));
+  for (size_t tensor = inputs; tensor < inferred.outcome.tensors.size() && witness.fits();
+       ++tensor) {
+    const TensorOutcome& output = inferred.outcome.tensors[tensor];
+    const bool copied =
+        output.shape_source == ShapeSource::InferShape && !inferred.is_inferred(tensor);
+    if (copied && element_count(output.tensor.shape) !=
+                      element_count(witness.outcome.tensors[tensor].tensor.shape))
+      form.overruled.push_back(output.name);
+  }
+}
+
+}  // namespace contract
+
+namespace {
+
+bool holds_for_any_shape(Kind kind) {
+  return kind == Kind::QueueMisuse || kind == Kind::PipeRace || kind == Kind::UnsupportedOnSoc;
+}
+
+/// An input with more indices than their range has values.
+const Argument* input_with_repeated_indices(const Case& one) {
+  const auto repeats = [](const Argument& input) {
+    return input.distinct && static_cast<double>(element_count(input.shape.value())) >
+                                 input.range.value().second - input.range->first + 1;
+  };
+  const auto found = std::ranges::find_if(one.inputs, repeats);
+  return found == one.inputs.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+void demote_doubtful_errors(const Form& form, const Signature& signature, const Case& one,
+                            std::span<Finding> findings) {
+  for (Finding& finding : findings) {
+    if (finding.severity != Severity::Error) continue;
+    const Kind kind = finding.kind;
+    const bool on_doubted = finding.range &&
+                            std::ranges::count(form.doubted, finding.range->tensor) > 0 &&
+                            (kind == Kind::GmOutOfBounds || kind == Kind::UnwrittenOutput);
+    const bool from_order =
+        kind == Kind::CoreRace || kind == Kind::PipeRace || kind == Kind::WrongResult;
+    const Argument* indices = from_order ? input_with_repeated_indices(one) : nullptr;
+    if (on_doubted || (form.all_in_doubt && !holds_for_any_shape(kind))) {
+      finding.own_hint = phrase<PhraseId::RestsOnAssumedShape>(on_doubted ? finding.range->tensor
+                                                                          : form.doubted.front());
+    } else if (indices != nullptr) {
+      finding.own_hint =
+          phrase<PhraseId::DependsOnSeededValues>(signature.inputs[indices->parameter].name);
+    } else {
+      continue;
+    }
+    finding.severity = Severity::Warning;
+  }
+}
+
+}  // namespace tilewright

@@ -1,0 +1,23 @@
+// Decides whether a case that does not fit shows a fault, or only a wrong guess.
+#pragma once
+
+#include <span>
+
+#include "contract/contract.h"
+#include "contract/prober.h"
+
+namespace tilewright::contract {
+
+/// Notes in `form` which of its shapes neither the host side nor the kernel of `witness` bears out.
+void note_doubts(Prober& prober, const Probe& witness, Form& form);
+
+}  // namespace tilewright::contract
+
+namespace tilewright {
+
+/// Turns each error of `one` that rests on a doubtful guess in its form into a warning that says
+/// so.
+void demote_doubtful_errors(const Form& form, const Signature& signature, const Case& one,
+                            std::span<Finding> findings);
+
+}  // namespace tilewright

@@ -1,0 +1,12 @@
+// The findings that no single case shows: they are about the contract as a whole.
+#pragma once
+
+#include "sweep/check.h"
+#include "sweep/trial_runner.h"
+
+namespace tilewright::sweep {
+
+/// Adds each input that is never read, and each output that InferShape has wrong.
+void add_contract_findings(TrialRunner& runner, CheckResult& result);
+
+}  // namespace tilewright::sweep
