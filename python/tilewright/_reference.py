@@ -79,16 +79,28 @@ def expected_array(value: Any) -> Array:
     return array.astype(array.dtype.newbyteorder("="), order="C", copy=False)
 
 
+def golden_keywords(call: dict[str, Any]) -> dict[str, Any]:
+    """What the vendor's test tool passes to the function of a golden.py, besides the attributes."""
+    shapes = [tuple(tensor["shape"]) for tensor in call["tensors"]]
+    keywords: dict[str, Any] = {"input_ori_shapes": shapes}
+    for side in ("input", "output"):
+        types = [parameter["dtype"] for parameter in call[f"{side}s"]]
+        keywords[f"{side}_dtypes"] = types
+        keywords[f"{side}_formats"] = keywords[f"{side}_ori_formats"] = ["ND"] * len(types)
+    return keywords
+
+
 class Caller:
     """Passes the inputs in order, and by name each attribute that the function takes."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], golden: bool = False) -> None:
         self.function = function
         self.signature: inspect.Signature | None
         try:
             self.signature = inspect.signature(function)
         except (TypeError, ValueError):  # As for a function written in C.
             self.signature = None
+        self.golden = golden and self._takes("input_dtypes")
 
     def __call__(self, call: dict[str, Any], buffers: Sequence[Any]) -> list[Array | None]:
         import numpy as np
@@ -105,10 +117,17 @@ class Caller:
             for name, value in call["attributes"].items()
             if self._takes(name)
         }
+        varied = call.get("varied")  # In a form that the check made up, which it need not know.
+        if varied and not all(name in attributes for name in varied):
+            return []
+        if self.golden:
+            attributes = {**golden_keywords(call), **attributes}
         try:
             with np.errstate(all="ignore") if call["may_decline"] else contextlib.nullcontext():
                 result = self.function(*inputs, **attributes)
         except Exception as error:
+            if varied is not None:
+                return []
             if isinstance(error, TypeError):
                 self._require_fit(call, inputs, attributes)
             if call["may_decline"]:  # The values may be outside its domain.
@@ -144,6 +163,8 @@ class Caller:
         if result is None:
             raise BadReference("the reference returned nothing", "参考实现没有返回值")
         several = isinstance(result, (tuple, list))
+        if not parameters:  # The results are those of the inputs that it updates.
+            return [expected_array(value) for value in (result if several else [result])]
         only = len(parameters) == 1 and (parameters[0]["list"] or not isinstance(result, tuple))
         values = list(result) if several and not only else [result]
         if len(values) != len(parameters):
@@ -181,12 +202,18 @@ def load(path: str) -> Caller:
     sys.path[0] = str(Path(path).resolve().parent)
     sys.argv = [path]
     sys.dont_write_bytecode = True  # Nothing is ever written into an operator's folder.
-    function = runpy.run_path(path, run_name="reference").get("reference")
-    if not callable(function):
+    names = runpy.run_path(path, run_name="reference")
+    if callable(names.get("reference")):
+        return Caller(names["reference"])
+    table = names.get("__golden__")
+    kernels = table.get("kernel") if isinstance(table, dict) else None
+    functions = [names.get(name) for name in kernels.values()] if isinstance(kernels, dict) else []
+    if len(functions) != 1 or not callable(functions[0]):
         raise BadReference(
-            "it defines no function named 'reference'", "其中没有定义名为“reference”的函数"
+            "it defines no function named 'reference', and __golden__ does not name exactly one",
+            "其中没有定义名为“reference”的函数，__golden__ 也没有恰好指定一个函数",
         )
-    return Caller(function)
+    return Caller(functions[0], golden=True)
 
 
 def wordings(english: str, chinese: str) -> dict[str, str]:

@@ -102,6 +102,9 @@ struct Case {
   /// needs its data if what it does depends on which.
   bool makes_up_values = false;
   bool keep_summaries = false;
+  /// Set in a further form that `check` made up: the attributes that it changed. A reference need
+  /// not know such a call.
+  std::optional<std::vector<std::string>> varied;
   std::vector<ElementRef> follow;        ///< Whose histories to keep. It takes Depth::Data.
   std::optional<DebugStop> debug;        ///< Set if the worker runs under gdb.
   std::shared_ptr<ProgramCall> program;  ///< Set to run the main of a host program.
@@ -110,7 +113,7 @@ struct Case {
                     work_limit, data_limit, room, inferred_elements, check, check_values, print,
                     keep_inputs, keep_outputs, keep_tiling_fields, keep_trace, keep_timing,
                     keep_timeline, keep_host_trace, makes_up_values, print_core, keep_summaries,
-                    follow, debug, program)
+                    varied, follow, debug, program)
 };
 
 }  // namespace tilewright

@@ -23,7 +23,8 @@ int find_output(const Signature& signature, const std::string& name) {
 }
 
 const Parameter& parameter_of(const OutputFile& file, const Signature& signature, const Case& one) {
-  return signature.outputs[one.outputs[file.output].parameter];
+  return file.in_place ? signature.inputs[one.inputs[file.output].parameter]
+                       : signature.outputs[one.outputs[file.output].parameter];
 }
 
 /// The same elements in the same order: a golden file is often flat, or has lost an axis of 1.
@@ -39,11 +40,25 @@ bool same_layout(Shape a, Shape b) {
 std::vector<OutputFile> output_files(const std::string& flag, std::span<const std::string> values,
                                      const Signature& signature, Case& one) {
   std::map<int, std::vector<std::string>> paths;
+  std::vector<OutputFile> files;
   for (const std::string& value : values) {
     const auto [name, path] = split_named(flag + " NAME=FILE", value);
-    paths[find_output(signature, name)].push_back(path);
+    const auto is_free = [&, &name = name](const Argument& input) {
+      const auto is_taken = [&](const OutputFile& file) {
+        return &one.inputs[file.output] == &input;
+      };
+      return signature.inputs[input.parameter].name == name &&
+             std::ranges::none_of(files, is_taken);
+    };
+    const auto input = std::ranges::find_if(one.inputs, is_free);
+    if (input == one.inputs.end() ||
+        std::ranges::count(signature.outputs, name, &Parameter::name) > 0) {
+      paths[find_output(signature, name)].push_back(path);
+    } else {
+      input->read_back = true;
+      files.push_back({static_cast<int>(input - one.inputs.begin()), path, true});
+    }
   }
-  std::vector<OutputFile> files;
   for (const auto& [parameter, list] : paths) {
     const Parameter& output = signature.outputs[parameter];
     if (list.size() > 1 && output.presence != Presence::Dynamic) {
@@ -87,7 +102,7 @@ void fit_expectation(Expectation& expectation, const Signature& signature,
   auto& [file, expected] = expectation;
   const Parameter& output = parameter_of(file, signature, one);
   const DType type = output.dtypes[one.combination];
-  std::optional<Shape>& shape = one.outputs[file.output].shape;
+  std::optional<Shape>& shape = (file.in_place ? one.inputs : one.outputs)[file.output].shape;
   const Shape& guess = inferred.tensor.shape;
   // An empty output is not launched, and so would match whatever the kernel does.
   if (!shape && expected.data.empty() && element_count(guess) != 0) shape = guess;
@@ -130,7 +145,7 @@ void require_writable(std::span<const OutputFile> files, const Signature& signat
 void write_outputs(std::span<const OutputFile> files, const Case& one, const Outcome& outcome) {
   std::vector<PendingFile> pending;
   for (const OutputFile& file : files) {
-    const Tensor& tensor = outcome.tensors.at(one.inputs.size() + file.output).tensor;
+    const Tensor& tensor = outcome.tensors.at(file.tensor(one)).tensor;
     pending.push_back(stage_tensor(file.path, tensor));
   }
   for (PendingFile& file : pending) file.commit();

@@ -13,10 +13,16 @@ namespace tilewright {
 struct OutputFile {
   int output = 0;  ///< Indexes Case::outputs.
   std::string path;
+  bool in_place = false;  ///< `output` indexes Case::inputs.
+
+  /// Indexes Outcome::tensors.
+  [[nodiscard]] size_t tensor(const Case& one) const {
+    return output + (in_place ? 0 : one.inputs.size());
+  }
 };
 
 /// From the values of `flag`, each NAME=FILE. A list of outputs takes its files in order, and
-/// grows to hold them. Throws BadInput.
+/// grows to hold them. An input stands for what the kernel leaves in it. Throws BadInput.
 std::vector<OutputFile> output_files(const std::string& flag, std::span<const std::string> values,
                                      const Signature& signature, Case& one);
 

@@ -140,6 +140,18 @@ Difference difference_of(const Reference& reference, const Judged& judged) {
   return {std::move(wrong), values == Values::Special};
 }
 
+/// The tensor that holds result `number`: that output, unless the kernel leaves it alone and
+/// updates an input instead. Past the last tensor if there is none.
+size_t place_of_result(const Case& one, const Outcome& outcome, size_t number) {
+  const size_t output = std::min(one.inputs.size() + number, outcome.tensors.size());
+  if (output < outcome.tensors.size() && outcome.tensors[output].written_end > 0) return output;
+  for (size_t input = 0; input < one.inputs.size(); ++input) {
+    const TensorOutcome& tensor = outcome.tensors[input];
+    if (tensor.written_end > 0 && !tensor.updated.empty() && number-- == 0) return input;
+  }
+  return output;
+}
+
 }  // namespace
 
 std::vector<Tensor> call_reference(const Reference& reference, Case one,
@@ -148,22 +160,28 @@ std::vector<Tensor> call_reference(const Reference& reference, Case one,
   return reference(one, inputs);
 }
 
+void keep_for_reference(Case& one) {
+  one.keep_inputs = one.keep_outputs = true;
+  for (Argument& input : one.inputs) input.read_back = true;
+}
+
 bool compare_with_reference(const Reference& reference, const Settings& settings, const Case& one,
                             Outcome& outcome) {
   std::vector<Tensor> inputs;
   for (size_t i = 0; i < one.inputs.size(); ++i) {
     Tensor& tensor = outcome.tensors[i].tensor;
-    inputs.push_back({tensor.dtype, tensor.shape, std::move(tensor.data)});
+    inputs.push_back(
+        {tensor.dtype, tensor.shape, std::exchange(tensor.data, outcome.tensors[i].updated)});
   }
   const bool made_up = one.values != settings.values.value_or(Values::Usual);
   const std::vector<Tensor> expected = call_reference(reference, one, inputs, made_up);
   std::optional<Finding> gravest;
-  for (size_t i = 0; i < std::min(expected.size(), one.outputs.size()); ++i) {
-    if (expected[i].dtype == DType::None) continue;
-    const size_t index = one.inputs.size() + i;
+  for (size_t i = 0; i < expected.size(); ++i) {
+    const size_t index = place_of_result(one, outcome, i);
+    if (expected[i].dtype == DType::None || index == outcome.tensors.size()) continue;
     const TensorOutcome& output = outcome.tensors[index];
     if (element_count(output.tensor.shape) != element_count(expected[i].shape)) {
-      if (made_up) continue;
+      if (made_up || one.varied) continue;
       throw BadInput(
           tr("the reference gives {0} the shape {1}, but here it has {2}; if "
              "the reference is right, give --shape {0}=DIMS",

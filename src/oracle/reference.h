@@ -19,6 +19,8 @@ using Reference = std::function<std::vector<Tensor>(const Case&, std::span<const
 /// If it `may_decline`, an exception in the user's function gives no outputs, and is no error.
 std::vector<Tensor> call_reference(const Reference& reference, Case one,
                                    std::span<const Tensor> inputs, bool may_decline);
+/// Has the outcome keep all that `compare_with_reference` needs.
+void keep_for_reference(Case& one);
 
 /// Adds a finding to a clean outcome, which kept its inputs and outputs, if it differs. Elements
 /// count only where the reference is finite and well conditioned; a difference at NaN or infinity

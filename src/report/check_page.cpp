@@ -68,9 +68,9 @@ std::string index_of(std::span<const ShownFinding> shown, const std::string& dir
   return "<table class=\"index\">" + rows + "</table>\n";
 }
 
-std::string gaps(const CheckReport& report, const Translator& say) {
+std::string list_of(std::span<const Prose> lines, const Translator& say) {
   std::string items;
-  for (const Prose& gap : report.not_reached) items += "<li>" + markup(say(gap)) + "</li>\n";
+  for (const Prose& line : lines) items += "<li>" + markup(say(line)) + "</li>\n";
   return items.empty() ? "" : "<ul>" + items + "</ul>\n";
 }
 
@@ -95,7 +95,7 @@ std::string check_sections(const CheckReport& report, const Evidence& evidence, 
                                               (picture ? illustration(*picture, finding.kind) : ""),
                                           say));
   }
-  body += picture::html_section(say("Not reached", "未覆盖"), gaps(report, say));
+  body += picture::html_section(say("Not reached", "未覆盖"), list_of(report.not_reached, say));
   if (const Prose lines = coverage_text(report.coverage, report.dir); !lines.empty()) {
     body += picture::html_section(say("Coverage", "覆盖率"), "<p>" + markup(say(lines)) + "</p>\n");
   }
@@ -125,6 +125,8 @@ std::string findings_fragment(const CheckReport& report, const Evidence& evidenc
       out += "<div style=\"overflow-x:auto\">" + picture::to_svg(*picture) + "</div>\n";
     }
   }
+  if (!report.assumed.empty())
+    out += say("<p>Assumed:</p>\n", "<p>假定：</p>\n") + list_of(report.assumed, say);
   if (!report.not_reached.empty())
     out += say("<p>Not reached:</p>\n", "<p>未覆盖：</p>\n") + gaps(report, say);
   return out + "</div>\n";

@@ -71,6 +71,17 @@ Space::Space(std::deque<FormCases> forms, std::vector<Setup> setups, int64_t bud
   limit_surveys(std::max<int64_t>(kLeastSurveys, budget / kStepsOfOneSurvey));
 }
 
+std::optional<std::vector<std::string>> Space::varied_attributes(int line) const {
+  const Form& form = form_of(line).form;
+  if (setup_of(line).form == 0 || form.source == Form::Source::Given) return std::nullopt;
+  std::vector<std::string> names;
+  const auto& usual = forms_.front().form.settings.attributes;
+  for (const auto& [name, values] : form.settings.attributes) {
+    if (!usual.contains(name) || usual.at(name) != values) names.push_back(name);
+  }
+  return names;
+}
+
 bool Space::is_grid(int setup) const {
   double grid = 1;
   for (const Domain& domain : forms_[setups_[setup].form].domains)

@@ -90,6 +90,9 @@ class Space {
   /// The greatest value of a line that is, up to kLargestSize elements.
   [[nodiscard]] int64_t largest_value(int line) const;
 
+  /// For Case::varied.
+  [[nodiscard]] std::optional<std::vector<std::string>> varied_attributes(int line) const;
+
   /// Whether every combination of this setup's letters is run.
   [[nodiscard]] bool is_grid(int setup) const;
 

@@ -73,7 +73,7 @@ bool TrialRunner::starts_with_data(int64_t elements) const {
 
 void TrialRunner::give_data(Case& one) const {
   one.depth = Depth::Data;
-  if (options_.reference) one.keep_inputs = one.keep_outputs = true;
+  if (options_.reference) keep_for_reference(one);
 }
 
 Case TrialRunner::case_for(const Trial& trial) const {
@@ -88,6 +88,7 @@ Case TrialRunner::case_for(const Trial& trial) const {
   one.depth = Depth::Addresses;
   if (starts_with_data(elements) || trial.method >= Method::Data) give_data(one);
   if (trial.method == Method::Compare) one.keep_outputs = true;
+  if (options_.reference) one.varied = space_.varied_attributes(trial.point.line);
   one.makes_up_values =
       trial.method == Method::Usual && data_bytes(executor_.signature(), one) > kMostDataBytes;
   if (!space_.is_within_limits(one)) one.depth = Depth::Tiling;
