@@ -80,7 +80,7 @@ Fixed fixed_by(const CaseMaker& maker, const Settings& settings, const Platform&
       const bool vectors = input && states_shapes(maker) && !maker.has_shapes();
       fixed.shapes.push_back(from_file || unnamed || vectors || names(settings.shapes, name) ||
                              names(settings.declared_shapes, name));
-      fixed.values.push_back(from_file || settings.fills.contains(name) ||
+      fixed.values.push_back((input && fixed.shapes.back()) || settings.fills.contains(name) ||
                              settings.ranges.contains(name));
     }
   }

@@ -92,8 +92,7 @@ Prose form_text(const Form& form, const Settings& given) {
   if (!form.example.file.empty())
     text += tr(" (after {})", "（参照 {}）", place_below(form.example.file, given.project.dir));
   if (!form.doubted.empty())
-    text += tr("; the kernel does not bear out the shape of {}", "；{} 的形状与核函数的行为不符",
-               join(form.doubted, ", "));
+    text += tr("; the shape of {} is in doubt", "；{} 的形状存疑", join(form.doubted, ", "));
   return text;
 }
 

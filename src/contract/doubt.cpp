@@ -81,6 +81,13 @@ void note_doubts(Prober& prober, const Probe& witness, Form& form) {
         use == Use::Overrun ||
         (ended && use != Use::Whole && (output || (use == Use::Part && !fills_outputs))) ||
         (!ended && tensor == 0);
+    const bool unseen =
+        is_unfinished(witness.outcome.status) && tensor > 0 && !witness.is_inferred(tensor);
+    if (unseen &&
+        std::ranges::any_of(ask_with_each_doubled(prober, witness, tensor), &Probe::accepted)) {
+      form.doubted.push_back(witness.outcome.tensors[tensor].name);
+      continue;
+    }
     if (!matters || (output ? is_confirmed_output : is_confirmed_input)(prober, witness, tensor))
       continue;
     form.doubted.push_back(witness.outcome.tensors[tensor].name);
@@ -90,7 +97,7 @@ void note_doubts(Prober& prober, const Probe& witness, Form& form) {
   const auto is_doubted = [&](const TensorOutcome& tensor) {
     return !tensor.output || std::ranges::count(form.doubted, tensor.name) > 0;
   };
-  form.all_in_doubt |= !form.doubted.empty() && witness.extents.back() == 0 &&
+  form.all_in_doubt |= ended && !form.doubted.empty() && witness.extents.back() == 0 &&
                        std::ranges::all_of(witness.outcome.tensors, is_doubted);
 
   Case open = witness.one;

@@ -11,6 +11,7 @@
 #include "cases/attribute.h"
 #include "cases/domain.h"
 #include "cases/measures.h"
+#include "contract/host_search.h"
 #include "contract/numbers.h"
 
 namespace tilewright::contract {
@@ -305,6 +306,50 @@ class Generaliser {
   Sketch sketch_;
 };
 
+/// A search makes dimensions equal that need not be. The host side's checks tell which must.
+Probe with_dimensions_apart(Prober& prober, Probe witness) {
+  for (const Slot slot : slots_of(witness.one)) {
+    const int64_t value = number_at(witness.one, slot);
+    if (slot.in != Slot::In::Shape || slot.owner >= witness.one.inputs.size() || value < 2 ||
+        prober.exhausted())
+      continue;
+    const std::vector<int64_t> taken = dimensions_of(witness.one);
+    const int64_t step = value % 32 == 0 ? 16 : value % 8 == 0 ? 8 : 1;
+    int64_t fresh = value * 3 / 2 / step * step + step;
+    while (std::ranges::count(taken, fresh) > 0) fresh += step;
+    Case one = witness.one;
+    const std::vector<Slot> changed = change_with_followers(prober, one, slot, fresh);
+    if (changed.size() < 2 || std::ranges::count(dimensions_of(one), value) == 0) continue;
+    // A relation that nothing checks, such as "no larger than", shows on one side only.
+    Case smaller = one;
+    for (const Slot follower : changed) set_number(smaller, follower, value / 2);
+    Probe apart = prober.launch(std::move(one));
+    if (!apart.is_no_worse_than(witness)) continue;
+    if (const Probe other = prober.launch(std::move(smaller));
+        !other.accepted || other.is_no_worse_than(witness))
+      witness = std::move(apart);
+  }
+  return witness;
+}
+
+/// An output's shape that only the kernel showed may hold at round sizes alone, as that of a
+/// pooling does, unless it is simply some of the first input's dimensions.
+void doubt_fitted_outputs(Prober& prober, const Sketch& sketch, const Probe& witness, Form& form) {
+  const auto is_simple = [](const Dimension& number) {
+    return number.terms().size() == 1 && number.terms().front().factor == 1;
+  };
+  const bool simple_input = std::ranges::all_of(sketch.numbers_in(Slot::In::Shape, 0), is_simple);
+  for (size_t tensor = sketch.one.inputs.size();
+       tensor < tensor_count(sketch.one) && !sketch.home.empty(); ++tensor) {
+    const std::vector<Dimension> shape = sketch.numbers_in(Slot::In::Shape, tensor);
+    if (fixed_shape(shape) || (simple_input && std::ranges::all_of(shape, is_simple))) continue;
+    Shape longer = *tensor_at(sketch.one, tensor).shape;
+    longer.back() *= 2;
+    if (prober.ask(with_shape(sketch.one, tensor, longer)).accepted)
+      form.doubted.push_back(witness.outcome.tensors[tensor].name);
+  }
+}
+
 /// The step and the start of the values that the host side takes, unless it takes them all.
 std::optional<DimRange> accepted_range(Prober& prober, const Sketch& sketch, char letter) {
   constexpr int64_t kValuesTried = 40;
@@ -345,9 +390,11 @@ Dimension in_letters_of(int64_t value, const LetterValues& home) {
 
 }  // namespace
 
-Form generalise(Prober& prober, const Settings& settings, const Probe& witness) {
+Form generalise(Prober& prober, const Settings& settings, const Probe& found) {
+  const Probe witness = with_dimensions_apart(prober, found);
   const Sketch sketch = Generaliser(prober, witness).run();
   Form form = form_of(prober, settings, sketch, witness);
+  doubt_fitted_outputs(prober, sketch, witness, form);
   for (const auto& [letter, value] : sketch.home) {
     if (prober.exhausted()) break;
     if (const auto range = accepted_range(prober, sketch, letter))

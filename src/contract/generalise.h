@@ -9,7 +9,7 @@
 namespace tilewright::contract {
 
 /// A dimension gets a letter if the case fits no worse with another value for it.
-Form generalise(Prober& prober, const Settings& settings, const Probe& witness);
+Form generalise(Prober& prober, const Settings& settings, const Probe& found);
 
 /// The form that is this one case.
 Form literal_form(const Prober& prober, const Settings& settings, const Probe& probe);

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "cases/measures.h"
 #include "contract/guesses.h"
 #include "contract/numbers.h"
 
@@ -225,7 +226,7 @@ class HostSearch {
 
   Probe run(Case start, int rounds) {
     best_ = prober_.ask(std::move(start));
-    if (best_.accepted || best_.outcome.status == Status::NotRun || best_.one.inputs.empty())
+    if (best_.accepted || is_unfinished(best_.outcome.status) || best_.one.inputs.empty())
       return best_;
     seen_.insert(identity_of(best_.one));
     open_.emplace(best_.outcome.host.progress, best_);
@@ -256,8 +257,7 @@ class HostSearch {
       const int64_t progress = probe.outcome.host.progress;
       if (probe.accepted || progress > best_.outcome.host.progress) best_ = probe;
       if (probe.accepted) return true;
-      if (probe.outcome.status == Status::NotRun || ++tried_at_[progress] > kMostAtOneCheck)
-        continue;
+      if (is_unfinished(probe.outcome.status) || ++tried_at_[progress] > kMostAtOneCheck) continue;
       open_.emplace(progress, std::move(probe));
     }
     return best_.outcome.host.progress > before;
@@ -272,6 +272,32 @@ class HostSearch {
 };
 
 }  // namespace
+
+std::vector<Slot> change_with_followers(Prober& prober, Case& one, Slot slot, int64_t to) {
+  const int64_t from = number_at(one, slot);
+  std::vector<Slot> others = slots_of(one);
+  std::erase_if(others, [&](Slot other) {
+    return other == slot || other.in != Slot::In::Shape || number_at(one, other) != from;
+  });
+  std::vector<Slot> changed = {slot};
+  set_number(one, slot, to);
+  const auto distance = [](const Probe& probe) {
+    return probe.accepted ? INT64_MAX : probe.outcome.host.progress;
+  };
+  for (int64_t reached = distance(prober.ask(one)); reached != INT64_MAX;) {
+    std::vector<Case> cases(others.size(), one);
+    for (size_t i = 0; i < others.size(); ++i) set_number(cases[i], others[i], to);
+    const std::vector<Probe> asked = prober.ask(std::move(cases));
+    const auto best = std::ranges::max_element(asked, {}, distance);
+    if (best == asked.end() || distance(*best) <= reached) return {};
+    reached = distance(*best);
+    const auto follower = others.begin() + (best - asked.begin());
+    set_number(one, *follower, to);
+    changed.push_back(*follower);
+    others.erase(follower);
+  }
+  return changed;
+}
 
 Probe find_accepted(Prober& prober, Case start, std::span<const std::string> words, int rounds) {
   return HostSearch(prober, words).run(std::move(start), rounds);

@@ -57,13 +57,20 @@ class Repairs {
     });
   }
 
+  /// As that of a pooling or a convolution has, if the caller is left to work it out.
+  [[nodiscard]] bool may_have_any_size(size_t output) const {
+    return probe_.outcome.tensors[output].shape_source == ShapeSource::FirstInput &&
+           one_.inputs.front().shape->size() > 2 && probe_.uses.front() == Use::Whole;
+  }
+
   [[nodiscard]] bool may_be_reshaped(size_t tensor) const {
     if (probe_.uses[tensor] != Use::Part && probe_.uses[tensor] != Use::Overrun) return false;
     if (tensor < one_.inputs.size()) return true;
     const int64_t size = element_count(probe_.outcome.tensors[tensor].tensor.shape);
     const int64_t extent = probe_.extents[tensor];
     if (probe_.is_inferred(tensor) || !is_written_soundly(tensor)) return false;
-    if (extent < size) return extent * 2 <= size && probe_.uses.front() != Use::Part;
+    if (extent < size)
+      return (extent * 2 <= size || may_have_any_size(tensor)) && probe_.uses.front() != Use::Part;
     return !probe_.stores_junk;
   }
 
@@ -79,6 +86,7 @@ class Repairs {
       std::rotate(shapes.begin(), shapes.end() - 1, shapes.end());
     shapes.resize(std::min(shapes.size(), kMostShapes));
     if (known.output && known.shape_source != ShapeSource::InferShape) add_scaled(shapes, extent);
+    if (may_have_any_size(tensor)) shapes.push_back({extent});
     for (const Shape& shape : shapes) {
       // Tensors that are used alike, such as a scale and a shift, change together.
       Case& alike = cases_.emplace_back(one_);
@@ -210,6 +218,10 @@ Probe find_fitting(Prober& prober, Probe best) {
       break;
     }
     if (best.misfit < before) continue;
+    if (best.outcome.status == Status::WorkLimit && prober.allow_long_launches()) {
+      best = prober.launch(best.one);
+      if (best.outcome.status != Status::WorkLimit) continue;
+    }
     if (Probe own = with_own_sizes(prober, best); own.fits()) return own;
     break;
   }

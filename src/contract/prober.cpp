@@ -17,7 +17,10 @@ constexpr int64_t kElementsInProbeStep = 32;
 /// A hang costs seconds, and a death a new worker. These are shares of the allowance.
 constexpr int64_t kMostProbeHangs = 4;
 constexpr int64_t kMostProbeDeaths = 100;
-constexpr int64_t kShareOfOneLaunch = 8;
+constexpr int64_t kShareOfOneLaunch = 16;
+constexpr int64_t kShareOfLongLaunch = 4;
+/// In calls. Smaller shapes show as much.
+constexpr int64_t kLongestUsualLaunch = 1'000'000;
 
 constexpr double kLargestProbe = 0x1p34;
 constexpr int64_t kMostProbeData = 32 << 20;
@@ -158,6 +161,12 @@ std::optional<int> inferred_combination(const Signature& signature,
   return other == combinations.end() ? std::nullopt : std::optional(*other);
 }
 
+bool Prober::allow_long_launches() {
+  std::erase_if(launched_,
+                [](const auto& entry) { return entry.second.outcome.status == Status::WorkLimit; });
+  return !std::exchange(launches_long_, true);
+}
+
 Case Prober::conformed(Case one) const {
   const Case& fixed = fixed_.one;
   for (size_t i = 0; i < one.attributes.size(); ++i) {
@@ -232,7 +241,8 @@ Outcome Prober::run_kernel(Case one, int64_t room) {
   one.makes_up_values = true;
   one.room = room;
   one.data_limit = kMostProbeMemory;
-  one.work_limit = allowance_ / kShareOfOneLaunch;
+  one.work_limit = launches_long_ ? allowance_ / kShareOfLongLaunch
+                                  : std::min(allowance_ / kShareOfOneLaunch, kLongestUsualLaunch);
   if (with_data)
     left_ -= std::max(room, largest_tensor(one)) * static_cast<int64_t>(tensor_count(one)) /
              kElementsInProbeStep;

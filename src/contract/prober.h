@@ -68,6 +68,9 @@ class Prober {
   /// From now on, a case is accepted even if InferShape fails on it.
   void overlook_inference() { overlooks_inference_ = true; }
 
+  /// For an operator that takes only large shapes. False if they are allowed already.
+  bool allow_long_launches();
+
   /// Runs the host side alone. A case that makes no sense is not accepted.
   std::vector<Probe> ask(std::vector<Case> cases);
   Probe ask(Case one);
@@ -87,6 +90,7 @@ class Prober {
   int64_t left_;
   int64_t reserve_ = 0;
   bool overlooks_inference_ = false;
+  bool launches_long_ = false;
   std::map<std::string, Probe> launched_;
 };
 

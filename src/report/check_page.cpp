@@ -128,7 +128,7 @@ std::string findings_fragment(const CheckReport& report, const Evidence& evidenc
   if (!report.assumed.empty())
     out += say("<p>Assumed:</p>\n", "<p>假定：</p>\n") + list_of(report.assumed, say);
   if (!report.not_reached.empty())
-    out += say("<p>Not reached:</p>\n", "<p>未覆盖：</p>\n") + gaps(report, say);
+    out += say("<p>Not reached:</p>\n", "<p>未覆盖：</p>\n") + list_of(report.not_reached, say);
   return out + "</div>\n";
 }
 

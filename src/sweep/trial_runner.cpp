@@ -1,6 +1,7 @@
 #include "sweep/trial_runner.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "cases/measures.h"
@@ -85,6 +86,12 @@ Case TrialRunner::case_for(const Trial& trial) const {
                std::min(elements / kElementsInSlowCall, kMostForOneCase.of(budget())));
   one.work_limit =
       trial.limit.value_or(trial.method == Method::FirstCalls ? kFirstCalls.value : usual);
+  // The one case of an operator with fixed shapes may be as large as the budget allows.
+  if (const FormCases& cases = space_.form_of(trial.point.line);
+      !trial.limit && cases.form.source == Form::Source::Found && cases.maker.letters().empty()) {
+    one.work_limit =
+        std::max(one.work_limit, kDenseShare.of(budget()) / std::ssize(space_.setups()));
+  }
   one.depth = Depth::Addresses;
   if (starts_with_data(elements) || trial.method >= Method::Data) give_data(one);
   if (trial.method == Method::Compare) one.keep_outputs = true;
@@ -169,13 +176,30 @@ std::vector<Record> TrialRunner::run(std::vector<Trial> trials, Purpose purpose)
   return records;
 }
 
+/// Work may grow with the square of the elements, as that of attention does.
+bool TrialRunner::is_merely_heavy(Point point, const Case& one) const {
+  const FormCases& cases = space_.form_of(point.line);
+  const auto elements = static_cast<double>(largest_tensor(one));
+  if (cases.form.source != Form::Source::Given && cases.maker.letters().empty()) return true;
+  if (cases.domains.size() < 2) return false;
+  double expected = elements * elements;
+  for (const auto& [value, record] : results_.on(point.line)) {
+    if (value >= point.value) break;
+    if (record.status == Status::Ran && record.elements > 0)
+      expected = static_cast<double>(record.calls) *
+                 std::pow(elements / static_cast<double>(record.elements), 2);
+  }
+  return expected * kCostMargin.value > static_cast<double>(one.work_limit);
+}
+
 Cause TrialRunner::why_unfinished(const Trial& trial, const Case& one, const Outcome& outcome) {
   if (outcome.status == Status::NotRun) return Cause::AfterHang;
   if (outcome.status == Status::Stopped) return Cause::SilencedStop;
   if (outcome.status == Status::NotModelled) return Cause::NotModelled;
   if (outcome.status == Status::NeedsData) return Cause::NeedsData;
   if (outcome.status == Status::TooLarge) return Cause::TooLarge;
-  if (trial.limit || one.depth != Depth::Data) return Cause::OverBudget;
+  if (trial.limit || one.depth != Depth::Data || is_merely_heavy(trial.point, one))
+    return Cause::OverBudget;
   ++runaways_;
   if (const int64_t size = largest_tensor(one); size < runaway_size_) {
     runaway_size_ = size;
@@ -210,7 +234,7 @@ Record TrialRunner::enter(const Trial& trial, const Case& one, Outcome& outcome,
   if (outcome.status == Status::NotModelled && !not_modelled_) not_modelled_ = outcome.reason;
   if (purpose == Purpose::Survey && !owns(trial.point)) return record;
   const bool doubted =
-      outcome.status == Status::Stopped && space_.form_of(trial.point.line).form.all_in_doubt;
+      outcome.status == Status::Stopped && !space_.form_of(trial.point.line).form.doubted.empty();
   record.counted = purpose != Purpose::Shrink && (finished || record.error || doubted);
   const bool settled = record.counted || outcome.status == Status::Empty;
   if (purpose == Purpose::Plan && !settled && trial.method != Method::FirstCalls) {

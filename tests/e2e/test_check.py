@@ -100,10 +100,10 @@ def test_small_declared_ranges_are_run_in_full(check):
     assert (result.json["cases"], result.json["findings"]) == (5 * 8, [])
 
 
-def test_an_operator_that_needs_rows_is_told_how_to_give_them(check):
-    result = check("PackedRows")
-    assert result.returncode == 3
-    assert "--shape x=m,n" in result.stderr
+def test_an_operator_that_needs_rows_gets_them(check):
+    result = check("PackedRows", "--budget", "1", "--json")
+    assert "x=m,n" in result.json["assumed"][0]
+    assert ("uninitialized-output", "error") in kinds(result)
 
 
 def test_an_operator_that_no_vector_suits_is_told_so(check):
@@ -117,9 +117,9 @@ def test_refusing_every_case_is_no_verdict(check):
     assert "refused every case" in result.stderr
 
 
-@pytest.mark.parametrize("command", [("check",), ("run", "--shape", "1000")])
-def test_a_reduction_is_asked_for_its_output_shape(tilewright, command):
-    result = tilewright(*command, "tests/operators", "--op", "Total")
+@pytest.mark.parametrize("command", ["check", "run"])
+def test_one_case_of_a_reduction_is_asked_for_its_output_shape(tilewright, command):
+    result = tilewright(command, "tests/operators", "--op", "Total", "--shape", "1000")
     assert result.returncode == 3
     assert "--shape y=1" in result.stderr
 
@@ -131,11 +131,16 @@ def test_a_short_copy_is_a_fault_and_not_a_doubted_shape(tilewright):
     assert ("unwritten-output", "error") in kinds(result)
 
 
-def test_a_sum_may_round_differently_and_needs_its_data(check):
-    result = check("Total", "--shape", "y=1", "--json")
+def test_a_sum_may_round_differently_and_its_data_steers_no_address(check):
+    result = check("Total", "--json")
     assert (result.returncode, result.json["findings"]) == (0, [])
-    (gap,) = result.json["not_reached"]
-    assert "2147483649 to 8589934592 elements" in gap and "needs its data" in gap
+    assert (result.json["assumed"][0], result.json["not_reached"]) == ("x=n y=1", [])
+
+
+def test_data_that_steers_an_address_is_not_made_up(tilewright):
+    flags = ("--op", "Lookup", "--shape", "1000000", "--no-data")
+    result = tilewright("run", "tests/operators", *flags)
+    assert (result.returncode, "reads its data" in result.stderr) == (3, True)
 
 
 def test_a_comparison_that_could_not_be_made_is_reported(check):
