@@ -44,6 +44,8 @@ struct Soc {
   [[nodiscard]] bool runs() const;
   /// Whether there are published timings for the time model to rest on.
   [[nodiscard]] bool calibrated() const;
+
+  bool operator==(const Soc&) const = default;
 };
 
 std::span<const Soc> all_socs();

@@ -1,10 +1,11 @@
-// The functions that operators call, each on the core that this thread is running.
+// The functions that operators call, each on the core that this thread is running. Those on
+// its buffers, queues, flags and registers are in abi_own_calls.cpp.
 
 #include <algorithm>
 #include <cstring>
 
 #include "base/chip_traits.h"
-#include "machine/core.h"
+#include "machine/caller.h"
 #include "machine/report.h"
 #include "tilewright_abi/control.h"
 
@@ -14,33 +15,16 @@ using tilewright::Rule;
 using tilewright::Severity;
 using tilewright::Site;
 using tilewright::Status;
+using tilewright::machine::Caller;
 using tilewright::machine::Core;
+using tilewright::machine::FollowingCaller;
 using tilewright::machine::kUb;
 using tilewright::machine::Region;
 using tilewright::machine::relate;
 using tilewright::machine::report;
 using tilewright::machine::Role;
-using tilewright::machine::Sync;
 
 namespace {
-
-/// The calling core, for as long as the machine's own code runs on it. A signal in that time is
-/// not the operator's fault, so nothing here may follow a pointer that the operator made up.
-class Caller {
- public:
-  Caller() { core_.in_machine = true; }
-  /// Counts the call as an instruction.
-  explicit Caller(Site site) : Caller() { core_.tick(site); }
-  Caller(const Caller&) = delete;
-  Caller& operator=(const Caller&) = delete;
-  ~Caller() { core_.in_machine = false; }
-
-  Core* operator->() const { return &core_; }
-  Core& operator*() const { return core_; }
-
- private:
-  Core& core_ = Core::current();
-};
 
 const Region* region_with(Role role) {
   const auto& regions = Core::current().launch->regions;
@@ -61,7 +45,7 @@ GmPlace place_of(Core& core, const void* pointer, Site site) {
 
 /// How many of the `wanted` bytes at `tiling` the host stored.
 int64_t stored_tiling_bytes(const void* tiling, int64_t wanted, Site site) {
-  const Caller core(site);
+  const FollowingCaller core(site);
   const auto [index, offset] = place_of(*core, tiling, site);
   const Region& region = core->launch->regions[index];
   if (region.role != Role::TilingData) {
@@ -106,7 +90,7 @@ PhraseId phrase_of(tilewright::abi::Feature feature) {
 }  // namespace
 
 uint64_t tw_issue(const tilewright::abi::Instruction* instruction) {
-  return Caller()->issue(*instruction);
+  return FollowingCaller()->issue(*instruction);
 }
 
 int64_t tw_query(tilewright::abi::CoreQuery what) {
@@ -154,102 +138,6 @@ uint8_t* tw_workspace(bool user_part, uint8_t* given) {
 
 bool tw_in_kernel() { return Core::on_this_thread(); }
 
-void tw_pipe_open(void* pipe, Site site) {
-  const Caller core(site);
-  if (core->pipe_opened_at.file != nullptr && core->pipe != pipe) {
-    relate(report<Rule::SecondPipe>(*core, Severity::Warning, site), core->pipe_opened_at,
-           PhraseId::FirstPipeHere);
-  }
-  if (core->pipe != nullptr) core->reset_pool(0, site);
-  core->pipe = pipe;
-  core->pipe_opened_at = site;
-}
-
-void tw_pipe_close() {
-  const Caller core;
-  core->pipe_opened_at = {};
-  if (tilewright::chip::kPipeFlushesCache[core->launch->soc.arch]) core->flush_cache(kUb, 0);
-}
-
-void* tw_pipe() { return Core::current().pipe; }
-
-void tw_pool_reset(tilewright::abi::PoolId pool, Site site) { Caller()->reset_pool(pool, site); }
-
-tilewright::abi::PoolId tw_init_pool(tilewright::abi::PoolId parent, uint32_t bytes,
-                                     tilewright::abi::PoolId shared, uint32_t buffers, Site site) {
-  return Caller(site)->allocator.make_pool(parent, bytes, shared, buffers, site);
-}
-
-tilewright::abi::View tw_init_buffer(tilewright::abi::PoolId pool, uint32_t bytes, Site site) {
-  const Caller core(site);
-  return core->allocator.view_of(core->allocator.allocate(pool, 1, bytes, site));
-}
-
-tilewright::abi::QueueId tw_init_queue(tilewright::abi::PoolId pool,
-                                       tilewright::abi::QueueSpec spec, Site site) {
-  return Caller(site)->queues.make(pool, spec, site);
-}
-
-tilewright::abi::View tw_stack_buffer(Site site) {
-  return Caller(site)->allocator.stack_buffer(site);
-}
-
-tilewright::abi::View tw_alloc(tilewright::abi::QueueId queue, Site site) {
-  const Caller core(site);
-  return core->allocator.view_of(core->queues.alloc(queue, site));
-}
-
-void tw_free(tilewright::abi::QueueId queue, tilewright::abi::BufferId buffer, Site site) {
-  const Caller core(site);
-  core->queues.free(queue, core->valid(buffer), site);
-}
-
-void tw_enqueue(tilewright::abi::QueueId queue, tilewright::abi::BufferId buffer,
-                tilewright::abi::Route route, Site site) {
-  const Caller core(site);
-  core->queues.enqueue(queue, core->valid(buffer), route, site);
-}
-
-tilewright::abi::View tw_dequeue(tilewright::abi::QueueId queue, tilewright::abi::BufferId buffer,
-                                 Site site) {
-  const Caller core(site);
-  return core->allocator.view_of(core->queues.dequeue(queue, buffer, site));
-}
-
-void tw_free_all_events(tilewright::abi::QueueId queue, Site site) {
-  Caller(site)->queues.free_all_events(queue);
-}
-
-int32_t tw_queue_query(tilewright::abi::QueueId queue, tilewright::abi::QueueQuery what) {
-  return Core::current().queues.query(queue, what);
-}
-
-int32_t tw_event_id(tilewright::abi::Route route, bool reserve, Site site) {
-  const Caller core(site);
-  return std::max(0, reserve ? core->events.take_id(route, site) : core->events.free_id(route));
-}
-
-void tw_release_event_id(tilewright::abi::Route route, int32_t id, Site site) {
-  Caller(site)->events.release_id(route, id);
-}
-
-void tw_set_flag(tilewright::abi::Route route, int32_t id, Site site) {
-  Caller(site)->events.set(route, id, site);
-}
-
-void tw_wait_flag(tilewright::abi::Route route, int32_t id, Site site) {
-  Caller(site)->events.wait(route, id, site);
-}
-
-void tw_barrier(tilewright::abi::Pipe pipe, Site site) {
-  const Caller core(site);
-  if (pipe == tilewright::abi::Pipe::Scalar) {
-    report<Rule::CallNotOnChip>(*core, Severity::Warning, site, core->launch->soc.name,
-                                PhraseId::NotDocumentedToHave, "PipeBarrier<PIPE_S>");
-  }
-  core->sync({Sync::Kind::Barrier, pipe, pipe, 0});
-}
-
 void tw_kernel_type(bool vector_only, bool for_key, Site site) {
   Core& core = Core::current();
   if (core.typed_for_key && !for_key) return;
@@ -264,16 +152,16 @@ void tw_soft_sync_all(const tilewright::abi::Instruction* flags) {
 }
 
 uint64_t tw_ub_get(int64_t offset, tilewright::abi::BufferId buffer, DType type, Site site) {
-  return Caller()->get(kUb, offset, buffer, type, site);
+  return FollowingCaller()->get(kUb, offset, buffer, type, site);
 }
 
 void tw_ub_set(int64_t offset, tilewright::abi::BufferId buffer, DType type, uint64_t value,
                Site site) {
-  Caller()->set(kUb, offset, buffer, type, value, site);
+  FollowingCaller()->set(kUb, offset, buffer, type, value, site);
 }
 
 uint64_t tw_gm_get(const void* address, DType type, Site site) {
-  const Caller core;
+  const FollowingCaller core;
   const auto [region, offset] = place_of(*core, address, site);
   return core->get(region, offset, 0, type, site);
 }
@@ -286,7 +174,7 @@ void tw_gm_set(void* address, DType type, uint64_t value, Site site) {
 
 // Values go straight to GM here. The checks follow what the device's cache would hold.
 void tw_flush_cache(const void* address, Site site) {
-  const Caller core(site);
+  const FollowingCaller core(site);
   const tilewright::Soc& soc = core->launch->soc;
   if (!tilewright::chip::kHasCacheFlush[soc.arch]) {
     report<Rule::CacheFlushNotOnChip>(*core, Severity::Error, site, soc.name);
@@ -300,33 +188,9 @@ void tw_flush_cache(const void* address, Site site) {
 uint8_t* tw_ub_pointer(tilewright::abi::View view, Site site) { return Caller(site)->expose(view); }
 
 tilewright::abi::View tw_ub_view(const void* pointer) {
-  const Core& core = Core::current();
-  const auto base = reinterpret_cast<int64_t>(core.data.ub());
-  return core.allocator.view_at(reinterpret_cast<int64_t>(pointer) - base);
-}
-
-void tw_set_atomic(tilewright::abi::Atomic mode, DType type, Site site) {
-  const Caller core(site);
-  const tilewright::Soc& soc = core->launch->soc;
-  const bool picks = mode == tilewright::abi::Atomic::Max || mode == tilewright::abi::Atomic::Min;
-  if (picks && !tilewright::chip::kHasAtomicExtrema[soc.arch]) {
-    report<Rule::CallNotOnChip>(
-        *core, Severity::Error, site, soc.name, PhraseId::HasNo,
-        mode == tilewright::abi::Atomic::Max ? "SetAtomicMax" : "SetAtomicMin");
-  }
-  core->copy_registers.atomic = mode;
-  core->copy_registers.atomic_site = site;
-  if (type != DType::None) core->copy_registers.atomic_type = type;
-}
-
-void tw_set_pad_value(uint64_t value, Site site) {
-  const Caller core(site);
-  const tilewright::Soc& soc = core->launch->soc;
-  if (!tilewright::chip::kHasPadValue[soc.arch]) {
-    report<Rule::CallNotOnChip>(*core, Severity::Error, site, soc.name, PhraseId::HasNo,
-                                "SetPadValue");
-  }
-  core->copy_registers.pad_value = value;
+  const Caller core;
+  const auto base = reinterpret_cast<int64_t>(core->data.ub());
+  return core->allocator.view_at(reinterpret_cast<int64_t>(pointer) - base);
 }
 
 void tw_out_of_range(const char* call, const char* field, int64_t value, int64_t least,

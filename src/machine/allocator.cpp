@@ -150,6 +150,8 @@ void Allocator::report_overflow() {
                                   buffer_name(pool.site), pool.end - pool.begin,
                                   list_buffers(core_.buffers));
   }
+  // A core that follows these calls with data would need UB stretched at once.
+  if (!core_.launch->addresses_only) core_.shortcut.leave();
   int64_t top = 0;
   for (const Pool& each : pools_) top = std::max(top, each.top);
   if (!core_.data.unified_buffer().stretch(top)) core_.halt(Status::Stopped);

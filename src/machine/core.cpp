@@ -7,6 +7,7 @@
 #include "machine/coarse.h"
 #include "machine/debugger.h"
 #include "machine/junk.h"
+#include "machine/own_call.h"
 #include "machine/report.h"
 
 namespace tilewright::machine {
@@ -37,7 +38,7 @@ void copy_element(void* to, const void* from, int size) {
 
 }  // namespace
 
-void Core::prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget) {
+void Core::prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget, CallTree* tree) {
   attempt_ = &attempt;
   log_ = &log;
   launch = &attempt.launch;
@@ -60,11 +61,13 @@ void Core::prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget
   events.reset();
   queues.reset();
   attach_observers();
+  shortcut.begin(tree, skippable_);
   fiber.start(main, this);
 }
 
 void Core::attach_observers() {
   observers_.clear();
+  skippable_ = nullptr;
   for (Observer* observer : attempt_->program.observers) {
     auto known = std::find_if(known_observers_.begin(), known_observers_.end(),
                               [&](const auto& each) { return each.first == observer; });
@@ -72,6 +75,7 @@ void Core::attach_observers() {
       known = known_observers_.emplace(known, observer, observer->watch_core());
     }
     observers_.push_back(known->second.get());
+    if (skippable_ == nullptr) skippable_ = known->second->skippable();
   }
 }
 
@@ -92,12 +96,14 @@ void Core::main(void* self) {
   core.in_machine = false;
   core.attempt_->program.kernel();
   core.in_machine = true;
+  core.shortcut.follow_end();
   core.data.finish();
   core.allocator.check_overflow();
   core.queues.finish();
   core.events.finish();
   core.report_modes_left_on();
   for (CoreObserver* observer : core.observers_) observer->end();
+  core.shortcut.record_end();
   core.state = State::Done;
   core.fiber.suspend();
 }
@@ -126,9 +132,29 @@ inline void Core::note_load(int region) {
   shared_loads_ += role == Role::Output || role == Role::Workspace ? 1 : 0;
 }
 
+inline void Core::decode(Step& step) {
+  if (step.instruction->family == abi::Family::Copy) {
+    decode_copy(step, *launch, copy_registers);
+  } else {
+    decode_vector(step, data);
+  }
+}
+
+inline void Core::count(const StepWork& work) {
+  counters.instructions += work.extra_calls;
+  counters.copies += work.copies ? 1 : 0;
+  extra_work_ += work.repeats;
+  if (work.stores) note_store(work.repeats + work.extra_calls + 1);
+}
+
 uint64_t Core::issue(const Instruction& instruction) {
   tick(instruction.site);
   beat();
+  const KnownCall* known = shortcut.following() ? shortcut.follow(instruction) : nullptr;
+  return known != nullptr ? repeat(*known, instruction) : issue_in_full(instruction);
+}
+
+uint64_t Core::issue_in_full(const Instruction& instruction) {
   allocator.check_overflow();
   step_.reset(instruction);
   if (instruction.family == abi::Family::Copy) {
@@ -136,25 +162,53 @@ uint64_t Core::issue(const Instruction& instruction) {
     const abi::Operand& far = instruction.operands[stores ? 0 : 1];
     if (far.space == abi::Space::Gm) {
       // The address of an empty copy may be anything.
-      if (instruction.count == 0 && attempt_->memory.find(far.address) < 0) return 0;
+      if (instruction.count == 0 && attempt_->memory.find(far.address) < 0) {
+        shortcut.leave();
+        return 0;
+      }
       step_.region = region_at(far.address, instruction.site);
-      ++counters.copies;
     }
-    decode_copy(step_, *launch, copy_registers);
-    if (step_.atomic != abi::Atomic::None) need_one_thread();
-  } else {
-    decode_vector(step_, data);
   }
+  decode(step_);
+  if (step_.atomic != abi::Atomic::None) need_one_thread();
+  StepWork work{.copies = step_.region != kUb};
   if (!step_.runs.empty()) {
-    const int64_t work = step_.runs[0].dst.bytes / kRepeatBytes;
-    counters.instructions += std::ssize(step_.runs) - 1;
-    extra_work_ += work;
-    if (step_.pipe == Pipe::Store) note_store(work + std::ssize(step_.runs));
+    work.extra_calls = std::ssize(step_.runs) - 1;
+    work.repeats = step_.runs[0].dst.bytes / kRepeatBytes;
+    work.stores = step_.pipe == Pipe::Store;
     if (step_.pipe == Pipe::Load) note_load(step_.region);
   }
+  count(work);
   for (CoreObserver* observer : observers_) observer->step(step_);
   if (!step_.violations.empty() && step_.runs.empty()) stop_if_unsupported();
-  return follows_up_ ? execute_and_follow_up() : data.execute(step_);
+  const uint64_t result = follows_up_ ? execute_and_follow_up() : data.execute(step_);
+  if (shortcut.recording()) shortcut.record(step_, work, result);
+  return result;
+}
+
+inline uint64_t Core::repeat(const KnownCall& call, const Instruction& instruction) {
+  const KnownInstruction& known = *call.instruction;
+  count(known.work);
+  const bool stores = known.region != kUb && known.gm_operand == 0;
+  if (known.region != kUb && !stores && known.end > 0) {
+    const auto base = reinterpret_cast<int64_t>(launch->regions[known.region].base);
+    skippable_->repeat_load(known.region, instruction.operands[1].address - base + known.end);
+  }
+  if (launch->addresses_only && !stores) return call.result[0];
+  step_.reset(instruction);
+  step_.region = known.region;
+  decode(step_);
+  if (stores) skippable_->repeat_store(step_);
+  return launch->addresses_only ? 0 : data.execute(step_);
+}
+
+void Core::replay(const Instruction& instruction, int region, Step& step) {
+  allocator.check_overflow();
+  step.reset(instruction);
+  step.region = region;
+  decode(step);
+  skippable_->catch_up(step);
+  if (launch->addresses_only) data.execute(step);
 }
 
 uint64_t Core::execute_and_follow_up() {
@@ -179,44 +233,63 @@ void Core::stop_if_unsupported() {
   }
 }
 
+/// The shortcut takes UB in a launch with data, and reads of GM that nothing writes.
+inline void Core::prepare_scalar(const ScalarAccess& access) {
+  tick(access.site);
+  if (!shortcut.following() && !shortcut.recording()) return allocator.check_overflow();
+  if (access.region == kUb && !launch->addresses_only) return allocator.check_overflow();
+  if (access.region == kUb || access.write || !skippable_->is_ordinary(access.region, false) ||
+      access.offset < 0 ||
+      access.offset + size_of(access.type) > launch->regions[access.region].bytes) {
+    shortcut.leave();
+  }
+  own_call(*this, access.site, [](Core& core, Site /*site*/) { core.allocator.check_overflow(); });
+}
+
+inline void Core::observe(const ScalarAccess& access) {
+  if (access.region != kUb || (!shortcut.following() && !shortcut.recording())) {
+    for (CoreObserver* observer : observers_) observer->scalar(access);
+    return;
+  }
+  // A replay shows another value, which matters only after a read of junk, and none is recorded.
+  accessed_value_ = access.value;
+  own_call(
+      *this, access.site,
+      [](Core& core, Site site, int64_t offset, abi::BufferId buffer, DType type, bool write) {
+        const ScalarAccess own{site, offset, core.accessed_value_, kUb, buffer, type, write};
+        for (CoreObserver* observer : core.observers_) observer->scalar(own);
+      },
+      access.offset, access.buffer, access.type, access.write);
+}
+
 uint64_t Core::get(int region, int64_t offset, abi::BufferId buffer, DType type, Site site) {
-  tick(site);
-  allocator.check_overflow();
+  ScalarAccess access{site, offset, 0, region, buffer, type, false};
+  prepare_scalar(access);
   counters.read_data = true;
   if (region >= 0) note_load(region);
   const int size = size_of(type);
   const std::optional<uint64_t>& made_up = launch->made_up_value;
   const std::byte* at = made_up ? data.readable_or(region, offset, size, &*made_up)
                                 : data.readable(region, offset, size);
-  ScalarAccess access{site, offset, 0, region, buffer, type, false};
   copy_element(&access.value, at != nullptr ? static_cast<const void*>(at) : &kJunk, size);
-  for (CoreObserver* observer : observers_) observer->scalar(access);
+  observe(access);
   if (at == nullptr) out_of_bounds(region, offset, size, site);
   return access.value;
 }
 
 void Core::set(int region, int64_t offset, abi::BufferId buffer, DType type, uint64_t value,
                Site site) {
-  tick(site);
-  allocator.check_overflow();
+  const ScalarAccess access{site, offset, value, region, buffer, type, true};
+  prepare_scalar(access);
   if (region >= 0) note_store(1);
   const int size = size_of(type);
-  const ScalarAccess access{site, offset, value, region, buffer, type, true};
-  for (CoreObserver* observer : observers_) observer->scalar(access);
+  observe(access);
   if (std::byte* at = data.writable(region, offset, size)) {
     copy_element(at, &value, size);
     for (size_t i = 0; follows_up_ && i < observers_.size(); ++i) observers_[i]->executed();
   } else if (region < 0 || offset < 0 || offset + size > launch->regions[region].allocated) {
     out_of_bounds(region, offset, size, site);
   }
-}
-
-void Core::reset_pool(abi::PoolId pool, Site site) {
-  tick(site);
-  allocator.release(pool);
-  queues.drop_released();
-  if (pool == 0) events.release_all_ids();
-  sync({Sync::Kind::Barrier, Pipe::All, Pipe::All, 0});
 }
 
 uint8_t* Core::expose(abi::View view) {
@@ -275,11 +348,15 @@ void Core::stop_at_wild_address(int64_t address, Site site) {
 }
 
 bool Core::wants(Rule rule, Severity severity, Site site) const {
-  return log_->wants(rule, severity, site);
+  if (shortcut.catching_up()) return false;  // Those calls were known to have no news.
+  const bool wanted = log_->wants(rule, severity, site);
+  if (!wanted && shortcut.recording()) shortcut.note_finding(rule, severity, site);
+  return wanted;
 }
 
 Finding& Core::record(Finding finding, Site site) {
   finding.core = index;
+  if (shortcut.recording()) shortcut.note_finding(finding.rule, finding.severity, site);
   if (const auto& stop = launch->debug; stop && stop->rule == finding.rule &&
                                         stop->line == site.line &&
                                         finding.severity == Severity::Error) {
@@ -289,7 +366,10 @@ Finding& Core::record(Finding finding, Site site) {
 }
 
 const std::byte* Core::peek(int region, int64_t offset, int64_t bytes) {
-  return data.peek(region, offset, bytes);
+  if (launch->addresses_only && shortcut.following()) shortcut.leave();  // For the data put off.
+  const std::byte* values = data.peek(region, offset, bytes);
+  if (values != nullptr && shortcut.recording()) shortcut.leave();
+  return values;
 }
 
 void Core::halt(Status why) {

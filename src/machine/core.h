@@ -20,6 +20,7 @@
 #include "machine/machine.h"
 #include "machine/observer.h"
 #include "machine/queues.h"
+#include "machine/shortcut.h"
 
 namespace tilewright::machine {
 
@@ -47,8 +48,9 @@ class Core final : public CoreView {
  public:
   enum class State : uint8_t { Running, AtBarrier, Done, Halted };
 
-  /// Readies it to run the kernel as core `number`, for at most `budget` instructions.
-  void prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget);
+  /// Readies it to run the kernel as core `number`, for at most `budget` instructions. With a tree,
+  /// it takes the shortcut.
+  void prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget, CallTree* tree);
   /// Runs until it ends, halts or reaches SyncAll.
   void run();
   /// The core that this thread is running.
@@ -65,8 +67,9 @@ class Core final : public CoreView {
   void flush_cache(int region, int64_t offset) {
     for (CoreObserver* observer : observers_) observer->flush_cache(region, offset);
   }
-  void reset_pool(abi::PoolId pool, Site site);
   uint8_t* expose(abi::View view);
+  /// Does what the shortcut left undone of an instruction.
+  void replay(const Instruction& instruction, int region, Step& step);
 
   /// Counts an instruction.
   void tick(Site site) {
@@ -76,7 +79,10 @@ class Core final : public CoreView {
 
   void sync(const Sync& sync) {
     // After this, a raw pointer or another core may change what the waiting copies read.
-    if (sync.to == Pipe::Scalar || sync.to == Pipe::All) data.flush();
+    if (sync.to == Pipe::Scalar || sync.to == Pipe::All) {
+      data.flush();
+      shortcut.note_flush();
+    }
     for (CoreObserver* observer : observers_) observer->sync(sync);
   }
 
@@ -94,6 +100,7 @@ class Core final : public CoreView {
   [[nodiscard]] bool wants(Rule rule, Severity severity, Site site) const override;
   Finding& record(Finding finding, Site site) override;
   const std::byte* peek(int region, int64_t offset, int64_t bytes) override;
+  void note_use_of_values() override { shortcut.leave(); }
   [[noreturn]] void give_up(PhraseId why) override;
 
   // Ways to end the launch. None unwinds the stack, so no string may be alive on it.
@@ -128,11 +135,18 @@ class Core final : public CoreView {
   Events events{*this};
   Queues queues{*this};
   CopyRegisters copy_registers;
+  mutable Shortcut shortcut{*this};
 
  private:
   static void main(void* self);
   void attach_observers();
   void check_progress();
+  void decode(Step& step);
+  void count(const StepWork& work);
+  uint64_t issue_in_full(const Instruction& instruction);
+  uint64_t repeat(const KnownCall& known, const Instruction& instruction);
+  void prepare_scalar(const ScalarAccess& access);
+  void observe(const ScalarAccess& access);
   [[gnu::cold]] uint64_t execute_and_follow_up();
   void stop_if_unsupported();
   void wait_for_cores(int cores, Site site);
@@ -147,9 +161,11 @@ class Core final : public CoreView {
   FindingLog* log_ = nullptr;
   std::vector<std::pair<Observer*, std::unique_ptr<CoreObserver>>> known_observers_;
   std::vector<CoreObserver*> observers_;
+  SkippableChecks* skippable_ = nullptr;
   Step step_;
-  bool follows_up_ = false;  ///< There is work to do after each step.
-  Site site_{};              ///< Of the latest instruction.
+  uint64_t accessed_value_ = 0;  ///< Of the latest GetValue or SetValue in UB.
+  bool follows_up_ = false;      ///< There is work to do after each step.
+  Site site_{};                  ///< Of the latest instruction.
 
   int64_t budget_ = 0;
   int64_t next_check_ = 0;

@@ -32,14 +32,28 @@ Core& CoreScheduler::idle_core() {
   return *core;
 }
 
+/// Recording costs time, so after many cores that gained nothing it is tried only now and then.
+bool CoreScheduler::tries_shortcut() {
+  constexpr int64_t kMostMisses = 128;
+  constexpr int64_t kLaunchesBetweenTries = 16;
+  const Launch& launch = attempt_->launch;
+  if (!attempt_->program.shortcut || launch.threads > 1 || launch.block_dim == 1) return false;
+  if (launch.debug || launch.coarse_line || launch.made_up_value) return false;
+  return misses_ < kMostMisses || ++launches_ % kLaunchesBetweenTries == 0;
+}
+
 void CoreScheduler::start_cores(std::atomic<int>& next) {
   under_guard([this, &next] {
     const int64_t limit = attempt_->program.work_limit;
+    CallTree* tree = tries_shortcut() ? &tree_ : nullptr;
     for (int number = next++; number < attempt_->launch.block_dim; number = next++) {
       Core& core = idle_core();
       core.prepare(*attempt_, log, number,
-                   limit > 0 ? limit - totals.counters.instructions : INT64_MAX);
+                   limit > 0 ? limit - totals.counters.instructions : INT64_MAX, tree);
       if (!run(core)) return;
+      if (tree == nullptr) continue;
+      totals.followers += core.shortcut.succeeded() ? 1 : 0;
+      misses_ = core.shortcut.succeeded() ? 0 : misses_ + 1;
     }
   });
 }

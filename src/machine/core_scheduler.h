@@ -23,6 +23,7 @@ class CoreScheduler {
     std::optional<Finding> crash_finding;
     Counters counters;  ///< With `copies` the most on one core.
     int64_t fewest_copies = std::numeric_limits<int64_t>::max();
+    int followers = 0;
     int64_t workspace_begin = std::numeric_limits<int64_t>::max();
     int64_t workspace_end = 0;
   };
@@ -44,6 +45,7 @@ class CoreScheduler {
 
  private:
   void under_guard(const std::function<void()>& work);
+  bool tries_shortcut();
   Core& idle_core();
   bool run(Core& core);
   void retire(Core& core);
@@ -55,6 +57,10 @@ class CoreScheduler {
   std::vector<Core*> waiting_;
   std::vector<Core*> passing_;
   Core* running_ = nullptr;
+
+  CallTree tree_;
+  int64_t misses_ = 0;  ///< Cores since the last one that followed the tree to its end.
+  int64_t launches_ = 0;
 };
 
 }  // namespace tilewright::machine

@@ -199,11 +199,13 @@ void DataPath::expose() {
 
 const std::byte* DataPath::values(int64_t offset, int64_t bytes) {
   core_.counters.read_data = true;
+  core_.note_use_of_values();
   return readable(kUb, offset, bytes);
 }
 
 void DataPath::need_routine_results() {
   core_.counters.read_data = true;
+  core_.note_use_of_values();
   if (skipped_routine_) core_.need_data();
 }
 

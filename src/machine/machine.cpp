@@ -76,6 +76,7 @@ LaunchResult collect(const Launch& launch, Schedulers schedulers) {
       result.reason = totals.reason ? text_of(*totals.reason) : Prose();
       if (totals.own_fault) throw NoVerdict(Reason::InternalError, result.reason);
     }
+    result.followers += totals.followers;
     result.instructions += totals.counters.instructions;
     result.most_copies = std::max(result.most_copies, totals.counters.copies);
     result.fewest_copies = std::min(result.fewest_copies, totals.fewest_copies);

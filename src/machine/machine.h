@@ -20,6 +20,9 @@ struct Program {
   /// They must outlive the machine, which keeps what `watch_core` returns.
   std::vector<Observer*> observers;
   int64_t work_limit = 0;  ///< 0 is no limit.
+  /// Cores may take the shortcut of shortcut.h. Observers then miss calls, so only the checks and
+  /// those that allow for it may watch.
+  bool shortcut = false;
   bool print = false;
   std::optional<int> print_core;  ///< The only core that prints.
 };
@@ -35,6 +38,7 @@ struct LaunchResult {
   int64_t instructions = 0;
   int64_t most_copies = 0;
   int64_t fewest_copies = 0;
+  int followers = 0;       ///< Cores that took the shortcut to their end.
   bool read_data = false;  ///< Values in memory may have steered the kernel.
 
   void move_into(Outcome& outcome);

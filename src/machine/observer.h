@@ -39,6 +39,22 @@ struct Sync {
   uint32_t event;  ///< A small index. A Wait takes the latest Set of that index.
 };
 
+/// Checks that need not see a core repeat an earlier core's calls, as shortcut.h describes.
+class SkippableChecks {
+ public:
+  /// Whether a load or a store inside this region of GM is, to the checks on one core, like any
+  /// other: nothing writes what is loaded, and no junk has been stored there.
+  [[nodiscard]] virtual bool is_ordinary(int region, bool store) const = 0;
+  // In place of `step`, for the checks between cores.
+  virtual void repeat_load(int region, int64_t end) = 0;
+  virtual void repeat_store(const Step& step) = 0;
+  /// The rest of `step`, once the core turns out to need it.
+  virtual void catch_up(const Step& step) = 0;
+
+ protected:
+  ~SkippableChecks() = default;
+};
+
 /// Watches one core at a time, from one thread, and is then reused for another core or launch.
 /// It sees each instruction before the machine executes it.
 class CoreObserver {
@@ -57,6 +73,7 @@ class CoreObserver {
   /// Other cores may run before this one goes on.
   virtual void pause() {}
   virtual void end() {}
+  virtual SkippableChecks* skippable() { return nullptr; }
 };
 
 /// Watches whole launches. `begin` may come again without `end`, when a launch starts over.
@@ -95,6 +112,10 @@ class CoreView {
   /// The present bytes of a range of UB (region -1) or GM. Null if it is out of bounds, or if the
   /// launch has no data for it.
   virtual const std::byte* peek(int region, int64_t offset, int64_t bytes) = 0;
+
+  /// What an observer makes of this core now rests on a value, and not on its calls alone.
+  /// `peek` says so by itself.
+  virtual void note_use_of_values() = 0;
 
   /// Ends the launch, since watching it takes too much memory. It does not unwind the stack.
   [[noreturn]] virtual void give_up(PhraseId reason) = 0;

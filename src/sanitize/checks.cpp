@@ -10,10 +10,10 @@
 namespace tilewright::sanitize {
 namespace {
 
-class CoreChecks final : public machine::CoreObserver {
+class CoreChecks final : public machine::CoreObserver, machine::SkippableChecks {
  public:
   explicit CoreChecks(GmShadow& shadow)
-      : pipes_(shadow), cache_(shadow), cores_(shadow), junk_(shadow, cores_) {}
+      : shadow_(shadow), pipes_(shadow), cache_(shadow), cores_(shadow), junk_(shadow, cores_) {}
 
   void begin(CoreView& core) override {
     each([&](auto& check) { check.begin(core); });
@@ -36,8 +36,21 @@ class CoreChecks final : public machine::CoreObserver {
     addresses_.end();
     cores_.publish_all();
   }
+  machine::SkippableChecks* skippable() override { return this; }
 
  private:
+  [[nodiscard]] bool is_ordinary(int region, bool store) const override {
+    return shadow_.may_change(region) == store && !shadow_[region].has_junk;
+  }
+  void repeat_load(int region, int64_t end) override { cores_.note_read_end(region, end); }
+  void repeat_store(const Step& step) override { cores_.step(step); }
+  // The data cache holds only lines that nothing writes, so no copy concerns it.
+  void catch_up(const Step& step) override {
+    addresses_.step(step);
+    pipes_.step(step);
+    junk_.step(step);
+  }
+
   /// The junk check asks the shadow about the time before the instruction, so `cores_` is last.
   void each(const auto& visit) {
     visit(addresses_);
@@ -47,6 +60,7 @@ class CoreChecks final : public machine::CoreObserver {
     visit(cores_);
   }
 
+  const GmShadow& shadow_;
   AddressRules addresses_;
   PipeRaces pipes_;
   DataCache cache_;

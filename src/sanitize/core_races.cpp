@@ -93,7 +93,7 @@ inline void CoreRaces::write(int region, int64_t begin, int64_t end, const Acces
 }
 
 inline void CoreRaces::read(int region, int64_t begin, int64_t end, const Accessor& reader) {
-  cursors_[region].read_end = std::max(cursors_[region].read_end, end);
+  note_read_end(region, end);
   if (!shadow_.may_change(region)) return;
   RegionShadow& state = shadow_[region];
   const auto lock = shadow_.lock();

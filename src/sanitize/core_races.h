@@ -1,6 +1,7 @@
 // Enters one core's accesses to GM in the shadow, and finds those that race with another core's.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -17,6 +18,10 @@ class CoreRaces {
   void begin(CoreView& core);
   void step(const Step& step);
   void scalar(const ScalarAccess& access);
+  /// All that a read of a region that nothing writes comes to.
+  void note_read_end(int region, int64_t end) {
+    cursors_[region].read_end = std::max(cursors_[region].read_end, end);
+  }
 
   /// Brings the shadow up to date with this core's writes to [begin, end) of a region.
   void publish(int region, int64_t begin, int64_t end);

@@ -333,6 +333,7 @@ void JunkFlow::scalar(const ScalarAccess& access) {
   found_.clear();
   find(bits);
   for (const Span& span : found_) {
+    core_->note_use_of_values();
     scalar_taint_ = span.taint;
     scalar_junk_ = access.value;
     if (span.taint.cause == Cause::Scratch || span.taint.cause == Cause::MaybeScratch) {

@@ -45,11 +45,15 @@ Outcome TestBed::run(const std::function<void(uint8_t* const* arguments)>& kerne
   for (const Region& region : launch.regions) {
     arguments.push_back(reinterpret_cast<uint8_t*>(region.base));
   }
-  machine::Program program{
-      .kernel = [&] { kernel(arguments.data()); }, .observers = observers, .print = true};
+  machine::Program program{.kernel = [&] { kernel(arguments.data()); },
+                           .observers = observers,
+                           .shortcut = shortcut && observers.empty(),
+                           .print = true};
   if (check) program.observers.push_back(&checks);
   if (!check && threads > 1) program.observers.push_back(&race_watch);
-  machine.run(launch, program).move_into(outcome);
+  machine::LaunchResult result = machine.run(launch, program);
+  if (followers != nullptr) *followers = result.followers;
+  result.move_into(outcome);
 
   for (size_t index = inputs.size(); !addresses_only && index < outcome.tensors.size(); ++index) {
     const Region& region = launch.regions[index];

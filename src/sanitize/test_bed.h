@@ -21,6 +21,8 @@ struct TestBed {
   bool check = true;
   bool addresses_only = false;
   bool auto_sync = true;
+  bool shortcut = true;         ///< Unless there are further observers.
+  int* followers = nullptr;     ///< Takes the number of cores that took the shortcut to their end.
   std::vector<Tensor> inputs;   ///< One without data has none in the launch either.
   std::vector<Tensor> outputs;  ///< One without data starts as junk.
   int64_t workspace_bytes = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <iterator>
 #include <map>
 #include <new>
@@ -373,8 +374,10 @@ class Call {
     if (request_.keep_trace) program.observers.push_back(&state_.tracer);
     if (request_.keep_timing) program.observers.push_back(&state_.time_model);
     state_.time_model.keep_timeline(request_.keep_timeline);
-    if (checks_values()) program.observers.push_back(&state_.coarse_calls);
     add_debugging_aids(program);
+    static const bool plain = std::getenv("TILEWRIGHT_NO_SHORTCUT") != nullptr;
+    program.shortcut = !plain && request_.check && program.observers.size() == 1;
+    if (checks_values()) program.observers.push_back(&state_.coarse_calls);
 
     state_.line_watch.watch(reinterpret_cast<const void*>(entry), state_.project.own_files());
     machine::LaunchResult result = state_.machine.run(launch_, program);

@@ -1,0 +1,102 @@
+// Spares a core the work that an earlier core has done.
+//
+// Most cores of a sweep make the same calls as some earlier core, apart from where in GM they copy.
+// What such calls do to the core's own buffers, queues and flags is then the same, and so is what
+// the checks on one core find. So a core *follows* the tree of known sequences, and each call only
+// takes its known result. Copies are still checked against GM and the other cores, and a launch
+// with data still computes.
+//
+// At the first call that the tree does not hold, the core *catches up*: it replays the calls so far
+// into its own state and checks, and goes on as if there were no tree. From there it *records* a
+// new branch, which is kept only if nothing that the core did rested on values or on other cores.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "machine/call_tree.h"
+#include "machine/observer.h"
+
+namespace tilewright::machine {
+
+class Shortcut {
+ public:
+  explicit Shortcut(Core& core) : core_(core) {}
+
+  /// At the core's start. With no tree, or no checks that can be skipped, it stays off.
+  void begin(CallTree* tree, SkippableChecks* checks);
+
+  [[nodiscard]] bool following() const { return mode_ == Mode::Following; }
+  [[nodiscard]] bool recording() const { return mode_ == Mode::Recording; }
+  [[nodiscard]] bool catching_up() const { return mode_ == Mode::CatchingUp; }
+  /// Whether the core followed known calls to its end.
+  [[nodiscard]] bool succeeded() const { return mode_ == Mode::Followed; }
+  [[nodiscard]] SkippableChecks& checks() const { return *checks_; }
+
+  // While following: takes the next call if it is known. If not, catches up and returns null.
+  template <size_t kArguments>
+  [[gnu::always_inline]] const KnownCall* follow(const CallKey& key) {
+    const KnownCall& next = tree_->at(position_);
+    bool same = next.key.replay == key.replay && next.key.site.file == key.site.file &&
+                next.key.site.line == key.site.line;
+    for (size_t index = 0; index < kArguments; ++index)
+      same = same && next.key.arguments[index] == key.arguments[index];
+    if (!same || next.findings != 0) [[unlikely]]
+      return follow_slowly(CallKey(key));
+    ++position_;
+    return &next;
+  }
+  const KnownCall* follow(const Instruction& instruction);
+
+  // While recording: adds a call that has been made and checked.
+  void record(const CallKey& key, const std::array<uint64_t, 2>& result);
+  void record(const Step& step, const StepWork& work, uint64_t result);
+  /// The present call gave this finding, or did not look for it since it was no news.
+  void note_finding(Rule rule, Severity severity, Site site);
+  void note_flush() { flushed_ = true; }
+
+  /// Ends it for this core, after catching up. For whatever the tree cannot stand for.
+  void leave() {
+    if (mode_ == Mode::Following) catch_up();
+    if (mode_ == Mode::Recording) mode_ = Mode::Off;
+  }
+
+  /// Before and after the checks of the core's end.
+  void follow_end();
+  void record_end();
+
+ private:
+  enum class Mode : uint8_t { Off, Following, CatchingUp, Recording, Followed };
+  static constexpr int64_t kNoStore = INT64_MIN;
+
+  const KnownCall* follow_slowly(const CallKey& key);
+  const KnownCall* follow_slowly(const Instruction& instruction);
+  void jump_to(CallTree::Position position);
+  [[nodiscard]] bool is_old_news(const KnownCall& call) const;
+  [[nodiscard]] KnownInstruction key_of(const Instruction& instruction) const;
+  [[nodiscard]] int64_t advance_to(int region, int64_t address) const;
+  [[nodiscard]] bool is_ordinary(const KnownInstruction& copy, int64_t address) const;
+  void note_copy(const KnownInstruction& copy, int64_t address);
+  /// Catches up, and records from here on unless the tree has this very call already.
+  const KnownCall* miss(bool known);
+  void catch_up();
+  void append(const KnownCall& call);
+
+  Core& core_;
+  Mode mode_ = Mode::Off;
+  CallTree* tree_ = nullptr;
+  SkippableChecks* checks_ = nullptr;
+
+  CallTree::Position position_ = 0;  ///< Of the next call; once it records, of the one that missed.
+  CallTree::Position start_ = 0;     ///< Since here, the positions have been consecutive.
+  std::vector<std::pair<CallTree::Position, CallTree::Position>> earlier_stretches_;
+  std::vector<int64_t> addresses_;    ///< In GM, of each copy that it followed.
+  std::vector<int64_t> last_stores_;  ///< By region.
+  Step replayed_;
+
+  std::vector<KnownFinding> findings_;  ///< Of the call that is being recorded.
+  bool flushed_ = false;
+};
+
+}  // namespace tilewright::machine
