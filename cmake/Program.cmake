@@ -9,6 +9,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
+# Most of a file's compile time goes on headers and templates that its neighbours have too.
+option(CMAKE_UNITY_BUILD "Compile the files of each folder as one" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0 CACHE STRING "How many files to compile as one; 0 is all")
+
 # The build tree has the layout of an installation, so the program finds its parts in one way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tilewright)
@@ -36,5 +40,8 @@ target_link_libraries(tilewright_options INTERFACE tilewright::planner fmt::fmt 
 # Sets `out` to the source files below `folder`.
 function(tilewright_sources out folder)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(folder MATCHES "/simd$")  # Highway includes such a file again for each SIMD target.
+    set_source_files_properties(${found} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
   set(${out} ${found} PARENT_SCOPE)
 endfunction()
