@@ -88,6 +88,19 @@ def edit_loop(scratch: Path) -> None:
     show("edit of host and kernel to result / yardstick", edit, yard, "<= 1")
 
 
+def program_edit_loop(scratch: Path) -> None:
+    source = Path(shutil.copy(ROOT / "examples/scale.asc", scratch))
+
+    def edit_and_run() -> None:
+        with source.open("a") as file:
+            file.write(f"int edit_{time.time_ns()};\n")
+        tilewright("run", source)
+
+    edit_and_run()
+    edit, yard = fastest(timed(edit_and_run), yardstick(scratch), rounds=5)
+    show("edit of an .asc file to result / yardstick", edit, yard, "<= 0.5")
+
+
 def sweep(scratch: Path) -> None:
     report = tilewright("check", ADDCDIV)
     if report["not_reached"] or report["findings"]:
@@ -196,6 +209,7 @@ def planner(_: Path) -> None:
 
 SECTIONS = (
     edit_loop,
+    program_edit_loop,
     sweep,
     large_run,
     scaling,

@@ -22,7 +22,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 FIGURES = Path("docs/figures")
-LINKED = ("operators", "tests/operators", "tests/projects", "include")
+LINKED = ("examples", "operators", "tests/operators", "tests/projects", "include")
 
 EXAMPLE = re.compile(
     r"^```console\n(?P<block>.*?)^```$|^<!-- \$ (?P<hidden>[^\n]*) -->$", re.MULTILINE | re.DOTALL

@@ -21,6 +21,7 @@ tilewright_part(timing tw_machine)
 tilewright_part(history tw_machine)
 tilewright_part(compile tw_base ${CMAKE_DL_LIBS})
 tilewright_part(hostapi tw_compile)
+tilewright_part(runtime tw_sanitize)
 
 # The driver's side.
 tilewright_part(pool tw_protocol)
@@ -29,7 +30,8 @@ tilewright_part(oracle tw_cases tw_report)
 tilewright_part(contract tw_cases tw_compile)
 tilewright_part(sweep tw_oracle tw_contract)
 tilewright_part(generate tw_io)
-tilewright_part(commands tw_sweep tw_pool tw_generate)
+tilewright_part(programs tw_compile)
+tilewright_part(commands tw_sweep tw_pool tw_generate tw_programs)
 
 # The TOML parser is slow to optimise, and reads a few lines once.
 set_source_files_properties(io/settings_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
@@ -38,8 +40,8 @@ tilewright_sources(worker_sources ${CMAKE_CURRENT_SOURCE_DIR}/worker)
 add_executable(tilewright-worker ${worker_sources})
 # Operators are shared objects that call back into the worker, so nothing may be dropped from it.
 target_link_libraries(tilewright-worker PRIVATE tw_sanitize tw_timing tw_history tw_protocol
-  -Wl,--whole-archive $<TARGET_FILE:tw_machine> $<TARGET_FILE:tw_hostapi> -Wl,--no-whole-archive
-  tw_machine tw_hostapi)
+  -Wl,--whole-archive $<TARGET_FILE:tw_machine> $<TARGET_FILE:tw_hostapi>
+  $<TARGET_FILE:tw_runtime> -Wl,--no-whole-archive tw_runtime tw_machine tw_hostapi)
 set_target_properties(tilewright-worker PROPERTIES ENABLE_EXPORTS ON
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/tilewright)
 

@@ -5,7 +5,8 @@
 //   for each tensor: its rank in the low half, then its dimensions, or kNoDims if it has none
 //   for each tensor: its address
 //
-// The high half beside a rank is the tensor's index, but beside the first it is their number.
+// The high half beside a rank is the tensor's index, but beside the first it is their number. A
+// host program that makes a list by hand may have the index there too.
 #pragma once
 
 #include <cstdint>
@@ -20,8 +21,17 @@ struct ListedTensor {
   const uint64_t* dims;
 };
 
+inline uint64_t words_of_entry(uint64_t first_word) {
+  const auto rank = static_cast<uint32_t>(first_word);
+  return rank == 0 ? 2 : uint64_t{1} + rank;
+}
+
 inline uint32_t size_of_list(const uint64_t* list) {
-  return list == nullptr || list[0] <= 8 ? 0 : static_cast<uint32_t>(list[1] >> 32);
+  if (list == nullptr || list[0] <= 8) return 0;
+  auto count = static_cast<uint32_t>(list[1] >> 32);
+  if (count != 0) return count;
+  for (uint64_t at = 1; at < list[0] / 8; at += words_of_entry(list[at])) ++count;
+  return count;
 }
 
 inline uint8_t* address_in_list(const uint64_t* list, uint32_t index) {
@@ -30,10 +40,7 @@ inline uint8_t* address_in_list(const uint64_t* list, uint32_t index) {
 
 inline ListedTensor tensor_in_list(const uint64_t* list, uint32_t index) {
   const uint64_t* entry = list + 1;
-  for (uint32_t i = 0; i < index; ++i) {
-    const auto rank = static_cast<uint32_t>(*entry);
-    entry += rank == 0 ? 2 : 1 + rank;
-  }
+  for (uint32_t i = 0; i < index; ++i) entry += words_of_entry(*entry);
   return {address_in_list(list, index), static_cast<uint32_t>(*entry), entry + 1};
 }
 

@@ -59,7 +59,9 @@ Plain row_tiling(const ge::Shape& shape) {
 
 namespace AscendC {
 
+#ifndef TILEWRIGHT_PROGRAM  // A host program has the kernel's own.
 enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
+#endif
 
 /// Defines a tiling function that takes `PARAMETERS`, then the struct `Name` in either style, then
 /// the flags that only choose among the device's implementations.

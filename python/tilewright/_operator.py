@@ -178,11 +178,11 @@ class Operator:
 
 
 def _refuse_build_settings(settings: dict[str, Any]) -> None:
-    if "op" in settings or "include" in settings:
+    if "op" in settings or "include" in settings or "define" in settings:
         raise TypeError(
             tr(
-                "'op' and 'include' choose what is built, so only load() takes them",
-                "“op”和“include”决定编译的内容，因此只能传给 load()",
+                "'op', 'include' and 'define' choose what is built, so only load() takes them",
+                "“op”“include”和“define”决定编译的内容，因此只能传给 load()",
             )
         )
 

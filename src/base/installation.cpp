@@ -1,5 +1,7 @@
 #include "base/installation.h"
 
+#include <cstdlib>
+#include <cstring>
 #include <utility>
 
 namespace tilewright {
@@ -23,5 +25,12 @@ std::filesystem::path ascendc_headers() { return root() / "share/tilewright/asce
 std::filesystem::path planner_headers() { return root() / "include"; }
 std::filesystem::path reference_script() { return root() / "share/tilewright/reference.py"; }
 std::filesystem::path debugger_script() { return root() / "share/tilewright/gdb_session.py"; }
+
+std::string python_program() {
+  const char* chosen = std::getenv("TILEWRIGHT_PYTHON");
+  if (chosen == nullptr || *chosen == '\0') return "python3";
+  // A script may run in another folder.
+  return std::strchr(chosen, '/') != nullptr ? std::filesystem::absolute(chosen).string() : chosen;
+}
 
 }  // namespace tilewright

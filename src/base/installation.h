@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace tilewright {
 
@@ -13,5 +14,8 @@ std::filesystem::path ascendc_headers();   ///< share/tilewright/ascendc
 std::filesystem::path planner_headers();   ///< include
 std::filesystem::path reference_script();  ///< share/tilewright/reference.py
 std::filesystem::path debugger_script();   ///< share/tilewright/gdb_session.py
+
+/// $TILEWRIGHT_PYTHON, or else python3.
+std::string python_program();
 
 }  // namespace tilewright

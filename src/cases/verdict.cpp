@@ -23,12 +23,16 @@ class CommandLine {
       : settings_(maker.settings()), signature_(maker.signature()), case_(one) {}
 
   std::string write(std::string_view command) {
-    const std::string& dir = settings_.project.dir;
+    // A program may have been named by one of its files.
+    const bool as_given = !settings_.project.sources.empty() && settings_.flags.contains("DIR");
+    const std::string& dir = as_given ? settings_.flags.at("DIR").back() : settings_.project.dir;
     text_ = fmt::format("tilewright {} {}{}", command, dir.starts_with('-') ? "./" : "",
                         shell_quote(dir));
     repeat("--op");
     repeat("-I");
     repeat("--auto-sync");
+    repeat("-D");
+    if (settings_.flags.contains("--no-scripts")) text_ += " --no-scripts";
     add_shapes();
     for (const auto& [name, type] : dtypes_naming(signature_, case_.combination)) {
       add("--dtype", name, name_of(type));

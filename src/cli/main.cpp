@@ -1,4 +1,5 @@
 // Parses the command line, runs one command, prints its result and gives the exit code.
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -12,8 +13,28 @@
 namespace tilewright::cli {
 namespace {
 
+/// Whether the words up to `end` name a command on a folder, and the folder too.
+bool has_target(const Words& words, Words::const_iterator end) {
+  Words before(words.begin(), end);
+  try {
+    take_language(before);
+    take_switch(before, "--json");
+    if (before.empty()) return false;
+    const commands::Command& command = commands::find_command(before.front());
+    return parse_options(command, {before.begin() + 1, before.end()}).contains("DIR");
+  } catch (const BadInput&) {
+    return false;
+  }
+}
+
 /// Fills in `request` as it goes, so that a failure is told in the form that was asked for.
 Exit dispatch(Words words, commands::Request& request) {
+  // What follows "--" is a program's own, unless it is the target, which may start with a dash.
+  if (const auto end = std::ranges::find(words, "--");
+      end != words.end() && has_target(words, end)) {
+    request.flags["--"] = {end + 1, words.end()};
+    words.erase(end, words.end());
+  }
   if (take_switch(words, "--json")) request.flags["--json"] = {};
   if (const auto language = take_language(words)) request.flags["--lang"] = {*language};
   bool help = take_switch(words, "--help");

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "base/file.h"
 #include "report/escape.h"
 #include "report/json.h"
 
@@ -90,7 +91,9 @@ Exit print_result(const commands::Result& result, const commands::Request& reque
 Exit print_failure(const Failure& failure, const commands::Request& request) {
   print_error(failure.message, request.language());
   if (request.has("--json")) {
-    print_json(failure_json(failure, request.text("DIR").value_or(""), request.data_language()));
+    const std::string target = request.text("DIR").value_or("");
+    print_json(failure_json(failure, is_file(target) ? folder_of(target) : target,
+                            request.data_language()));
   }
   return failure.exit();
 }

@@ -9,6 +9,7 @@
 #include "commands/command.h"
 #include "commands/compile_commands.h"
 #include "commands/operator.h"
+#include "commands/program.h"
 #include "report/escape.h"
 #include "report/text_table.h"
 
@@ -122,6 +123,8 @@ std::string Built::text(Language language, Colour /*colour*/) const {
 std::unique_ptr<Result> build(const Request& request) {
   const std::optional<std::string> commands = request.text("--compile-commands");
   if (commands) require_writable(*commands);
+  if (const auto program = program_of(request, "build"))
+    return build_program_command(request, *program);
   const Settings settings = settings_of(request);
   const std::shared_ptr<Runner> runner = runner_of(request, settings);
   // Nothing runs, so no attribute needs a value.

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "commands/check_program.h"
 #include "commands/check_tree.h"
 #include "commands/command.h"
 #include "commands/kept_state.h"
@@ -59,7 +60,9 @@ std::unique_ptr<Result> check_alone(const Request& request) {
   const CheckJob job = check_job_of(request);
   std::unique_ptr<OperatorResult> result;
   try {
-    result = check_operator(request, job, "");
+    const std::optional<HostProgram> program = program_of(request, "check");
+    result = program ? check_program(request, job, *program)
+                     : check_operator(request, job, "", settings_of(request));
   } catch (const Error& error) {
     // Otherwise CI would show the reports of an earlier run.
     const std::string dir = request.text("DIR").value_or(".");
@@ -96,9 +99,9 @@ CheckJob check_job_of(const Request& request) {
 }
 
 std::unique_ptr<OperatorResult> check_operator(const Request& request, const CheckJob& job,
-                                               const std::string& folder) {
+                                               const std::string& folder,
+                                               const Settings& settings) {
   CheckOptions options = job.options;
-  const Settings settings = settings_of(request);
   auto result = std::make_unique<SweepResult>();
   result->runner = runner_of(request, settings, job.workers);
   if (const auto file = request.text("--reference")) {
@@ -116,6 +119,8 @@ std::unique_ptr<OperatorResult> check_operator(const Request& request, const Che
   note_compiler(request, *result->runner);
   return result;
 }
+
+std::unique_ptr<OperatorResult> make_check_result() { return std::make_unique<SweepResult>(); }
 
 void write_reports(const Request& request, std::span<const CheckReport> reports,
                    const std::function<std::string()>& html) {

@@ -99,7 +99,7 @@ class TreeCheck {
     Checked checked{{op.empty() ? std::string(file_name_of(dir)) : op, dir}};
     try {
       const std::unique_ptr<OperatorResult> result =
-          check_operator(request, job, relative_path(dir, root_));
+          check_operator(request, job, relative_path(dir, root_), settings_of(request));
       if (request.has("--html")) {
         const auto outcomes = trace_findings(*result->runner, result->found);
         checked.html = check_sections(

@@ -24,6 +24,7 @@ constexpr Command kCommands[] = {
      {"Run an operator once on virtual cores, and check what it does",
       "在虚拟核上运行一次算子，并检查它的行为"},
      "tilewright run operators/addcdiv --shape 8,2049 --dtype float16\n"
+     "tilewright run add.asc -D LENGTH=1000 -- ARGUMENTS OF ITS MAIN\n"
      "tilewright run AddCustom --input x=x.npy --input y=y.npy --expect z=golden.npy"},
     {"check",
      check,

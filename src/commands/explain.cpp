@@ -8,6 +8,7 @@
 #include "commands/command.h"
 #include "commands/operator.h"
 #include "commands/plan.h"
+#include "commands/program.h"
 #include "io/options.h"
 #include "report/picture/render.h"
 #include "report/picture/sources.h"
@@ -105,7 +106,20 @@ Outcome run_for_picture(Runner& runner, Case& one) {
   return large ? run_with_least_data(runner, one) : runner.run(one);
 }
 
+std::unique_ptr<Explanation> explain_launch(const Request& request, const HostProgram& program) {
+  Case wanted;
+  wanted.keep_trace = wanted.keep_tiling_fields = true;
+  ProgramRun run = run_for_launch(request, program, wanted);
+  auto result = std::make_unique<RunExplanation>();
+  take_findings(*result, program, run);
+  result->found.report.name = name_of_launch(program, run);
+  result->platform = run.one.platform;
+  result->outcome = std::move(run.outcome);
+  return result;
+}
+
 std::unique_ptr<Explanation> explain_operator(const Request& request) {
+  if (const auto program = program_of(request, "explain")) return explain_launch(request, *program);
   const Settings settings = settings_of(request);
   const std::shared_ptr<Runner> runner = runner_of(request, settings);
   const CaseMaker maker = case_maker_of(request, settings, runner->signature());

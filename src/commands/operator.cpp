@@ -5,11 +5,14 @@
 #include <utility>
 
 #include "base/soc.h"
+#include "commands/run_kernel.h"
 
 namespace tilewright::commands {
 
 Settings settings_of(const Request& request) {
-  Settings settings = read_settings(request.text("DIR").value_or("."), request.flags);
+  const std::optional<HostProgram> program = find_program_in(request, "run");
+  Settings settings = program ? run_kernel_settings(request, *program)
+                              : read_settings(request.text("DIR").value_or("."), request.flags);
   if (const Prose note = spelling_note(settings.soc); !note.empty()) request.on_note(note);
   return settings;
 }

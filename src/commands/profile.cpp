@@ -8,6 +8,7 @@
 #include "cases/verdict.h"
 #include "commands/command.h"
 #include "commands/operator.h"
+#include "commands/program.h"
 #include "report/profile_report.h"
 
 namespace tilewright::commands {
@@ -48,19 +49,35 @@ void save_trace(const Request& request, const ProfileReport& report, const std::
   }
 }
 
-}  // namespace
+std::unique_ptr<ProfileResult> profile_launch(const Request& request, const HostProgram& program) {
+  Case wanted;
+  wanted.keep_timing = true;
+  wanted.keep_timeline = request.has("--trace");
+  ProgramRun run = run_for_launch(request, program, wanted);
+  const Outcome& outcome = run.outcome;
+  auto result = std::make_unique<ProfileResult>();
+  result->report = {
+      .name = name_of_launch(program, run),
+      .dir = program.settings.project.dir,
+      .soc = program.layout.soc,
+      .dtype = outcome.tensors.empty() ? "" : std::string(name_of(outcome.tensors[0].tensor.dtype)),
+      .block_dim = outcome.tiling ? outcome.tiling->block_dim : 0,
+      .timing = std::move(run.outcome.timing)};
+  if (!outcome.tiling || !run.program().launches[run.one.program->launch - 1].finished) {
+    take_findings(*result, program, run);
+  }
+  return result;
+}
 
-std::unique_ptr<Result> profile(const Request& request) {
+std::unique_ptr<ProfileResult> profile_operator(const Request& request) {
   const Settings settings = settings_of(request);
-  const std::optional<std::string> trace = request.text("--trace");
-  if (trace) require_writable(*trace);
   const std::shared_ptr<Runner> runner = runner_of(request, settings);
   const CaseMaker maker = case_maker_of(request, settings, runner->signature());
   Case one = maker.single();
   one.threads = available_cpus();
   one.check = false;
   one.keep_timing = true;
-  one.keep_timeline = trace.has_value();
+  one.keep_timeline = request.has("--trace");
   Outcome outcome = run_with_least_data(*runner, one);
   require_verdict(maker, one, outcome);
   if (outcome.status == Status::Empty) {
@@ -78,8 +95,18 @@ std::unique_ptr<Result> profile(const Request& request) {
                     .timing = std::move(outcome.timing)};
   if (outcome.status == Status::Stopped) {
     result->set_findings(runner, one, findings_of(maker, one, outcome));
-    return result;
   }
+  return result;
+}
+
+}  // namespace
+
+std::unique_ptr<Result> profile(const Request& request) {
+  const std::optional<std::string> trace = request.text("--trace");
+  if (trace) require_writable(*trace);
+  const std::optional<HostProgram> program = program_of(request, "profile");
+  auto result = program ? profile_launch(request, *program) : profile_operator(request);
+  if (!result->findings().empty()) return result;
   if (result->report.timing && result->report.timing->too_long) {
     throw NoVerdict(
         Reason::TooLarge,

@@ -8,6 +8,7 @@
 #include "commands/command.h"
 #include "commands/debug.h"
 #include "commands/operator.h"
+#include "commands/program.h"
 #include "commands/run_result.h"
 #include "commands/save_inputs.h"
 #include "commands/why.h"
@@ -223,6 +224,8 @@ std::unique_ptr<Result> run(const Request& request) {
     }
   }
   if (request.has("--debug")) require_debugger();
+  if (const auto program = program_of(request, "run"))
+    return run_program_command(request, *program);
   return Run(request, settings_of(request)).run();
 }
 

@@ -111,10 +111,6 @@ Words flags_for(const Traits& traits) {
   return flags + Words{"-I", ascendc_headers().string()};
 }
 
-std::string prelude_of(Side side) {
-  return side == Side::Host ? "tilewright_host/prelude.h" : "tilewright_entry/prelude.h";
-}
-
 /// A launcher may hide that the compiler was replaced, and only the compiler then notices.
 bool rejects_precompiled_header(const std::string& output) {
   return output.find("PCH") != std::string::npos ||
@@ -205,6 +201,9 @@ Builder::Builder(std::string dir, bool debug, const Words& compiler)
                                         "-Xclang -fallow-half-arguments-and-returns");
   }
 #endif
+  // A program's host code is full of the C++ library's templates, which are slow to optimise.
+  program_.flags = kernel_.flags + Words{"-O0"};
+  std::string program = identity_of(compiler) + join(program_.flags + link_flags_, "\n");
   std::string host = identity_of(compiler) + join(host_.flags + link_flags_, "\n");
   std::string kernel = identity_of(compiler) + join(kernel_.flags + link_flags_, "\n");
   const std::string headers = ascendc_headers().string();
@@ -215,11 +214,13 @@ Builder::Builder(std::string dir, bool debug, const Words& compiler)
   }
   for (const std::string& path : files_below(headers)) {
     const std::string digest = path + digest_of_file(path);
+    program += digest;
     if (!path.starts_with(headers + "/tilewright_kernel/")) host += digest;
     if (!path.starts_with(headers + "/tilewright_host/")) kernel += digest;
   }
   host_.digest = digest_of(host);
   kernel_.digest = digest_of(kernel.append(kRejectionsVersion));
+  program_.digest = digest_of(program.append(kRejectionsVersion));
 }
 
 std::string Builder::entry_of(const Unit& unit) const {
@@ -276,7 +277,9 @@ const Builder::Prelude& Builder::prelude(Side side) const {
     const std::string ours = ". " + ascendc_headers().string() + '/';
     for (const std::string_view line : split(compiler.output, '\n')) {
       const size_t at = line.find(ours);
-      if (at != line.npos) text += fmt::format("{}{}\n", kHeader, line.substr(at + ours.size()));
+      // A table is read anew wherever it is included.
+      if (at == line.npos || line.ends_with(".def")) continue;
+      text += fmt::format("{}{}\n", kHeader, line.substr(at + ours.size()));
     }
     write_file(product, text);
   };
@@ -333,7 +336,8 @@ Preprocessed Builder::preprocess(const Unit& unit) const {
 
 Finished Builder::compile(const Unit& unit, const std::string& scratch, const std::string& product,
                           bool reviews) const {
-  const Words arguments = Words{"-o", product} + write_unit(unit, scratch);
+  Words arguments = Words{"-o", product} + write_unit(unit, scratch);
+  if (unit.side == Side::Program) arguments.emplace_back("-Wl,--wrap=exit");
   Words flags = setup(unit.side).flags;
   if (reviews) {
     std::erase(flags, "-w");

@@ -47,6 +47,7 @@ class Builder {
 
   /// The macros that are defined before the first line of a kernel.
   [[nodiscard]] const NameSet& kernel_macros() const { return prelude(Side::Kernel).macro_names; }
+  [[nodiscard]] const NameSet& program_macros() const { return prelude(Side::Program).macro_names; }
 
  private:
   /// What preprocessing needs of the precompiled header, which is far quicker to read.
@@ -63,7 +64,9 @@ class Builder {
     mutable std::optional<Prelude> prelude;
   };
 
-  [[nodiscard]] const Setup& setup(Side side) const { return side == Side::Host ? host_ : kernel_; }
+  [[nodiscard]] const Setup& setup(Side side) const {
+    return side == Side::Host ? host_ : side == Side::Kernel ? kernel_ : program_;
+  }
   [[nodiscard]] const Prelude& prelude(Side side) const;
   [[nodiscard]] Finished run_on_prelude(Side side, const std::vector<std::string>& arguments) const;
   [[nodiscard]] std::string prelude_header(Side side) const;
@@ -79,6 +82,7 @@ class Builder {
   std::vector<std::string> link_flags_;
   Setup host_;
   Setup kernel_;
+  Setup program_;
 };
 
 }  // namespace tilewright::compile

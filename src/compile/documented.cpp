@@ -35,6 +35,9 @@ constexpr Feature kOutOfScope[] = {
     {ApiPart::Simt, "Simt simt_api __simt_* threadIdx blockIdx asc_vf_call LAUNCH_BOUND"},
     {ApiPart::Registers, "MicroAPI Reg RegTensor MaskReg __simd_vf__ __VEC_SCOPE__ VF_CALL atvoss"},
     {ApiPart::AiCpu, "AICPU HostCPU aicpu* __aicpu__"},
+    {ApiPart::AclLibraries,
+     "aclrtc* acl_rt_compile aclrtBin* aclrtFuncHandle aclrtLaunchKernel* aclrtKernelArgs* aclmdl* "
+     "aclgrph* aclprof* acl_prof aclopCompile* aclCreateTensor aclTensor ge_api"},
 };
 
 constexpr std::string_view kDocumentedHeaders =
@@ -54,6 +57,8 @@ Prose name_of(ApiPart part) {
       return tr("the 950's register API", "昇腾 950 的 Reg 矢量计算接口");
     case ApiPart::AiCpu:
       return tr("the AI CPU", "运行在 AI CPU 上的功能");
+    case ApiPart::AclLibraries:
+      return tr("ACL's graphs, binaries and libraries", "ACL 的图、二进制加载和算子库接口");
     case ApiPart::Vector:
       break;
   }

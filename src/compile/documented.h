@@ -11,7 +11,7 @@
 namespace tilewright::compile {
 
 /// A part of the vendor's API. Only `Vector`, which takes in the host's API, is in scope.
-enum class ApiPart : uint8_t { Vector, Cube, Communication, Simt, Registers, AiCpu };
+enum class ApiPart : uint8_t { Vector, Cube, Communication, Simt, Registers, AiCpu, AclLibraries };
 
 enum class NameUse : uint8_t { Free, Member };
 

@@ -48,18 +48,47 @@ constexpr Alias kKernelAliases[] = {
      "tilewright_entry/prelude.h"},
 };
 
+// A program also takes the names of both sides.
+constexpr Alias kProgramAliases[] = {
+    {"acl/acl_base*.h acl/acl_rt.h acl.h acl/error_codes/*", "acl/acl.h"},
+    {"c_api/asc_simd.h c_api/vector_* c_api/sync/* c_api/sys_var/* c_api/misc/*",
+     "c_api/asc_simd.h"},
+    {"*platform_ascendc.h", "tiling/platform/platform_ascendc.h"},
+    {"aclrtlaunch_*.h cpu_debug_launch.h *tikicpulib.h utils/debug/asc_printf.h "
+     "utils/debug/asc_assert.h cassert assert.h",
+     "tilewright_program/prelude.h"},
+};
+
+std::string alias_in(std::span<const Alias> aliases, const std::string& name) {
+  for (const Alias& alias : aliases) {
+    if (matches_glob(alias.patterns, name)) return alias.header;
+  }
+  return "";
+}
+
+std::string program_alias(const std::string& name) {
+  std::string header = alias_in(kProgramAliases, name);
+  if (header.empty()) header = alias_in(kHostAliases, name);
+  if (header.empty()) header = alias_in(kKernelAliases, name);
+  if (header == prelude_of(Side::Host)) return "register/op_def_registry.h";
+  return header == prelude_of(Side::Kernel) ? prelude_of(Side::Program) : header;
+}
+
 }  // namespace
+
+std::string prelude_of(Side side) {
+  return side == Side::Host     ? "tilewright_host/prelude.h"
+         : side == Side::Kernel ? "tilewright_entry/prelude.h"
+                                : "tilewright_program/prelude.h";
+}
 
 std::string our_header(std::string_view name, Side side) {
   std::string header(name);
   const bool host_only = side == Side::Kernel && name.starts_with("register/");
   if (!host_only && !name.starts_with('.') && is_file(ascendc_headers().string() + '/' + header))
     return header;
-  using Aliases = std::span<const Alias>;
-  for (const Alias& alias : side == Side::Host ? Aliases(kHostAliases) : Aliases(kKernelAliases)) {
-    if (matches_glob(alias.patterns, header)) return alias.header;
-  }
-  return "";
+  if (side == Side::Program) return program_alias(header);
+  return side == Side::Host ? alias_in(kHostAliases, header) : alias_in(kKernelAliases, header);
 }
 
 }  // namespace tilewright::compile

@@ -53,10 +53,7 @@ Edits kernel_edits(const IncludeSet& code) {
   for (const TokenRef& entry : entries_in(code)) {
     edits[&entry.file->tokens[entry.at]] = new_name(entry);
   }
-  for (const TokenRef& name : code.find("aicore")) {
-    if (name.near(-1) != "[" || name.near(1) != "]") continue;
-    for (size_t at = name.at - 1; at <= name.at + 1; ++at) edits[&name.file->tokens[at]] = "";
-  }
+  drop_aicore_attributes(code, edits);
   for (const SourceFile* file : code.files()) drop_launches(file->tokens, edits);
   return edits;
 }
@@ -112,24 +109,6 @@ std::string tensor_numbers(const Declaration& host, int combination) {
                      formats[1]);
 }
 
-/// The sizes of UB that the vendor's headers declare, which the precompiled header cannot hold.
-std::string ub_constants(const IncludeSet& code, const Soc& soc) {
-  const std::pair<std::string_view, int64_t> constants[] = {
-      {"TOTAL_UB_SIZE", soc.ub_limit},
-      {"TOTAL_VEC_LOCAL_SIZE", soc.ub_scratch},
-      {"TMP_UB_OFFSET", soc.ub_scratch},
-      {"TMP_UB_SIZE", 8192}};
-  const auto declares = [](const TokenRef& use) {
-    return use.near(1) == "=" && use.near(2) != "=";
-  };
-  std::string text;
-  for (const auto& [name, value] : constants) {
-    if (!code.has(name) || std::ranges::any_of(code.find(name), declares)) continue;
-    text += fmt::format("namespace AscendC {{ constexpr uint32_t {} = {}; }}\n", name, value);
-  }
-  return text;
-}
-
 bool is_call_tiling(std::string_view name) {
 #define TILEWRIGHT_ROW(Name, FIELDS) #Name,
   constexpr std::string_view kNames[] = {TILEWRIGHT_CALL_TILINGS(TILEWRIGHT_ROW)};
@@ -149,6 +128,30 @@ void define_struct(const TilingStruct& layout, const IncludeSet* taken,
 }
 
 }  // namespace
+
+std::string ub_constants(const IncludeSet& code, const Soc& soc) {
+  const std::pair<std::string_view, int64_t> constants[] = {
+      {"TOTAL_UB_SIZE", soc.ub_limit},
+      {"TOTAL_VEC_LOCAL_SIZE", soc.ub_scratch},
+      {"TMP_UB_OFFSET", soc.ub_scratch},
+      {"TMP_UB_SIZE", 8192}};
+  const auto declares = [](const TokenRef& use) {
+    return use.near(1) == "=" && use.near(2) != "=";
+  };
+  std::string text;
+  for (const auto& [name, value] : constants) {
+    if (!code.has(name) || std::ranges::any_of(code.find(name), declares)) continue;
+    text += fmt::format("namespace AscendC {{ constexpr uint32_t {} = {}; }}\n", name, value);
+  }
+  return text;
+}
+
+void drop_aicore_attributes(const IncludeSet& code, Edits& edits) {
+  for (const TokenRef& name : code.find("aicore")) {
+    if (name.near(-1) != "[" || name.near(1) != "]") continue;
+    for (size_t at = name.at - 1; at <= name.at + 1; ++at) edits[&name.file->tokens[at]] = "";
+  }
+}
 
 std::string kernel_macros_kept() {
   return keep_macros({"__global__", "__aicore__", "__gm__", "TILING_KEY_IS", "TILING_KEY_LIST",

@@ -11,6 +11,7 @@
 #include "base/soc.h"
 #include "compile/declaration.h"
 #include "compile/sources.h"
+#include "compile/unit.h"
 
 namespace tilewright::compile {
 
@@ -27,6 +28,9 @@ struct TilingRegistration {
   std::string default_struct;  ///< From REGISTER_TILING_DEFAULT, without its namespaces.
   bool none = false;           ///< REGISTER_NONE_TILING.
 };
+
+/// Older code spells `__aicore__` as `[aicore]`.
+void drop_aicore_attributes(const IncludeSet& code, Edits& edits);
 
 /// The lines that keep the macros which KernelCode looks for.
 std::string kernel_macros_kept();
@@ -65,5 +69,8 @@ class KernelCode {
   IncludeSet code_;
   std::string undefined_;  ///< An `#undef` for each macro's name that the code uses for its own.
 };
+
+/// The sizes of UB that the vendor's headers declare, which the precompiled header cannot hold.
+std::string ub_constants(const IncludeSet& code, const Soc& soc);
 
 }  // namespace tilewright::compile

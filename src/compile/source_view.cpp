@@ -9,8 +9,7 @@
 namespace tilewright::compile {
 
 SourceView view_of(const Sources& sources, const IncludeSet& code, const std::string& preamble) {
-  const char* prelude = sources.side() == Side::Host ? "#include <tilewright_host/prelude.h>\n"
-                                                     : "#include <tilewright_entry/prelude.h>\n";
+  const std::string prelude = "#include <" + prelude_of(sources.side()) + ">\n" + sources.defines();
   SourceView view{.search_path = sources.search_path(), .prelude = prelude + preamble};
   for (const SourceFile* file : code.files()) {
     view.files.push_back(file->path);

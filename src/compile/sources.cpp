@@ -1,5 +1,7 @@
 #include "compile/sources.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/error.h"
@@ -55,6 +57,13 @@ Sources::Sources(const ProjectOptions& options, Side side)
     : snapshot_(options.snapshot ? options.snapshot : std::make_shared<SourceSnapshot>()),
       side_(side),
       dir_(clean_path(options.dir)) {
+  for (const std::string& define : options.defines) {
+    const size_t equals = define.find('=');
+    const std::string name = define.substr(0, equals);
+    defines_ += fmt::format("#undef {}\n#define {} {}\n", name.substr(0, name.find('(')), name,
+                            equals == std::string::npos ? "1" : define.substr(equals + 1));
+  }
+  if (side == Side::Program) search_path_.push_back(dir_);
   search_path_.push_back(dir_ + (side == Side::Host ? "/op_host" : "/op_kernel"));
   for (const std::string& folder : options.include_dirs) {
     if (!snapshot_->is_folder(folder))

@@ -17,7 +17,8 @@
 
 namespace tilewright::compile {
 
-enum class Side : uint8_t { Host, Kernel };
+/// A host program has one side, in which its host code and its kernels lie together.
+enum class Side : uint8_t { Host, Kernel, Program };
 
 using NameSet = std::set<std::string, std::less<>>;
 
@@ -97,6 +98,8 @@ class Sources {
 
   /// As shared_folders.h finds them.
   [[nodiscard]] const std::vector<std::string>& shared() const { return shared_; }
+  /// The lines that define the macros of -D.
+  [[nodiscard]] const std::string& defines() const { return defines_; }
   [[nodiscard]] Side side() const { return side_; }
   [[nodiscard]] const std::vector<std::string>& search_path() const { return search_path_; }
 
@@ -109,10 +112,14 @@ class Sources {
   std::shared_ptr<SourceSnapshot> snapshot_;
   Side side_;
   std::string dir_;
+  std::string defines_;
   std::vector<std::string> search_path_;
   std::vector<std::string> shared_;
   std::map<std::string, std::unique_ptr<SourceFile>> files_;
 };
+
+/// The header of ours that every file of this side starts with.
+std::string prelude_of(Side side);
 
 /// Our header for one of the vendor's, which go by many names. Empty if we have none.
 std::string our_header(std::string_view name, Side side);

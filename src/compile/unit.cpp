@@ -24,7 +24,7 @@ std::string copy_name(const IncludeSet& code, const SourceFile* file) {
 /// What to include for one of our headers. A kernel may take one of the host's, in which DT_FLOAT
 /// and its like are enumerators, so there the macros of those names are hidden meanwhile.
 std::string reference_to(const std::string& ours, Unit& unit) {
-  if (unit.side == Side::Host || ours == "kernel_operator.h" || ours.ends_with("/prelude.h")) {
+  if (unit.side != Side::Kernel || ours == "kernel_operator.h" || ours.ends_with("/prelude.h")) {
     return '<' + ours + '>';
   }
   std::string before;
@@ -87,6 +87,11 @@ std::vector<std::string> own_files(const Sources& sources, const IncludeSet& cod
 
 Unit copy_sources(const Sources& sources, const IncludeSet& code) {
   Unit unit{sources.side(), {}, own_files(sources, code)};
+  std::string start;
+  if (!sources.defines().empty()) {
+    unit.files.emplace_back("defines.h", "#pragma once\n" + sources.defines());
+    start = "#include \"defines.h\"\n";
+  }
   for (const SourceFile* file : code.files()) {
     Edits edits;
     for (const Include& include : file->includes) {
@@ -97,7 +102,7 @@ Unit copy_sources(const Sources& sources, const IncludeSet& code) {
     // On the device these macros declare nothing, so their header often has no guard.
     const bool declares_keys = std::find(file->tokens.begin(), file->tokens.end(),
                                          "ASCENDC_TPL_ARGS_DECL") != file->tokens.end();
-    unit.files.emplace_back(copy_name(code, file), (declares_keys ? "#pragma once\n" : "") +
+    unit.files.emplace_back(copy_name(code, file), (declares_keys ? "#pragma once\n" : "") + start +
                                                        line_directive({file->path, 1}) +
                                                        edited(*file, edits));
   }

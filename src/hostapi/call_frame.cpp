@@ -7,7 +7,6 @@
 #include "base/error.h"
 
 namespace tilewright::hostapi {
-namespace {
 
 host::Chip chip_of(const Soc& soc) {
   using platform_ascendc::SocVersion;
@@ -35,8 +34,6 @@ host::Chip chip_of(const Soc& soc) {
   chip.l2_bytes = soc.l2_bytes;
   return chip;
 }
-
-}  // namespace
 
 host::Tensors CallFrame::TensorStore::fill(std::span<const HostTensor> given,
                                            std::span<const ge::Format> formats) {

@@ -12,6 +12,9 @@
 
 namespace tilewright::hostapi {
 
+/// What the platform reports of a chip.
+host::Chip chip_of(const Soc& soc);
+
 /// It is reused from call to call, so that a sweep allocates little.
 class CallFrame {
  public:

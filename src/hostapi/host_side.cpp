@@ -269,6 +269,12 @@ void note_unsaved_tiling_data(size_t bytes, size_t capacity, Site site) {
       finding<Rule::TilingDataNotSaved>(Severity::Error, bytes, capacity), {site.file, site.line}));
 }
 
+void answer_for_platform(const Soc& soc) {
+  static fe::PlatFormInfos platform;
+  platform.chip = chip_of(soc);
+  traces.platform = platform_ascendc::PlatformAscendC(&platform);
+}
+
 std::optional<Location> take_host_fault() {
   const auto site = std::exchange(traces.fault, std::nullopt);
   if (!site) return {};

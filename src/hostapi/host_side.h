@@ -52,6 +52,9 @@ class HostSide {
 /// SaveToBuffer was given too little room, and so saved nothing.
 void note_unsaved_tiling_data(size_t bytes, size_t capacity, Site site);
 
+/// For a host program: PlatformAscendCManager answers for this chip from now on.
+void answer_for_platform(const Soc& soc);
+
 /// The line of a division by zero or a missing return in host code, once.
 std::optional<Location> take_host_fault();
 

@@ -73,6 +73,8 @@ bool register_config(const char* op, const char* family, ops::OpAICoreConfig (*c
 }
 
 bool register_tiling_data(const char* op, const optiling::TilingDef* (*sample)()) {
+  // A host program's structs belong to no operator.
+  if (loading == nullptr) return true;
   loading->declarations.emplace_back([=] {
     loading->registry.tiling_structs[sample()->GetTilingClassName()] = sample();
     if (op != nullptr) loading->registry.tiling_data[op] = sample();

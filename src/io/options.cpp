@@ -3,6 +3,7 @@
 #include "io/options.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/seeded_values.h"
 #include "base/text.h"
@@ -20,18 +21,32 @@ constexpr std::string_view kOnPlans = "plan explain";
 constexpr int64_t kMostCores = 1024;
 constexpr int64_t kMostUbBytes = int64_t{64} << 20;
 
+void add_define(Settings& settings, Text text) {
+  const std::string name = text.substr(0, text.find('='));
+  const auto is_word = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  };
+  if (!matches_glob("[A-Za-z_]*", name) || !std::ranges::all_of(name, is_word) ||
+      text.find_first_of("\r\n") != text.npos || text.ends_with('\\')) {
+    throw BadInput(tr("-D takes NAME or NAME=VALUE, on one line, not '{}'",
+                      "-D 须写作一行之内的 NAME 或 NAME=VALUE，而不是“{}”", text));
+  }
+  settings.project.defines.push_back(text);
+}
+
 constexpr Option kOptions[] = {
     {.flag = "DIR",
      .commands = "run check profile build",
-     .help = {"The operator's folder, which holds op_host and op_kernel",
-              "算子目录，其中包含 op_host 和 op_kernel"},
+     .help =
+         {"An operator's folder, with op_host and op_kernel; or a program's folder or .asc file",
+          "算子目录（含 op_host 和 op_kernel），或程序的目录或 .asc 文件"},
      .required = true},
 
     // explain
     {.flag = "DIR",
      .commands = "explain",
-     .help = {"An operator's folder, to draw what its kernel copies. Without it, draws a plan",
-              "算子目录，画出其核函数的数据搬运。不给出时画出切分方案"}},
+     .help = {"An operator or a program, to draw what its kernel copies. Without it, draws a plan",
+              "算子或程序，画出其核函数的数据搬运。不给出时画出切分方案"}},
     {.flag = "--output",
      .alias = "-o",
      .value = "FILE",
@@ -399,6 +414,23 @@ constexpr Option kOptions[] = {
      .help = {"Picks one of several operators in the folder", "从目录中的多个算子里选择一个"},
      .key = "op",
      .read = [](Settings& to, Text text) { to.project.op = text; }},
+    {.flag = "-D",
+     .value = "NAME[=VALUE]",
+     .commands = kOnOperators,
+     .help = {"Defines a macro, or a variable of a program's CMake files",
+              "定义一个宏，或程序的 CMake 文件中的一个变量"},
+     .key = "define",
+     .repeats = true,
+     .read = add_define},
+    {.flag = "--no-scripts",
+     .commands = "explain run check profile",
+     .help = {"Leaves out a program's scripts/gen_data.py and scripts/verify_result.py",
+              "不运行程序的 scripts/gen_data.py 和 scripts/verify_result.py"}},
+    {.flag = "--launch",
+     .value = "N",
+     .commands = "explain profile",
+     .help = {"Picks one of a program's launches (default: the first)",
+              "选择程序的第几次启动（默认为第一次）"}},
     {.flag = "-I",
      .value = "DIR",
      .commands = kOnOperators,

@@ -25,7 +25,16 @@ std::string first_argument(const std::string& line, std::string_view function) {
   return name.starts_with("this->") ? name.substr(6) : name;
 }
 
+/// The name in `__ubuf__ float name[8];`, if the line declares just one array.
+std::string array_name(const std::string& line) {
+  const size_t open = line.find('[');
+  if (line.find("__ubuf__") > open || open != line.rfind('[') || open == line.npos) return "";
+  const size_t start = line.find_last_of(" \t", open) + 1;
+  return line.substr(start, open - start);
+}
+
 std::string read_buffer_name(Site site) {
+  if (std::string name = array_name(source_line(site.file, site.line)); !name.empty()) return name;
   // A compiler may give the last line of a call that spans several.
   for (int line = site.line; line > std::max(0, site.line - 4); --line) {
     const std::string text = source_line(site.file, line) + source_line(site.file, line + 1);

@@ -25,11 +25,6 @@
 namespace tilewright {
 namespace {
 
-std::string python_program() {
-  const char* chosen = std::getenv("TILEWRIGHT_PYTHON");
-  return chosen != nullptr && *chosen != '\0' ? chosen : "python3";
-}
-
 constexpr int64_t kDefaultTimeoutSeconds = 10;
 constexpr double kLoadTimeouts = 3;             // Importing PyTorch from a cold disk is slow.
 constexpr double kElementsInTimeout = 1 << 16;  // Even a loop in Python does these in far less.

@@ -207,7 +207,7 @@ CheckResult check(Executor& workers, const Settings& settings, const CheckOption
 std::vector<std::optional<Outcome>> trace_findings(Executor& workers, const CheckResult& result) {
   std::vector<std::optional<Outcome>> outcomes(result.smallest.size());
   for (size_t i = 0; i < outcomes.size(); ++i) {
-    if (result.report.findings[i].kind == Kind::Timeout) continue;
+    if (result.report.findings[i].kind == Kind::Timeout || result.smallest[i].program) continue;
     Case one = result.smallest[i];
     one.keep_trace = one.keep_tiling_fields = true;
     one.work_limit = sweep::kMostTracedCalls;

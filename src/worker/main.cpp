@@ -13,7 +13,7 @@
 #include "base/source_snapshot.h"
 #include "machine/debugger.h"
 #include "protocol/channel.h"
-#include "worker/worker_state.h"
+#include "worker/subject.h"
 
 namespace tilewright::worker {
 namespace {
@@ -55,32 +55,32 @@ class Server {
       ProjectOptions options = *request.project;
       const bool first = options.snapshot == nullptr;
       if (first) options.snapshot = std::make_shared<SourceSnapshot>();
-      state_ = std::make_unique<WorkerState>(options);
+      subject_ = load_subject(options);
       // A copy, since a build may still be going on in the background.
       if (first) reply.snapshot = std::make_shared<SourceSnapshot>(*options.snapshot);
-      reply.signature = state_->project.signature();
+      reply.signature = subject_->signature();
     }
     if (request.wants_sources) {
-      reply.sources = state_->project.sources(request.variants);
+      reply.sources = subject_->sources(request.variants);
     } else if (!request.variants.empty()) {
-      reply.tiling_keys = state_->project.prepare(request.variants);
+      reply.tiling_keys = subject_->prepare(request.variants);
     }
-    state_->line_watch.set_round(request.coverage_round);
+    subject_->line_watch.set_round(request.coverage_round);
     reply.outcomes.reserve(request.cases.size());
     for (const Case& one : request.cases) {
       printing_.enable(one.print);
-      reply.outcomes.push_back(state_->run(one));
-      reply.retires = state_->must_exit;
-      reply.hung = state_->hung;
+      reply.outcomes.push_back(subject_->run(one));
+      reply.retires = subject_->must_exit;
+      reply.hung = subject_->hung;
       if (reply.retires) break;
     }
-    reply.compilers = state_->project.compilers();
+    reply.compilers = subject_->compilers();
     std::fflush(stdout);
     return reply;
   }
 
   Printing printing_;
-  std::unique_ptr<WorkerState> state_;
+  std::unique_ptr<Subject> subject_;
 };
 
 /// Ends the process when the front end has gone, even in the middle of a long case.

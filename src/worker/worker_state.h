@@ -1,41 +1,27 @@
-// What a worker keeps from one case to the next.
+// An operator with an OpDef, as the subject of cases.
 #pragma once
 
-#include "base/case.h"
-#include "base/outcome.h"
-#include "history/recorder.h"
 #include "hostapi/project.h"
-#include "machine/debugger.h"
-#include "machine/machine.h"
-#include "sanitize/checks.h"
-#include "sanitize/tracer.h"
-#include "timing/time_model.h"
-#include "worker/contents.h"
-#include "worker/line_watch.h"
-#include "worker/value_checks.h"
+#include "worker/subject.h"
 
 namespace tilewright::worker {
 
-struct WorkerState {
+struct WorkerState final : Subject {
   explicit WorkerState(const ProjectOptions& options) : project(options) {}
 
+  [[nodiscard]] const Signature& signature() const override { return project.signature(); }
+  [[nodiscard]] Compilers compilers() const override { return project.compilers(); }
+  std::vector<uint64_t> prepare(std::span<const Variant> variants) override {
+    return project.prepare(variants);
+  }
+  SourceViews sources(std::span<const Variant> variants) override {
+    return project.sources(variants);
+  }
+
   /// Infers the shapes, calls the tiling function and launches the kernel.
-  Outcome run(const Case& request);
+  Outcome run(const Case& request) override;
 
   Project project;
-  Contents contents;
-  LineWatch line_watch;
-  sanitize::Checks checks;
-  sanitize::RaceWatch race_watch;
-  sanitize::Tracer tracer;
-  timing::TimeModel time_model;
-  history::Recorder recorder;
-  machine::StoreWatch store_watch;
-  CoarseCalls coarse_calls;
-  machine::Machine machine;  ///< It keeps parts of the observers, so it is destroyed first.
-
-  bool must_exit = false;  ///< A crash may have left the C library in disorder.
-  bool hung = false;
 };
 
 }  // namespace tilewright::worker

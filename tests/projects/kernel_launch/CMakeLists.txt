@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.16)
+project(shift)
+set(SOC_VERSION "Ascend310P3" CACHE STRING "The chip")
+set(AMOUNT 5 CACHE STRING "What the kernel adds")
+
+file(GLOB KERNELS ${CMAKE_CURRENT_SOURCE_DIR}/shift*.cpp)
+ascendc_library(kernels STATIC ${KERNELS})
+ascendc_compile_definitions(kernels PRIVATE -DHAVE_WORKSPACE)
+add_executable(shift main.cpp)
+target_compile_definitions(shift PRIVATE AMOUNT=${AMOUNT})

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <cstdint>
+
+struct Shift {
+  int32_t amount;
+};
