@@ -75,10 +75,13 @@ IntermediateCode read_llvm_module(std::string_view dump, const DeviceCode& code)
 
   IntermediateCode result;
   std::string_view function;
-  for (const std::string_view line : lines) {
+  for (size_t index = 0; index + 1 < lines.size(); ++index) {
+    const std::string_view line = lines[index];
     if (line.starts_with("define ")) function = field_after(line, " @", "(");
     if (!line.starts_with("  ")) continue;
-    const std::string_view place = records[field_after(line, "!dbg ")];
+    // A call that may throw ends on the next line.
+    const std::string_view end = lines[line.find(" invoke ") == line.npos ? index : index + 1];
+    const std::string_view place = records[field_after(end, "!dbg ")];
     const std::string_view number = field_after(place, "line: ");
     if (number.empty()) continue;
     Location at{file_of(field_after(place, "scope: "))};

@@ -26,10 +26,9 @@ TEST(Tensors, ViewsCountElements) {
 
 TEST(Tensors, AListGivesEachTensorAndItsShape) {
   float data[6] = {};
-  const int64_t dims[] = {2, 3};
-  const abi::ListedTensor tensors[] = {{}, {reinterpret_cast<uint8_t*>(data), 2, dims}};
-  abi::TensorList list{2, tensors};
-  const ListTensorDesc listed(&list);
+  const auto address = reinterpret_cast<uintptr_t>(data);
+  uint64_t list[] = {48, 2ULL << 32, abi::kNoDims, 1ULL << 32 | 2, 2, 3, 0, address};
+  const ListTensorDesc listed(list);
   uint64_t shape[2] = {};
   TensorDesc<float> desc;
   desc.SetShapeAddr(shape);
