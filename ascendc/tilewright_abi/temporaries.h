@@ -109,6 +109,22 @@ constexpr int64_t sum_temporary(int64_t columns, int64_t size) {
   return at_least(32, whole(whole(columns * size, 256) / 256 * size, 32));
 }
 
+/// The first step of a tree of `count` items folds all but this many into them.
+constexpr int64_t after_first_fold(int64_t count) {
+  int64_t kept = 1;
+  while (2 * kept < count) kept *= 2;
+  return kept;
+}
+
+/// ReduceSum and its kin, on each row or on each column.
+constexpr int64_t reduction_temporary(int64_t rows, int64_t columns, int64_t size, bool adds,
+                                      bool each_row) {
+  const int64_t row_bytes = columns * size;
+  if (!each_row) return after_first_fold(rows) * whole(row_bytes, 32);
+  if (!adds) return rows * (row_bytes <= 32 ? 0 : row_bytes < 256 ? 32 : 256);
+  return row_bytes <= 256 ? 0 : rows * after_first_fold(columns + (rows == 1 ? 1 : 0)) * size;
+}
+
 constexpr TemporarySize byte_select_temporary(int64_t elements) {
   const int64_t most = at_least(1024, 2 * whole(elements, 32) + 512);
   return {elements > 4096 ? 2 * 4096 + 512 : most, most};

@@ -49,24 +49,9 @@ struct Rows {
   int64_t length = 1;
 };
 
-/// The first step of a tree of `count` items folds all but this many into them.
-inline int64_t after_first_fold(int64_t count) {
-  int64_t kept = 1;
-  while (2 * kept < count) kept *= 2;
-  return kept;
-}
-
-/// ReduceSum and its kin, on each row or on each column.
 inline Temporary reduction(const ge::Shape& shape, int64_t size, bool adds, bool each_row) {
   const Rows rows(shape);
-  const int64_t row_bytes = rows.length * size;
-  int64_t bytes = after_first_fold(rows.count) * abi::whole(row_bytes, 32);
-  if (each_row && adds) {
-    const int64_t kept = after_first_fold(rows.length + (rows.count == 1 ? 1 : 0));
-    bytes = row_bytes <= 256 ? 0 : rows.count * kept * size;
-  } else if (each_row) {
-    bytes = rows.count * (row_bytes <= 32 ? 0 : row_bytes < 256 ? 32 : 256);
-  }
+  const int64_t bytes = abi::reduction_temporary(rows.count, rows.length, size, adds, each_row);
   return abi::TemporarySize{bytes, bytes};
 }
 

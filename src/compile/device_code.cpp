@@ -200,6 +200,19 @@ bool DeviceCode::mixes_double_literal(const Location& line) const {
   return false;
 }
 
+std::optional<TokenRef> DeviceCode::token_at(const Location& line, int column) const {
+  const Function* function = function_at(line);
+  if (function == nullptr) return std::nullopt;
+  const std::string_view text = code_.files()[0]->text;
+  for (size_t at = function->first_token; at < function->last_token; ++at) {
+    if (tokens_[at].line != line.line) continue;
+    const auto start = static_cast<size_t>(tokens_[at].text.data() - text.data());
+    if (start - text.rfind('\n', start) == static_cast<size_t>(column))
+      return TokenRef{code_.files()[0], at};
+  }
+  return std::nullopt;
+}
+
 std::vector<TokenRef> DeviceCode::casts_dropping_gm() const {
   std::vector<TokenRef> found;
   for (const auto& [file, functions] : bodies_) {
@@ -226,6 +239,26 @@ std::vector<TokenRef> DeviceCode::casts_dropping_gm() const {
     }
   }
   return found;
+}
+
+bool balances_operands(const TokenRef& token) {
+  return is_any_of(token.near(0), {"+", "-", "*", "/", "<", ">", "?", "!"}) ||
+         (token.near(0) == "=" && token.near(1) == "=");
+}
+
+bool is_cast_to_float(const TokenRef& operand) {
+  const bool is_whole = balances_operands(operand) || operand.near(1) == ")";
+  int at = 0;
+  if (balances_operands(operand)) {
+    for (int depth = 0; depth >= 0 && !is_any_of(operand.near(at - 1), {";", "{", ""}); --at)
+      depth += operand.near(at - 1) == ")" ? 1 : operand.near(at - 1) == "(" ? -1 : 0;
+  } else {
+    while (operand.near(at - 1) == "." ||
+           (operand.near(at - 1) == ">" && operand.near(at - 2) == "-"))
+      at -= operand.near(at - 1) == "." ? 2 : 3;
+    if (is_whole && operand.near(at - 1) == "(") --at;
+  }
+  return operand.near(at - (is_any_of(operand.near(at - 1), {")", ">"}) ? 2 : 1)) == "float";
 }
 
 bool is_library_function(std::string_view name) { return library_function(name).has_value(); }

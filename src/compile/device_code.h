@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,9 @@ class DeviceCode {
   /// Whether a `double` literal on the line meets something that is not a constant.
   [[nodiscard]] bool mixes_double_literal(const Location& line) const;
 
+  /// The token that starts at this byte of a line in a device function.
+  [[nodiscard]] std::optional<TokenRef> token_at(const Location& line, int column) const;
+
   /// The pointers into GM that a cast strips of `__gm__`.
   [[nodiscard]] std::vector<TokenRef> casts_dropping_gm() const;
 
@@ -50,6 +54,12 @@ class DeviceCode {
   std::map<std::string, std::vector<Function>, std::less<>> bodies_;  ///< For each own file.
   NameSet device_names_;
 };
+
+/// Whether this starts an operator that brings its operands to one type, such as `/`, `<` or `*=`.
+bool balances_operands(const TokenRef& token);
+
+/// Whether the expression whose last name or operator this is has a cast to `float` before it.
+bool is_cast_to_float(const TokenRef& operand);
 
 /// Whether this is a function of the C library that the device lacks, such as `expf`.
 bool is_library_function(std::string_view name);

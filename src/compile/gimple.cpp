@@ -85,6 +85,8 @@ class GimpleReader {
   void read_statement(std::string_view text) {
     const size_t close = text.find("] ");
     std::string_view place = text.substr(0, close);
+    int column = 0;
+    std::from_chars(place.data() + place.rfind(':') + 1, place.data() + place.size(), column);
     place = place.substr(0, place.rfind(':'));
     const size_t colon = place.rfind(':');
     if (close == text.npos || colon == place.npos || !code_.is_own_file(place.substr(0, colon)))
@@ -105,7 +107,7 @@ class GimpleReader {
     if (value.starts_with('(')) {
       const size_t end = value.rfind(") ");
       if (end != value.npos)
-        read_cast(type_spelled(value.substr(1, end - 1)), value.substr(end + 2), at);
+        read_cast(type_spelled(value.substr(1, end - 1)), value.substr(end + 2), at, column);
     } else if (space != value.npos && value.substr(space).starts_with(" (") &&
                value.substr(0, space) != "if") {
       result_.statements.push_back(
@@ -116,15 +118,17 @@ class GimpleReader {
     }
   }
 
-  void read_cast(NumberType to, std::string_view value, const Location& at) {
+  void read_cast(NumberType to, std::string_view value, const Location& at, int column) {
     const NumberType from = type_of(value);
     if (from == to) return;
     if (from == NumberType::Double || to == NumberType::Double) {
       result_.statements.push_back({Operation::OnDouble, at});
-    } else if (from == NumberType::Unsigned && to == NumberType::Float) {
-      result_.statements.push_back({Operation::UnsignedToFloat, at});
-    } else if (from == NumberType::Float && to == NumberType::Unsigned) {
-      result_.statements.push_back({Operation::FloatToUnsigned, at});
+    } else if (from != NumberType::Other && to != NumberType::Other) {
+      // A conversion that an operator makes has the operator's column.
+      const std::optional<TokenRef> token = code_.token_at(at, column);
+      if (!token || balances_operands(*token)) return;
+      result_.statements.push_back(
+          {to == NumberType::Float ? Operation::UnsignedToFloat : Operation::FloatToUnsigned, at});
     }
   }
 

@@ -16,6 +16,8 @@ namespace tilewright::compile {
 
 /// The operations of the user's own files that the device's compiler has a view on.
 struct IntermediateCode {
+  /// The conversions are those of casts, assignments and arguments. The device's compiler accepts
+  /// one that an operator makes of its operand, as in `sum / count`.
   enum class Operation : uint8_t { UnsignedToFloat, FloatToUnsigned, OnDouble, Call };
 
   struct Statement {

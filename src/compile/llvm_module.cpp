@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <optional>
+#include <span>
 #include <unordered_map>
 
 #include "base/text.h"
@@ -53,6 +54,21 @@ std::optional<IntermediateCode::Operation> operation_in(std::string_view line) {
   return std::nullopt;
 }
 
+/// Whether an operator, not a cast or an assignment, asks for the conversion in the first line.
+bool is_made_by_operator(std::span<const std::string_view> lines, const TokenRef& operand) {
+  if (lines[0].find(" fptoui ") != std::string_view::npos)
+    return balances_operands(operand) && operand.near(1) == "=";
+  if (is_cast_to_float(operand)) return false;
+  const std::string result(trim(lines[0].substr(0, lines[0].find(" = "))));
+  for (const std::string_view line : lines.subspan(1)) {
+    if (line == "}") break;
+    if (line.find(result + ',') == line.npos && line.find(result + ')') == line.npos) continue;
+    const std::string_view opcode = field_after(line, " = ", " ");
+    return opcode.starts_with('f') || opcode == "phi" || line.find("@llvm.fmuladd") != line.npos;
+  }
+  return false;
+}
+
 }  // namespace
 
 IntermediateCode read_llvm_module(std::string_view dump, const DeviceCode& code) {
@@ -89,9 +105,17 @@ IntermediateCode read_llvm_module(std::string_view dump, const DeviceCode& code)
     std::from_chars(number.data(), number.data() + number.size(), at.line);
     result.lines.emplace(at.file, at.line);
     result.own_functions.emplace(function);
-    if (const auto operation = operation_in(line)) {
-      result.statements.push_back({*operation, at, std::string(field_after(line, " @", "("))});
+    const auto operation = operation_in(line);
+    if (!operation) continue;
+    using enum IntermediateCode::Operation;
+    if (operation == UnsignedToFloat || operation == FloatToUnsigned) {
+      const std::string_view digits = field_after(place, "column: ");
+      int column = 0;
+      std::from_chars(digits.data(), digits.data() + digits.size(), column);
+      const std::optional<TokenRef> operand = code.token_at(at, column);
+      if (!operand || is_made_by_operator(std::span(lines).subspan(index), *operand)) continue;
     }
+    result.statements.push_back({*operation, at, std::string(field_after(line, " @", "("))});
   }
   return result;
 }

@@ -170,16 +170,20 @@ std::string gimple_file(const std::string& scratch) { return scratch + "/unit.ss
 
 }  // namespace
 
-std::vector<std::string> rejection_flags(bool clang, const std::string& scratch) {
-  std::vector<std::string> flags = split_words(
-      clang ? "-Wc++11-narrowing -Wno-error=c++11-narrowing -mllvm -print-before=forceattrs"
-            : "-Wdouble-promotion -Wno-error=narrowing");
-  // These calls would become instructions.
+std::vector<std::string> plain_call_flags() {
+  std::vector<std::string> flags;
   for (const char* name : {"fabs", "floor", "ceil", "trunc", "round", "rint", "nearbyint", "fmax",
                            "fmin", "copysign"}) {
     for (const char* suffix : {"", "f"})
       flags.push_back(fmt::format("-fno-builtin-{}{}", name, suffix));
   }
+  return flags;
+}
+
+std::vector<std::string> rejection_flags(bool clang, const std::string& scratch) {
+  std::vector<std::string> flags = split_words(
+      clang ? "-Wc++11-narrowing -Wno-error=c++11-narrowing -mllvm -print-before=forceattrs"
+            : "-Wdouble-promotion -Wno-error=narrowing");
   if (!clang) flags.push_back("-fdump-tree-ssa-lineno-asmname-uid=" + gimple_file(scratch));
   return flags;
 }

@@ -16,7 +16,11 @@
 namespace tilewright::compile {
 
 /// Changes with what `append_rejections` finds, so that the cache does not keep an older verdict.
-constexpr std::string_view kRejectionsVersion = "rejections 1";
+constexpr std::string_view kRejectionsVersion = "rejections 2";
+
+/// These keep a call such as `fabsf` from becoming an instruction. The precompiled header needs
+/// them too, since it decides which functions are built in.
+std::vector<std::string> plain_call_flags();
 
 /// In place of -w, these make the compiler say what `append_rejections` reads.
 std::vector<std::string> rejection_flags(bool clang, const std::string& scratch);

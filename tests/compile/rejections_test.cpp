@@ -79,6 +79,16 @@ extern "C" __global__ __aicore__ void kernel(__gm__ uint8_t* address, uint32_t n
   DataCopy(tensor, global, DataCopyParams{1, n, 0, 0});  // narrowing-in-braces
   DataCopy(tensor, global, DataCopyParams{1, kLength, 0, 0});
   queue.FreeTensor(tensor);  // overload-not-declared
+  struct { uint32_t n; } counts[1] = {{n}}, *tiling = counts;
+  out[11] = (n != 0) ? (float)1.0 / tiling->n : 0;
+  out[12] /= n * index;
+  out[13] = x > n ? n : static_cast<float>(n * x) + 1.0f * index;
+  index *= x;
+  out[14] = x / (float)tiling->n;  // unsigned-to-float
+  out[15] = x * float(n + index);  // unsigned-to-float
+  const float both = n * index;  // unsigned-to-float
+  const uint32_t product = both * x;  // float-to-unsigned
+  out[16] = static_cast<float>(tiling->n - product) - x;  // unsigned-to-float
 }
 )";
 

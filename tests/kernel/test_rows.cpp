@@ -76,11 +76,23 @@ TEST(PatternReductions, FollowTheDocumentedExamples) {
   });
 }
 
+TEST(PatternReductions, NeedRoomForTheirFirstFold) {
+  const auto given = [](size_t bytes) {
+    return findings_of([=](Core& core) {
+      const uint32_t shape[] = {2, 256};
+      ReduceSum<float, AR>(core.fresh<float>(8), core.with<float>(ramp(512)),
+                           core.fresh<uint8_t>(bytes), shape, true);
+    });
+  };
+  EXPECT_EQ(given(1024), Names{});
+  EXPECT_EQ(given(256), Names{"error: ub-overflow"});
+}
+
 TEST(PatternReductions, SpoilTheirTemporaryOrTheirSource) {
   const auto emitting = [](bool reuse, bool source) {
     return findings_of([=](Core& core) {
       const auto src = core.with<float>(ramp(100), 104);
-      const auto temporary = core.with<uint8_t>(ramp(64));
+      const auto temporary = core.with<uint8_t>(Values(256, 1));
       const auto dst = core.fresh<float>(8);
       const uint32_t shape[] = {1, 100};
       reuse ? ReduceSum<float, AR, true>(dst, src, temporary, shape, true)

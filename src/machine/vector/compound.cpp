@@ -40,7 +40,16 @@ void add_padding(RunList& runs, int64_t row, bool with_operand_2 = false) {
   runs.add(Flow::Lanes, padding(0), {padding(1), padding(with_operand_2 ? 2 : 1)});
 }
 
+/// The toolkit's figure may be generous, so only less than half of it is an error.
+void use_folding_temporary(RunList& runs, bool adds) {
+  const int64_t least = abi::reduction_temporary(runs.call.repeats, runs.call.count, runs.size(1),
+                                                 adds, !along_columns(runs));
+  runs.use_temporary(kBlockBytes, least,
+                     runs.call.temporary_bytes < least / 2 ? Severity::Error : Severity::Warning);
+}
+
 void describe_reduction(RunList& runs) {
+  const auto op = static_cast<CompoundOp>(runs.call.op);
   const bool picks = compound_calls()[runs.call.op].has(kPicks);
   const Piece results = row_of(runs, 0, 0);
   each_row(runs, [&](int64_t row) {
@@ -62,9 +71,11 @@ void describe_reduction(RunList& runs) {
         runs.add(Flow::Junk, row_of(runs, 1, row), {});
       }
     });
-  } else if (static_cast<CompoundOp>(runs.call.op) == CompoundOp::Sum) {
+  } else if (op == CompoundOp::Sum) {
     runs.use_temporary(kBlockBytes, abi::sum_temporary(runs.call.count, runs.size(1)),
                        Severity::Error);
+  } else if (op >= CompoundOp::ReduceSum && op <= CompoundOp::ReduceMin) {
+    use_folding_temporary(runs, !picks);
   } else {
     runs.use_temporary(kBlockBytes);
   }
