@@ -74,6 +74,7 @@ class CheckResult:
         self.operator: str = values["operator"]
         self.cases: int = values["cases"]
         self.refused: int = values["refused"]
+        self.assumed: list[str] = values["assumed"]
         self.not_reached: list[str] = values["not_reached"]
         self.findings = findings_of(session, reply)
 

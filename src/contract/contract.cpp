@@ -262,22 +262,11 @@ class ContractFinder {
     form.settings.dtypes = dtypes_naming(signature_, one.combination);
     if (probe.launched() && !probe.fits()) note_doubts(prober_, probe, form);
     if (!probe.launched() && !(best_.fits() && is_plain(best_)))
-      form.all_in_doubt = !is_borne_out_when_smaller(one);
+      form.all_in_doubt = !prober_.launch(with_small_dimensions(one)).fits();
     if (form.all_in_doubt && form.doubted.empty())
       form.doubted = {probe.outcome.tensors.front().name};
     form.overruled.clear();
     literal_forms_.push_back(std::move(form));
-  }
-
-  bool is_borne_out_when_smaller(Case one) {
-    constexpr int64_t kSmallDimension = 64;
-    int64_t next = kSmallDimension;
-    for (const int64_t dimension : dimensions_of(one)) {
-      if (dimension > kSmallDimension)
-        one = with_dimension(std::move(one), dimension,
-                             std::exchange(next, std::max<int64_t>(next / 2, 2)));
-    }
-    return prober_.launch(std::move(one)).fits();
   }
 
   /// Whether the tiling function takes a tensor of any rank for so many elements.
@@ -358,10 +347,15 @@ class ContractFinder {
   bool follows_the_length(const Probe& probe) {
     const int64_t length = probe.one.inputs.front().shape->front();
     for (const Slot slot : slots_of(probe.one)) {
-      if (slot.in == Slot::In::Attribute && number_at(probe.one, slot) == length) return false;
+      if (slot.in != Slot::In::Shape && number_at(probe.one, slot) == length) return false;
     }
     const Probe longer = prober_.ask(with_dimension(probe.one, length, 2 * length));
-    return longer.outcome.status != Status::Refused && !same_tiling(longer.outcome, probe.outcome);
+    if (longer.outcome.status == Status::Refused || same_tiling(longer.outcome, probe.outcome))
+      return false;
+    // A length that the search had to choose may be the kernel's own.
+    return length == usual_shape(1).front() ||
+           prober_.launch(longer.one).extents != probe.extents ||
+           prober_.launch(with_dimension(probe.one, length, length / 2)).extents != probe.extents;
   }
 
   void add_form(const Probe& probe, const Location& example) {
@@ -376,7 +370,8 @@ class ContractFinder {
              other.settings.attributes == form.settings.attributes &&
              other.settings.fills == form.settings.fills;
     };
-    if (std::ranges::any_of(forms_, same)) return;
+    // A form that the allowance cut short has pinned what may be free.
+    if (std::ranges::any_of(forms_, same) || (!forms_.empty() && prober_.exhausted())) return;
     form.example = example;
     // Rows get a whole sweep even where vectors came first, since they are what most kernels mean.
     const auto is_rows = [](const Form& other) { return other.home.size() > 1 && !other.brief; };

@@ -7,6 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -150,6 +151,14 @@ std::string settings_file_of(const Contract& contract, const Settings& given) {
   if (!settings.project.op.empty()) text += "op = " + toml_string(settings.project.op) + '\n';
   std::string tables;
   for (const auto& [key, entries] : statements_of(settings)) {
+    // A table has no key for the shape of every input.
+    if (std::ranges::count(entries, "", &Named<std::string>::name) > 0) {
+      std::vector<std::string> values;
+      for (const auto& [name, value] : entries)
+        values.push_back(name.empty() ? value : fmt::format("{}={}", name, value));
+      text += key + " = " + toml_values(values) + '\n';
+      continue;
+    }
     std::set<std::string> done;
     for (const auto& entry : entries) {
       if (done.empty()) tables += "\n[" + key + "]\n";
@@ -167,7 +176,9 @@ std::string settings_file_of(const Contract& contract, const Settings& given) {
     std::erase_if(flags, [](char c) { return c == '\n' || c == '\r'; });
     if (form.source == Form::Source::Found && &form != &*whole) others += "# " + flags + '\n';
   }
-  return text + tables + (others.empty() ? "" : '\n' + others);
+  return text + tables +
+         (others.empty() ? ""
+                         : "\n# Other forms, as flags / 其他形式（写成命令行选项）\n" + others);
 }
 
 }  // namespace tilewright

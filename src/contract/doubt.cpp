@@ -42,6 +42,13 @@ bool is_confirmed_input(Prober& prober, const Probe& witness, size_t input) {
   if (witness.one.inputs[input].shape != witness.one.inputs[0].shape ||
       witness.extents[input] != witness.extents[0])
     return false;
+  // One that goes many times as far has sizes of its own, whatever its tiling data says.
+  constexpr int64_t kFarOverrun = 8;
+  if (witness.outruns_room ||
+      witness.extents[0] >
+          kFarOverrun * std::max<int64_t>(element_count(*witness.one.inputs[0].shape), 1024)) {
+    return std::ranges::all_of(ask_with_each_doubled(prober, witness, input), refuses);
+  }
   const bool far = witness.extents[0] * 2 < element_count(*witness.one.inputs[0].shape);
   if (far && witness.outcome.status == Status::Ran && witness.one.inputs[0].shape->size() > 1)
     return false;

@@ -11,6 +11,7 @@
 #include "cases/attribute.h"
 #include "cases/domain.h"
 #include "cases/measures.h"
+#include "contract/guesses.h"
 #include "contract/host_search.h"
 #include "contract/numbers.h"
 
@@ -127,6 +128,18 @@ class Generaliser {
  private:
   [[nodiscard]] bool is_dimension(size_t i) const { return sketch_.slots[i].in == Slot::In::Shape; }
 
+  /// An axis, or the length of a list of pads, may equal a dimension only by chance.
+  [[nodiscard]] bool is_size(size_t i) const {
+    const Signature& signature = prober_.signature();
+    const Slot slot = sketch_.slots[i];
+    if (slot.in == Slot::In::Attribute)
+      return !names_an_axis(signature.attributes[slot.owner].name) &&
+             !prober_.fixed().attributes[slot.owner];
+    if (!describes_the_call(signature, sketch_.one, slot.owner)) return true;
+    const std::string& name = signature.inputs[sketch_.one.inputs[slot.owner].parameter].name;
+    return slot.in != Slot::In::Shape && !names_an_axis(name) && !mentions(name, "perm");
+  }
+
   [[nodiscard]] size_t axis_from_end(size_t i) const {
     const Slot slot = sketch_.slots[i];
     return tensor_at(sketch_.one, slot.owner).shape->size() - slot.position;
@@ -135,7 +148,8 @@ class Generaliser {
   [[nodiscard]] Indices slots_that_are(int64_t value, bool dimensions) const {
     Indices found;
     for (size_t i = 0; i < sketch_.slots.size(); ++i) {
-      if (is_dimension(i) == dimensions && sketch_.numbers[i].number() == value) found.push_back(i);
+      if (is_dimension(i) == dimensions && is_size(i) && sketch_.numbers[i].number() == value)
+        found.push_back(i);
     }
     return found;
   }
@@ -152,7 +166,7 @@ class Generaliser {
       if (element_count(*tensor_at(sketch_.one, owner).shape) > 1)
         by_axis[axis_from_end(i)].push_back(i);
     }
-    if (owners.size() < equal.size() || value == 1) {
+    if ((owners.size() < equal.size() || value == 1) && witness_.outcome.status == Status::Ran) {
       for (const auto& [axis, group] : by_axis) {
         if (value > 1 || sketch_.slots[group.front()].owner == 0) free(value, group);
       }
@@ -188,29 +202,39 @@ class Generaliser {
     std::vector<Sketch> all = {alone};
     if (value == 1) return all;
     if (!repeats.empty()) all.push_back(following(alone, letter, repeats, true));
+    const Sketch with_repeats = all.back();
+    // A large number is not repeated by chance.
+    if (value > kWidestBorder) std::swap(all.front(), all.back());
 
-    std::map<int64_t, Indices> multiples;
-    std::map<int64_t, Indices> near;
+    // By the number, and by the axis too, as rows and columns often have the same border.
+    std::map<std::pair<size_t, int64_t>, Indices> multiples;
+    std::map<std::pair<size_t, int64_t>, Indices> near;
     Indices every_multiple;
     for (size_t i = 0; i < alone.slots.size(); ++i) {
       const Dimension& number = alone.numbers[i];
       const int64_t whole = number_at(alone.one, alone.slots[i]);
-      if (whole <= 1 || whole == value || number.letters().find(letter) != std::string::npos)
+      const auto is_beside = [&](size_t own) {
+        return is_dimension(i) && alone.slots[own].owner == alone.slots[i].owner;
+      };
+      if (whole <= 1 || whole == value || !is_size(i) || std::ranges::any_of(group, is_beside))
         continue;
+      const auto add_to = [&](auto& groups) {
+        groups[{SIZE_MAX, whole}].push_back(i);
+        if (is_dimension(i) && axis_from_end(i) == axis_from_end(group.front()))
+          groups[{0, whole}].push_back(i);
+      };
       if (number.terms().size() == 1 && number.terms().front().factor % value == 0) {
-        multiples[whole].push_back(i);
-        if (alone.slots[i].owner != 0 || !is_dimension(i)) every_multiple.push_back(i);
+        add_to(multiples);
+        every_multiple.push_back(i);
       }
       const int64_t rest = number.terms().back().letters.empty() ? number.terms().back().factor : 0;
       const bool is_output = is_dimension(i) && alone.slots[i].owner >= alone.one.inputs.size();
-      if (std::abs(rest - value) <= kWidestBorder || (is_output && rest >= value))
-        near[whole].push_back(i);
+      const bool borders = number.number() && std::abs(rest - value) <= kWidestBorder;
+      if (is_dimension(i) && (borders || (is_output && rest >= value))) add_to(near);
     }
-    for (const auto& [whole, slots] : multiples)
-      all.push_back(following(alone, letter, slots, true));
-    if (multiples.size() > 1)
-      all.push_back(following(all[repeats.empty() ? 0 : 1], letter, every_multiple, true));
-    for (const auto& [whole, slots] : near) all.push_back(following(alone, letter, slots, false));
+    for (const auto& [key, slots] : multiples) all.push_back(following(alone, letter, slots, true));
+    if (multiples.size() > 1) all.push_back(following(with_repeats, letter, every_multiple, true));
+    for (const auto& [key, slots] : near) all.push_back(following(alone, letter, slots, false));
     return all;
   }
 
@@ -281,7 +305,12 @@ class Generaliser {
 
   void rename_letters() {
     std::string order;
-    for (const Dimension& number : sketch_.numbers_in(Slot::In::Shape, 0))
+    const auto by_size = [](const Argument& input) { return element_count(input.shape.value()); };
+    const auto largest =
+        std::ranges::max_element(sketch_.one.inputs, {}, by_size) - sketch_.one.inputs.begin();
+    const bool first_serves = sketch_.numbers_in(Slot::In::Shape, 0).size() >=
+                              sketch_.numbers_in(Slot::In::Shape, largest).size();
+    for (const Dimension& number : sketch_.numbers_in(Slot::In::Shape, first_serves ? 0 : largest))
       order.insert(0, number.letters());
     for (const Dimension& number : sketch_.numbers) order += number.letters();
     std::map<char, char> names;
@@ -306,12 +335,23 @@ class Generaliser {
   Sketch sketch_;
 };
 
+/// Each letter takes several runs, which an example of a real size would make slow.
+Probe quicker(Prober& prober, const Probe& witness) {
+  constexpr int64_t kLargestQuickCase = 1 << 16;
+  if (largest_tensor(witness.one) <= kLargestQuickCase) return witness;
+  Probe small = prober.launch(with_small_dimensions(witness.one));
+  return small.fits() ? small : witness;
+}
+
 /// A search makes dimensions equal that need not be. The host side's checks tell which must.
 Probe with_dimensions_apart(Prober& prober, Probe witness) {
   for (const Slot slot : slots_of(witness.one)) {
     const int64_t value = number_at(witness.one, slot);
     if (slot.in != Slot::In::Shape || slot.owner >= witness.one.inputs.size() || value < 2 ||
         prober.exhausted())
+      continue;
+    if (witness.outcome.status != Status::Ran ||
+        describes_the_call(prober.signature(), witness.one, slot.owner))
       continue;
     const std::vector<int64_t> taken = dimensions_of(witness.one);
     const int64_t step = value % 32 == 0 ? 16 : value % 8 == 0 ? 8 : 1;
@@ -391,7 +431,7 @@ Dimension in_letters_of(int64_t value, const LetterValues& home) {
 }  // namespace
 
 Form generalise(Prober& prober, const Settings& settings, const Probe& found) {
-  const Probe witness = with_dimensions_apart(prober, found);
+  const Probe witness = with_dimensions_apart(prober, quicker(prober, found));
   const Sketch sketch = Generaliser(prober, witness).run();
   Form form = form_of(prober, settings, sketch, witness);
   doubt_fitted_outputs(prober, sketch, witness, form);

@@ -80,6 +80,11 @@ Case guess_case(const Signature& signature, Case one, const Shape& shape) {
   return one;
 }
 
+bool describes_the_call(const Signature& signature, const Case& one, size_t tensor) {
+  return tensor < one.inputs.size() &&
+         !guess_input(signature, one.inputs[tensor].parameter, one.combination, {1}).list.empty();
+}
+
 bool may_hold_indices(const Signature& signature, const Case& one, size_t input) {
   const Parameter& parameter = signature.inputs[one.inputs[input].parameter];
   return !parameter.host_reads_value && is_index_type(parameter.dtypes[one.combination]);

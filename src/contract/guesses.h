@@ -25,6 +25,9 @@ Argument guess_input(const Signature& signature, int parameter, int combination,
 /// `one` with its inputs and its required attributes guessed afresh.
 Case guess_case(const Signature& signature, Case one, const Shape& shape);
 
+/// Whether this tensor is a short list that says what to do, such as the pads, and is no data.
+bool describes_the_call(const Signature& signature, const Case& one, size_t tensor);
+
 /// Whether this input may hold indices.
 bool may_hold_indices(const Signature& signature, const Case& one, size_t input);
 

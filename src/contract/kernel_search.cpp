@@ -38,7 +38,8 @@ class Repairs {
  private:
   void change_indices() {
     for (size_t input = 0; input < one_.inputs.size(); ++input) {
-      if (!may_hold_indices(signature_, one_, input) || probe_.uses[input] == Use::Untouched)
+      if (!may_hold_indices(signature_, one_, input) ||
+          describes_the_call(signature_, one_, input) || probe_.uses[input] == Use::Untouched)
         continue;
       for (const int64_t bound : dimensions_of(one_))
         cases_.push_back(with_indices(one_, input, bound));
@@ -65,7 +66,7 @@ class Repairs {
 
   [[nodiscard]] bool may_be_reshaped(size_t tensor) const {
     if (probe_.uses[tensor] != Use::Part && probe_.uses[tensor] != Use::Overrun) return false;
-    if (tensor < one_.inputs.size()) return true;
+    if (tensor < one_.inputs.size()) return !describes_the_call(signature_, one_, tensor);
     const int64_t size = element_count(probe_.outcome.tensors[tensor].tensor.shape);
     const int64_t extent = probe_.extents[tensor];
     if (probe_.is_inferred(tensor) || !is_written_soundly(tensor)) return false;
@@ -149,6 +150,9 @@ class Repairs {
       if (extent > 0 && extent * from % size == 0)
         cases_.push_back(with_dimension(one_, from, extent * from / size));
     }
+    // Others take only square matrices.
+    if (const Shape& first = *one_.inputs.front().shape; first.size() > 1)
+      cases_.push_back(with_dimension(one_, first.back(), first[first.size() - 2]));
     for (const int64_t from : dimensions_of(one_)) {
       for (const int64_t to : {int64_t{64}, 8 * from, int64_t{1024}})
         cases_.push_back(with_dimension(one_, from, to));
@@ -178,16 +182,23 @@ class Repairs {
   std::vector<Case> cases_;
 };
 
-/// A kernel whose tiling ignores the shapes has sizes of its own, whatever they are.
+/// A kernel that ignores the shapes has sizes of its own, whatever they are.
 Probe with_own_sizes(Prober& prober, const Probe& probe) {
   Case one = probe.one;
   for (size_t tensor = 0; tensor < probe.uses.size(); ++tensor) {
     if (probe.extents[tensor] > 0) tensor_at(one, tensor).shape = Shape{probe.extents[tensor]};
   }
   const Probe asked = prober.ask(one);
-  const bool resized = probe.uses.front() == Use::Part || probe.uses.front() == Use::Overrun;
-  return resized && asked.accepted && same_tiling(asked.outcome, probe.outcome) ? prober.launch(one)
-                                                                                : asked;
+  const bool resized = (probe.uses.front() == Use::Part || probe.uses.front() == Use::Overrun) &&
+                       !probe.one.inputs.front().shape->empty();
+  if (!resized || !asked.accepted) return asked;
+  if (same_tiling(asked.outcome, probe.outcome)) return prober.launch(one);
+  // The tiling may pass on sizes that the kernel never uses.
+  const Probe larger =
+      prober.launch(with_dimension(probe.one, probe.one.inputs.front().shape->back(),
+                                   2 * probe.one.inputs.front().shape->back()));
+  const bool far = probe.extents.front() > 2 * element_count(*probe.one.inputs.front().shape);
+  return far && larger.extents == probe.extents ? prober.launch(one) : asked;
 }
 
 /// Whether an input's values choose addresses.
@@ -231,10 +242,8 @@ Probe find_fitting(Prober& prober, Probe best) {
 Probe bound_indices(Prober& prober, Probe fitting) {
   for (size_t input = 0; input < fitting.one.inputs.size() && fitting.launched(); ++input) {
     const Argument& argument = fitting.one.inputs[input];
-    const bool describes =
-        !guess_input(prober.signature(), argument.parameter, fitting.one.combination, {1})
-             .list.empty();
-    if (describes || argument.distinct || !may_hold_indices(prober.signature(), fitting.one, input))
+    if (describes_the_call(prober.signature(), fitting.one, input) || argument.distinct ||
+        !may_hold_indices(prober.signature(), fitting.one, input))
       continue;
     if (fitting.uses[input] == Use::Untouched || !steers_addresses(prober, fitting, input))
       continue;

@@ -111,6 +111,19 @@ std::vector<int64_t> dimensions_of(const Case& one) {
   return {dimensions.begin(), dimensions.end()};
 }
 
+Case with_small_dimensions(Case one) {
+  constexpr int64_t kSmall[] = {128, 48, 80, 32, 24, 16, 8};
+  const int64_t* next = std::begin(kSmall);
+  for (const int64_t large : dimensions_of(one)) {
+    while (next != std::end(kSmall) && std::ranges::count(dimensions_of(one), *next) > 0) ++next;
+    if (large <= kSmall[0] || next == std::end(kSmall)) break;
+    for (const Slot slot : slots_of(one)) {
+      if (number_at(one, slot) == large) set_number(one, slot, *next);
+    }
+  }
+  return one;
+}
+
 std::vector<Shape> shapes_holding(const Case& one, int64_t least, int64_t most) {
   constexpr size_t kMostFactors = 8;
   std::vector<Shape> shapes;

@@ -48,6 +48,9 @@ Case with_indices(Case one, size_t input, int64_t bound);
 /// With one more tensor for an input.
 Case with_input(Case one, Argument input);
 
+/// With each large dimension made small. Those that were equal stay so, and the others stay apart.
+Case with_small_dimensions(Case one);
+
 /// The distinct dimensions above 1, largest first.
 std::vector<int64_t> dimensions_of(const Case& one);
 

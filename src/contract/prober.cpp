@@ -269,6 +269,8 @@ Probe Prober::launch(Case one) {
         (outcome.status == Status::Ran && room != kRoomOnAddresses && overruns(outcome, 0, true));
     if (!shows_more || !overruns(outcome, 0) || exhausted()) break;
     Outcome roomy = run_kernel(sized, room);
+    probe.outruns_room =
+        roomy.status != Status::Ran && (is_unfinished(roomy.status) || overruns(roomy, room));
     if (roomy.status == Status::Ran || (roomy.status == Status::Stopped && roomy.tiling))
       outcome = std::move(roomy);
     if (!overruns(outcome, room)) break;

@@ -29,7 +29,8 @@ struct Probe {
   // If it was launched: for each tensor, the elements that the kernel would go through.
   std::vector<Use> uses;
   std::vector<int64_t> extents;
-  bool stores_junk = false;  ///< Even with room for it, it stores more than it has computed.
+  bool outruns_room = false;  ///< It goes so far past a tensor that no end was seen.
+  bool stores_junk = false;   ///< Even with room for it, it stores more than it has computed.
   int misfit = 1 << 20;  ///< 0 if it ran to its end without an error, and used each tensor whole.
 
   [[nodiscard]] bool launched() const { return !uses.empty(); }

@@ -74,9 +74,11 @@ class Variations {
 
   void vary_rank(size_t rank) {
     if (rank == rank_of(witness_.one) || prober_.exhausted()) return;
+    if (element_count(*witness_.one.inputs.front().shape) == 1) return;
     Case one = guess_case(signature_, witness_.one, usual_shape(rank));
     for (size_t i = 0; i < one.inputs.size(); ++i) {
-      if (element_count(*witness_.one.inputs[i].shape) == 1) one.inputs[i] = witness_.one.inputs[i];
+      if (element_count(*witness_.one.inputs[i].shape) == 1 && witness_.one.inputs[i].list.empty())
+        one.inputs[i] = witness_.one.inputs[i];
     }
     const Probe asked = find_accepted(prober_, std::move(one), words_, kRoundsOfVariation);
     if (!asked.accepted || rank_of(asked.one) != rank) return;

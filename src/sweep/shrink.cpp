@@ -135,11 +135,9 @@ class Shrinker {
     misses_ = elements < redivided_ ? 0 : misses_ + 1;
     if (elements < redivided_ && joint_rounds_ > 0) scatters_ = kMostScatters - 2;
     redivided_ = elements;
-    if (space_.form_of(best_.line).domains.size() < 2 || misses_ == 2 ||
-        ++joint_rounds_ > kMostJointRounds) {
-      allowance_ = 0;
+    if (space_.form_of(best_.line).domains.size() < 2 || misses_ >= 2 ||
+        ++joint_rounds_ > kMostJointRounds)
       return {};
-    }
     std::vector<int> setups;
     for (int setup = 0; setup < std::ssize(space_.setups()); ++setup) {
       if (is_comparable(setup)) setups.push_back(setup);

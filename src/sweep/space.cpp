@@ -218,11 +218,11 @@ Case Space::make(const Setup& setup, std::span<const int64_t> values) const {
 
 Case Space::make(Point point) const { return make(setup_of(point.line), values_at(point)); }
 
-bool Space::is_within_limits(const Case& one) const {
+bool Space::is_within_limits(const Case& one, int64_t workspace_bytes) const {
   const int64_t memory =
       find_soc(one.platform.soc).arch == Arch::A310P ? kMemoryOf310P : kMostChipMemory;
   return largest_tensor(one) <= maker().settings().max_elements.value_or(INT64_MAX) &&
-         data_bytes(maker().signature(), one) <= memory;
+         data_bytes(maker().signature(), one) <= memory - workspace_bytes;
 }
 
 int64_t Space::largest_value(int line) const {

@@ -86,7 +86,7 @@ class Space {
   [[nodiscard]] std::optional<int64_t> value_reaching(int line, int64_t elements) const;
 
   /// Whether a case is within the chip's memory and --max-elements.
-  [[nodiscard]] bool is_within_limits(const Case& one) const;
+  [[nodiscard]] bool is_within_limits(const Case& one, int64_t workspace_bytes = 0) const;
   /// The greatest value of a line that is, up to kLargestSize elements.
   [[nodiscard]] int64_t largest_value(int line) const;
 

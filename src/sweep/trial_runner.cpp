@@ -108,7 +108,11 @@ void TrialRunner::screen(Point point, const Case& one, Outcome& outcome) const {
   const auto is_guessed = [](const TensorOutcome& tensor) {
     return tensor.shape_source == ShapeSource::FirstInput;
   };
-  if (!cases.maker.allows(space_.values_at(point)) || !space_.is_within_limits(one)) {
+  // The system's own part of the workspace is too small to count.
+  const bool launched = outcome.tiling && outcome.instructions > 0 &&
+                        outcome.tiling->workspace_bytes > kMostFilledBytes;
+  if (!cases.maker.allows(space_.values_at(point)) ||
+      !space_.is_within_limits(one, launched ? outcome.tiling->workspace_bytes : 0)) {
     outcome = {.status = Status::Empty};
   } else if (cases.form.infers &&
              (outcome.host.inference_failed || std::ranges::any_of(outcome.tensors, is_guessed))) {

@@ -51,6 +51,17 @@ bool is_countable(DType dtype, const Shape& shape) {
   }
 }
 
+/// Large tensors may simply need more than a chip has, even the square of their size.
+bool is_absurd_workspace(int64_t bytes, std::span<const TensorOutcome> tensors) {
+  constexpr double kMostBytesOfPair = 1024;
+  double elements = 0;
+  for (const TensorOutcome& one : tensors)
+    elements += static_cast<double>(element_count(one.tensor.shape));
+  return bytes == INT64_MAX ||
+         (bytes > kMostWorkspaceBytes &&
+          static_cast<double>(bytes) > kMostBytesOfPair * elements * elements);
+}
+
 bool same_accesses(const Outcome& one, const Outcome& other) {
   const auto ends = [](const TensorOutcome& tensor) {
     return std::pair(tensor.read_end, tensor.written_end);
@@ -250,7 +261,7 @@ class Call {
       move_to(outcome_.findings.emplace_back(finding<Rule::InferShapeFails>(Severity::Warning)),
               state_.project.tiling_position());
     }
-    if (outcome_.tiling->workspace_bytes > kMostWorkspaceBytes) {
+    if (is_absurd_workspace(outcome_.tiling->workspace_bytes, outcome_.tensors)) {
       return refuse_launch(
           finding<Rule::WorkspaceTooLarge>(Severity::Error, outcome_.tiling->workspace_bytes));
     }

@@ -1,0 +1,233 @@
+// The search for a contract, against operators that exist only as arithmetic.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/rules.h"
+#include "base/text.h"
+#include "contract/describe.h"
+#include "sweep/check.h"
+
+namespace tilewright {
+namespace {
+
+/// One call, as a model of an operator sees it.
+struct ModelCall {
+  const Case& one;
+  Outcome& outcome;
+
+  [[nodiscard]] const Shape& shape(size_t tensor) const {
+    return outcome.tensors[tensor].tensor.shape;
+  }
+  [[nodiscard]] int64_t size(size_t tensor) const { return element_count(shape(tensor)); }
+  [[nodiscard]] int64_t dim(size_t tensor, size_t axis) const {
+    return axis < shape(tensor).size() ? shape(tensor)[axis] : 0;
+  }
+  [[nodiscard]] int64_t rank(size_t tensor) const { return std::ssize(shape(tensor)); }
+
+  /// Refuses the case unless the two are equal, as a traced host side would.
+  bool require(int64_t value, int64_t other) {
+    if (outcome.status == Status::Refused) return false;
+    outcome.host.progress += value == other ? 3 : 2;
+    outcome.host.comparisons.insert(outcome.host.comparisons.begin(), {value, other});
+    if (value != other) outcome.status = Status::Refused;
+    return value == other;
+  }
+
+  /// The tiling holds `numbers`, and the kernel goes through so many elements of each tensor.
+  void launch(const Shape& numbers, const Shape& extents) {
+    if (outcome.status == Status::Refused) return;
+    const auto bytes = std::as_bytes(std::span(numbers));
+    outcome.tiling = Tiling{.block_dim = 1, .data = {bytes.begin(), bytes.end()}};
+    for (size_t i = 0; i < extents.size() && one.depth != Depth::Tiling; ++i) {
+      TensorOutcome& tensor = outcome.tensors[i];
+      outcome.instructions = 10;
+      (tensor.output ? tensor.written_end : tensor.read_end) = extents[i];
+      const int64_t room = std::max(size(i), one.room);
+      if (extents[i] == room || (extents[i] < room && !tensor.output)) continue;
+      Finding& found =
+          outcome.findings.emplace_back(finding<Rule::OutputGap>(Severity::Error, "", 0, ""));
+      if (extents[i] > room) found = finding<Rule::GmPastEnd>(Severity::Error, 0, "", "", "", 0, 0);
+      found.range = {tensor.name, std::min(extents[i], room), std::max(extents[i], room)};
+    }
+  }
+};
+
+class ModelOperator final : public Executor {
+ public:
+  /// A name that ends in ? is optional. There is no InferShape.
+  ModelOperator(std::string_view inputs, std::string_view outputs,
+                std::function<void(ModelCall)> model, std::vector<Attribute> attributes = {})
+      : signature_{"Model",
+                   parameters(inputs),
+                   parameters(outputs),
+                   std::move(attributes),
+                   {"ascend910b"},
+                   1},
+        model_(std::move(model)) {}
+
+  [[nodiscard]] const Signature& signature() const override { return signature_; }
+  std::vector<uint64_t> prepare(std::span<const Variant> /*variants*/) override { return {0}; }
+
+  std::vector<Outcome> run_all(std::span<const Case> cases) override {
+    std::vector<Outcome> outcomes;
+    for (const Case& one : cases) {
+      Outcome& outcome = outcomes.emplace_back();
+      for (const Argument& input : one.inputs)
+        outcome.tensors.push_back({signature_.inputs[input.parameter].name,
+                                   false,
+                                   ShapeSource::Given,
+                                   {DType::Float32, *input.shape}});
+      for (const Argument& output : one.outputs) {
+        outcome.tensors.push_back({signature_.outputs[output.parameter].name,
+                                   true,
+                                   output.shape ? ShapeSource::Given : ShapeSource::FirstInput,
+                                   {DType::Float32, output.shape.value_or(*one.inputs[0].shape)}});
+      }
+      model_({one, outcome});
+    }
+    return outcomes;
+  }
+
+  /// A line for each form.
+  std::string contract(Flags flags = {}) {
+    const Settings settings = parse_settings("", "", std::move(flags));
+    const int combination = 0;
+    return join(assumptions_of(work_out_contract(*this, settings, {}, {&combination, 1}, 8'000'000),
+                               settings),
+                verbatim("\n"))
+        .in(Language::English);
+  }
+
+  CheckResult check(Flags flags = {}) {
+    flags["--soc"] = {"910b"};
+    return tilewright::check(*this, parse_settings("", "", flags), {.budget = 1});
+  }
+
+ private:
+  static std::vector<Parameter> parameters(std::string_view names) {
+    std::vector<Parameter> all;
+    for (const std::string_view name : split(names, ' ')) {
+      all.push_back({std::string(name.substr(0, name.find('?'))),
+                     name.ends_with('?') ? Presence::Optional : Presence::Required,
+                     {DType::Float32}});
+    }
+    return all;
+  }
+
+  Signature signature_;
+  std::function<void(ModelCall)> model_;
+};
+
+void normalise_rows(ModelCall call) {
+  const int64_t rows = call.dim(0, 0);
+  const int64_t width = call.dim(0, 1);
+  call.launch({rows, width}, {rows * width, width, rows * width, rows});
+}
+
+TEST(Contract, TakesShapesThatNothingChecksFromWhatTheKernelGoesThrough) {
+  EXPECT_EQ(ModelOperator("x gamma", "y mean", normalise_rows).contract(), "x=m,n gamma=n mean=m");
+}
+
+TEST(Contract, CompletesTheUsersShapesInTheirLetters) {
+  EXPECT_EQ(ModelOperator("x gamma", "y mean", normalise_rows).contract({{"--shape", {"x=r,w"}}}),
+            "gamma=w mean=r");
+}
+
+TEST(Contract, FollowsTheHostSidesChecksToRanksAndFixedDimensions) {
+  ModelOperator window("x w", "y", [](ModelCall call) {
+    call.require(call.rank(0), 3) && call.require(call.rank(1), 2) &&
+        call.require(call.dim(1, 0), call.dim(0, 1)) && call.require(call.dim(1, 1), 5) &&
+        call.require(call.dim(2, 2), call.dim(0, 2) - 4);
+    call.launch(call.shape(0), {call.size(0), call.size(1),
+                                call.dim(0, 0) * call.dim(0, 1) * (call.dim(0, 2) - 4)});
+  });
+  EXPECT_EQ(window.contract(), "x=b,m,n w=m,5 y=b,m,n-4");
+  EXPECT_EQ(window.check().exit(), Exit::Done);
+}
+
+TEST(Contract, FindsTheStepOfADimensionAndAnAttributeThatRepeatsIt) {
+  ModelOperator blocks("x", "y",
+                       [](ModelCall call) {
+                         call.require(call.rank(0), 2) && call.require(call.dim(0, 1) % 16, 0) &&
+                             call.require(std::get<int64_t>(call.one.attributes[0]),
+                                          call.dim(0, 0));
+                         call.launch(call.shape(0), {call.size(0), call.size(0)});
+                       },
+                       {{"rows", true, int64_t{0}}});
+  EXPECT_NE(blocks.contract().find("--dim n=16..:16"), std::string::npos) << blocks.contract();
+  EXPECT_NE(blocks.contract().find("--attr rows=m"), std::string::npos) << blocks.contract();
+}
+
+TEST(Contract, HasABroadcastOnlyIfTheOperatorTellsItApart) {
+  const auto add = [](bool broadcasts) {
+    return ModelOperator("a b", "y", [broadcasts](ModelCall call) {
+      const int64_t second = broadcasts && call.size(1) == 1 ? 1 : call.size(0);
+      call.launch({call.size(0), second}, {call.size(0), second, call.size(0)});
+    });
+  };
+  EXPECT_EQ(add(false).contract(), "");
+  EXPECT_EQ(add(true).contract(), "every input a vector of one length\na=m,n b=1");
+}
+
+TEST(Contract, SweepsAnOptionalInputAndFindsTheFaultThatOnlyItHas) {
+  ModelOperator biased("x bias?", "y", [](ModelCall call) {
+    const int64_t size = call.size(0);
+    if (call.one.inputs.size() == 1) return call.launch({size}, {size, size});
+    call.launch({size, 1}, {size, 1, size == 37 ? 32 : size});
+  });
+  const CheckResult result = biased.check();
+  ASSERT_EQ(result.report.findings.size(), 1);
+  EXPECT_NE(result.report.findings[0].reproduce.find("--shape x=37 --shape bias=1"),
+            std::string::npos);
+}
+
+TEST(Contract, BlamesNoOperatorForAShapeThatItCouldNotWorkOut) {
+  ModelOperator odd("x table", "y", [](ModelCall call) {
+    call.launch({call.size(0)}, {call.size(0), 7 * call.size(0) + 1001, call.size(0)});
+  });
+  const CheckResult guessed = odd.check();
+  EXPECT_EQ(guessed.exit(), Exit::NoVerdict);
+  EXPECT_EQ(guessed.report.findings.at(0).severity, Severity::Warning);
+  EXPECT_EQ(odd.check({{"--shape", {"x=n", "table=n"}}}).exit(), Exit::Fault);
+  EXPECT_EQ(odd.check({{"--shape", {"x=n", "table=7*n+1001"}}}).exit(), Exit::Done);
+}
+
+TEST(Contract, HasNoVerdictIfNearlyEveryCaseIsRefused) {
+  ModelOperator scaled("x slope", "y", [](ModelCall call) {
+    call.require(call.size(1), 1);
+    call.launch({call.size(0)}, {call.size(0), 1, call.size(0)});
+  });
+  EXPECT_EQ(scaled.check({{"--shape", {"n"}}}).exit(), Exit::NoVerdict);
+  EXPECT_EQ(scaled.check().exit(), Exit::Done);
+}
+
+TEST(Contract, ShrinksAllDimensionsTogether) {
+  // No line through the anchors has the smallest case.
+  ModelOperator rows("x", "y", [](ModelCall call) {
+    const bool fails = (call.dim(0, 0) >= 50 && call.dim(0, 1) >= 3000) ||
+                       (call.dim(0, 0) % 7 == 5 && call.dim(0, 1) >= 4500);
+    call.launch(call.shape(0), {call.size(0), call.size(0) - (fails ? 1 : 0)});
+  });
+  const CheckResult result = tilewright::check(
+      rows, parse_settings("", "", {{"--shape", {"m,n"}}, {"--soc", {"910b"}}}), {.budget = 20});
+  EXPECT_EQ(result.smallest.at(0).inputs[0].shape, (Shape{5, 4500}));
+}
+
+TEST(Contract, KeepsToTheDeclaredSizeAndToEveryRangeOfALetter) {
+  ModelOperator narrow("x", "y", [](ModelCall call) {
+    const int64_t size = call.size(0);
+    call.launch({size}, {size, size == 7 || size > 100'000 ? size - 1 : size});
+  });
+  EXPECT_EQ(narrow.check({{"--dim", {"n=7", "n=64"}}}).exit(), Exit::Fault);
+  EXPECT_EQ(narrow.check({{"--dim", {"n=8.."}}}).report.safe_below, 100'001);
+  EXPECT_EQ(narrow.check({{"--dim", {"n=8.."}}, {"--max-elements", {"100000"}}}).exit(),
+            Exit::Done);
+}
+
+}  // namespace
+}  // namespace tilewright
