@@ -73,6 +73,7 @@ std::unique_ptr<Result> check_alone(const Request& request) {
     throw;
   }
   const CheckResult& found = result->found;
+  if (const auto path = request.text("--save-settings")) write_file(*path, found.settings_file);
   write_reports(request, {&found.report, 1}, [&] {
     const std::vector<std::optional<Outcome>> outcomes = trace_findings(*result->runner, found);
     return check_html(found.report, {found.smallest, outcomes, result->histories},
@@ -92,7 +93,11 @@ CheckJob check_job_of(const Request& request) {
   job.workers =
       static_cast<int>(request.number("--threads", 1, kMostWorkers).value_or(default_workers()));
   if (const auto path = request.text("--baseline")) job.baseline = Baseline(*path);
-  for (const char* flag : {"--sarif", "--junit", "--html", "--lcov"}) {
+  if (const auto path = request.text("--save-settings"); path && is_file(*path)) {
+    throw BadInput(tr("'{}' exists, and --save-settings replaces nothing; name another file",
+                      "“{}”已存在，而 --save-settings 不会覆盖文件；请换一个文件名", *path));
+  }
+  for (const char* flag : {"--sarif", "--junit", "--html", "--lcov", "--save-settings"}) {
     if (const auto path = request.text(flag)) require_writable(*path);
   }
   return job;
@@ -139,6 +144,10 @@ void write_reports(const Request& request, std::span<const CheckReport> reports,
 std::unique_ptr<Result> check(const Request& request) {
   const std::vector<std::string> folders =
       operator_folders_below(request.text("DIR").value_or("."));
+  if (!folders.empty() && request.has("--save-settings")) {
+    throw BadInput(tr("--save-settings is for one operator, so give that operator's folder",
+                      "--save-settings 只适用于单个算子，请给出该算子的目录"));
+  }
   return folders.empty() ? check_alone(request) : check_tree(request, folders);
 }
 

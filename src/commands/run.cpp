@@ -41,6 +41,9 @@ class Run {
     demote_errors_of_seeded_indices(*runner_, case_, outcome_.findings);
     if (saved_inputs_) save_inputs(*saved_inputs_, case_, outcome_, request_);
     if (outcome_.status != Status::Stopped) judge();
+    for (TensorOutcome& tensor : outcome_.tensors) {
+      if (!tensor.updated.empty()) tensor.tensor.data = std::move(tensor.updated);
+    }
     findings_ = findings_of(maker_, case_, outcome_);
     if (outcome_.status != Status::Stopped) {
       for (const Expectation& expectation : expectations_) verify(expectation);
@@ -81,6 +84,7 @@ class Run {
     case_.print_core = request_.number("--print-core", 0, kLastCore);
     if (const auto file = request_.text("--reference")) {
       reference_ = python_reference(*file, signature);
+      keep_for_reference(case_);
     }
     saved_inputs_ = request_.text("--save-inputs");
     case_.keep_inputs = reference_ || saved_inputs_;
@@ -122,7 +126,7 @@ class Run {
     const std::vector<TensorOutcome> inferred = runner_->run(probe).tensors;
     for (Expectation& expectation : expectations_) {
       const auto& [file, tensor] = expectation;
-      const size_t index = case_.inputs.size() + file.output;
+      const size_t index = file.tensor(case_);
       const TensorOutcome guess = index < inferred.size() ? inferred[index] : TensorOutcome{};
       fit_expectation(expectation, runner_->signature(), guess, case_);
       if (guess.shape_source == ShapeSource::InferShape &&
@@ -135,7 +139,7 @@ class Run {
   }
 
   void verify(const Expectation& expectation) {
-    const int index = static_cast<int>(case_.inputs.size()) + expectation.file.output;
+    const int index = static_cast<int>(expectation.file.tensor(case_));
     const TensorOutcome& output = outcome_.tensors.at(index);
     const Comparison comparison =
         compare(output.tensor, expectation.tensor,

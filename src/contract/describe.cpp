@@ -149,6 +149,7 @@ std::string settings_file_of(const Contract& contract, const Settings& given) {
   if (first.source == Form::Source::Given) settings.dims = given.dims;
   std::string text;
   if (!settings.project.op.empty()) text += "op = " + toml_string(settings.project.op) + '\n';
+  if (settings.max_elements) text += fmt::format("max_elements = {}\n", *settings.max_elements);
   std::string tables;
   for (const auto& [key, entries] : statements_of(settings)) {
     // A table has no key for the shape of every input.

@@ -129,10 +129,12 @@ class PythonProcess {
   int socket_;
 };
 
-Json parameters_json(const std::vector<Parameter>& parameters, const std::vector<Argument>& given) {
+Json parameters_json(const std::vector<Parameter>& parameters, const std::vector<Argument>& given,
+                     int combination) {
   Json list = Json::array();
   for (int index = 0; index < std::ssize(parameters); ++index) {
     list.push_back({{"name", parameters[index].name},
+                    {"dtype", name_of(parameters[index].dtypes[combination])},
                     {"list", parameters[index].presence == Presence::Dynamic},
                     {"count", std::ranges::count(given, index, &Argument::parameter)}});
   }
@@ -143,11 +145,12 @@ Json parameters_json(const std::vector<Parameter>& parameters, const std::vector
 
 std::string describe_call(const Signature& signature, const Case& one,
                           std::span<const Tensor> inputs) {
-  Json call = {{"inputs", parameters_json(signature.inputs, one.inputs)},
-               {"outputs", parameters_json(signature.outputs, one.outputs)},
+  Json call = {{"inputs", parameters_json(signature.inputs, one.inputs, one.combination)},
+               {"outputs", parameters_json(signature.outputs, one.outputs, one.combination)},
                {"tensors", Json::array()},
                {"attributes", Json::object()},
                {"may_decline", one.values != Values::Usual}};
+  if (one.varied) call["varied"] = *one.varied;
   for (const Tensor& tensor : inputs) {
     call["tensors"].push_back({{"dtype", name_of(tensor.dtype)}, {"shape", tensor.shape}});
   }

@@ -146,7 +146,7 @@ TEST(Contract, FollowsTheHostSidesChecksToRanksAndFixedDimensions) {
     call.launch(call.shape(0), {call.size(0), call.size(1),
                                 call.dim(0, 0) * call.dim(0, 1) * (call.dim(0, 2) - 4)});
   });
-  EXPECT_EQ(window.contract(), "x=b,m,n w=m,5 y=b,m,n-4");
+  EXPECT_EQ(window.contract(), "x=b,m,n+4 w=m,5 y=b,m,n");
   EXPECT_EQ(window.check().exit(), Exit::Done);
 }
 
