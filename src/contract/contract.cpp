@@ -71,7 +71,8 @@ Fixed fixed_by(const CaseMaker& maker, const Settings& settings, const Platform&
   };
   const Signature& signature = maker.signature();
   for (const auto* side : {&signature.inputs, &signature.outputs}) {
-    for (const auto& [name, presence, dtypes, host_reads_value, initial] : *side) {
+    for (const Parameter& parameter : *side) {
+      const std::string& name = parameter.name;
       const bool input = side == &signature.inputs;
       const bool from_file = names(settings.input_files, name);
       const bool unnamed = (input || signature.inputs.empty()) &&

@@ -250,6 +250,7 @@ class Generaliser {
          {large ? value / 2 : 2 * value, large ? 2 * value : value / 2, 3 * value}) {
       if (other < 1) continue;
       std::vector<Case> cases;
+      cases.reserve(sketches.size());
       for (const Sketch& sketch : sketches) cases.push_back(sketch.with(letter, other));
       const std::vector<Probe> asked = prober_.ask(std::move(cases));
       for (size_t i = 0;

@@ -188,7 +188,7 @@ Probe with_own_sizes(Prober& prober, const Probe& probe) {
   for (size_t tensor = 0; tensor < probe.uses.size(); ++tensor) {
     if (probe.extents[tensor] > 0) tensor_at(one, tensor).shape = Shape{probe.extents[tensor]};
   }
-  const Probe asked = prober.ask(one);
+  Probe asked = prober.ask(one);
   const bool resized = (probe.uses.front() == Use::Part || probe.uses.front() == Use::Overrun) &&
                        !probe.one.inputs.front().shape->empty();
   if (!resized || !asked.accepted) return asked;

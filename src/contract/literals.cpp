@@ -197,6 +197,7 @@ std::optional<std::string> Literal::text() const {
                             : fmt::format("{}", number);
   if (is != Is::List) return std::nullopt;
   std::vector<std::string> parts;
+  parts.reserve(items.size());
   for (const Literal& item : items) parts.push_back(item.text().value_or("?"));
   return '[' + join(parts, ",") + ']';
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/error.h"
 #include "base/seeded_values.h"
 #include "base/text.h"
 #include "io/number.h"

@@ -90,6 +90,7 @@ void measure_growth(Executor& executor, FormCases& cases, const Setup& setup) {
 void drop_contradicted_types(Executor& executor, const FormCases& cases,
                              std::vector<Setup>& setups) {
   std::vector<Case> asked;
+  asked.reserve(setups.size());
   for (const Setup& setup : setups) asked.push_back(host_case(cases, setup, cases.home));
   const std::vector<Outcome> outcomes = executor.run_all(asked);
   const std::vector<Setup> all = std::exchange(setups, {});

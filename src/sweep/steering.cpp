@@ -29,6 +29,7 @@ std::vector<Drawn> draws_of(const Space& space, int setup, int64_t count) {
     by_size[{elements, *values}] = {setup, *values, elements};
   }
   std::vector<Drawn> draws;
+  draws.reserve(by_size.size());
   for (auto& [size, drawn] : by_size) draws.push_back(std::move(drawn));
   return draws;
 }
