@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <filesystem>
 #include <iterator>
 #include <type_traits>
 #include <variant>
@@ -113,21 +112,6 @@ Colour colour_for(int file_descriptor) {
   const bool plain = (refused != nullptr && *refused != '\0') ||
                      (terminal != nullptr && std::string_view(terminal) == "dumb");
   return !plain && isatty(file_descriptor) == 1 ? Colour::On : Colour::Off;
-}
-
-std::string relative_path(const std::string& file, const std::string& dir) {
-  namespace fs = std::filesystem;
-  if (file.empty() || dir.empty()) return file;
-  std::error_code ignored;
-  const fs::path whole_file = fs::absolute(file, ignored);
-  const fs::path whole_dir = fs::absolute(dir, ignored);
-  // As spelled first, since a source may be a link that leads out of the folder.
-  for (const fs::path& inside :
-       {whole_file.lexically_normal().lexically_relative(whole_dir.lexically_normal()),
-        fs::relative(whole_file, whole_dir, ignored)}) {
-    if (!inside.empty() && *inside.begin() != "..") return inside.string();
-  }
-  return file;
 }
 
 std::string place_of(const Location& location, const std::string& dir) {

@@ -1,10 +1,9 @@
-# Only the parsers and what they need, so that the fuzzers build quickly.
-set(sources
-  cases/attribute.cpp cases/case_maker.cpp cases/shapes.cpp cases/type_combinations.cpp
-  cases/verdict.cpp commands/baseline.cpp report/findings.cpp)
-list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
-add_library(fuzzed STATIC EXCLUDE_FROM_ALL ${sources} entry.cpp)
-target_link_libraries(fuzzed PUBLIC tw_generate)
+# Only the parsers' folders, and two files from large ones, so that the fuzzers build quickly.
+set(src ${PROJECT_SOURCE_DIR}/src)
+add_library(fuzzed STATIC EXCLUDE_FROM_ALL
+  entry.cpp ${src}/commands/baseline.cpp ${src}/report/relative_path.cpp)
+set_target_properties(fuzzed PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(fuzzed PUBLIC tw_contract tw_generate tw_programs)
 
 # Each folder of seeds has a fuzzer of its name.
 add_custom_target(fuzzers)
