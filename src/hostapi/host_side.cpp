@@ -158,8 +158,9 @@ InferredShapes HostSide::infer_shapes(const HostCall& call) {
   std::vector<std::optional<Shape>> shapes(call.outputs.size());
   for (size_t i = 0; i < shapes.size(); ++i) {
     const auto source = declaration_.shape_sources[call.outputs[i].parameter];
-    const auto input = std::ranges::find(call.inputs, source.value_or(-1), &HostTensor::parameter);
-    if (input != call.inputs.end()) shapes[i] = input->shape;
+    if (!source) continue;
+    const auto input = std::ranges::lower_bound(call.inputs, *source, {}, &HostTensor::parameter);
+    if (input != call.inputs.end() && input->parameter == *source) shapes[i] = input->shape;
   }
   if (functions_.infer_shape == nullptr) return {shapes};
 
