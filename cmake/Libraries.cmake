@@ -15,6 +15,8 @@ get_filename_component(compiler_prefix ${CMAKE_CXX_COMPILER}/../.. ABSOLUTE)
 if(EXISTS ${compiler_prefix}/conda-meta)
   list(PREPEND CMAKE_PREFIX_PATH ${compiler_prefix})
   list(APPEND CMAKE_IGNORE_PATH /usr/include /usr/local/include)
+  # It puts that folder on the run-time path itself, which CMake misreads if it has padded the path.
+  set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 else()
   find_program(APT_GET apt-get)
   set(Boost_USE_STATIC_LIBS ON)
