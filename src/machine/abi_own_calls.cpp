@@ -36,7 +36,7 @@ constexpr auto kResetPool = [](Core& core, Site /*site*/, PoolId pool) {
 
 extern "C" {
 
-void tw_pipe_open(void* pipe, Site site) {
+TILEWRIGHT_EXPORT void tw_pipe_open(void* pipe, Site site) {
   const FollowingCaller core(site);
   if (core->pipe_opened_at.file != nullptr && core->pipe != pipe) {
     relate(report<Rule::SecondPipe>(*core, Severity::Warning, site), core->pipe_opened_at,
@@ -50,110 +50,113 @@ void tw_pipe_open(void* pipe, Site site) {
   core->pipe_opened_at = site;
 }
 
-void tw_pipe_close() {
+TILEWRIGHT_EXPORT void tw_pipe_close() {
   const FollowingCaller core;
   core->pipe_opened_at = {};
   if (chip::kPipeFlushesCache[core->launch->soc.arch]) core->flush_cache(kUb, 0);
 }
 
-void* tw_pipe() { return Core::current().pipe; }
+TILEWRIGHT_EXPORT void* tw_pipe() { return Core::current().pipe; }
 
-void tw_pool_reset(PoolId pool, Site site) { counted_call(site, kResetPool, pool); }
+TILEWRIGHT_EXPORT void tw_pool_reset(PoolId pool, Site site) {
+  counted_call(site, kResetPool, pool);
+}
 
-PoolId tw_init_pool(PoolId parent, uint32_t bytes, PoolId shared, uint32_t buffers, Site site) {
+TILEWRIGHT_EXPORT PoolId tw_init_pool(PoolId parent, uint32_t bytes, PoolId shared,
+                                      uint32_t buffers, Site site) {
   const auto perform = [](Core& core, Site at, auto... arguments) {
     return core.allocator.make_pool(arguments..., at);
   };
   return counted_call(site, perform, parent, bytes, shared, buffers);
 }
 
-View tw_init_buffer(PoolId pool, uint32_t bytes, Site site) {
+TILEWRIGHT_EXPORT View tw_init_buffer(PoolId pool, uint32_t bytes, Site site) {
   const auto perform = [](Core& core, Site at, PoolId from, uint32_t size) {
     return core.allocator.view_of(core.allocator.allocate(from, 1, size, at));
   };
   return counted_call(site, perform, pool, bytes);
 }
 
-QueueId tw_init_queue(PoolId pool, abi::QueueSpec spec, Site site) {
+TILEWRIGHT_EXPORT QueueId tw_init_queue(PoolId pool, abi::QueueSpec spec, Site site) {
   const auto perform = [](Core& core, Site at, PoolId from, auto... fields) {
     return core.queues.make(from, {fields...}, at);
   };
   return counted_call(site, perform, pool, spec.route, spec.depth, spec.buffers, spec.bytes);
 }
 
-View tw_stack_buffer(Site site) {
+TILEWRIGHT_EXPORT View tw_stack_buffer(Site site) {
   return counted_call(site, [](Core& core, Site at) { return core.allocator.stack_buffer(at); });
 }
 
-View tw_alloc(QueueId queue, Site site) {
+TILEWRIGHT_EXPORT View tw_alloc(QueueId queue, Site site) {
   const auto perform = [](Core& core, Site at, QueueId from) {
     return core.allocator.view_of(core.queues.alloc(from, at));
   };
   return counted_call(site, perform, queue);
 }
 
-void tw_free(QueueId queue, BufferId buffer, Site site) {
+TILEWRIGHT_EXPORT void tw_free(QueueId queue, BufferId buffer, Site site) {
   const auto perform = [](Core& core, Site at, QueueId into, BufferId id) {
     core.queues.free(into, core.valid(id), at);
   };
   counted_call(site, perform, queue, buffer);
 }
 
-void tw_enqueue(QueueId queue, BufferId buffer, Route route, Site site) {
+TILEWRIGHT_EXPORT void tw_enqueue(QueueId queue, BufferId buffer, Route route, Site site) {
   const auto perform = [](Core& core, Site at, QueueId into, BufferId id, Route way) {
     core.queues.enqueue(into, core.valid(id), way, at);
   };
   counted_call(site, perform, queue, buffer, route);
 }
 
-View tw_dequeue(QueueId queue, BufferId buffer, Site site) {
+TILEWRIGHT_EXPORT View tw_dequeue(QueueId queue, BufferId buffer, Site site) {
   const auto perform = [](Core& core, Site at, QueueId from, BufferId id) {
     return core.allocator.view_of(core.queues.dequeue(from, id, at));
   };
   return counted_call(site, perform, queue, buffer);
 }
 
-void tw_free_all_events(QueueId queue, Site site) {
+TILEWRIGHT_EXPORT void tw_free_all_events(QueueId queue, Site site) {
   const auto perform = [](Core& core, Site /*at*/, QueueId of) { core.queues.free_all_events(of); };
   counted_call(site, perform, queue);
 }
 
-int32_t tw_queue_query(QueueId queue, abi::QueueQuery what) {
+TILEWRIGHT_EXPORT int32_t tw_queue_query(QueueId queue, abi::QueueQuery what) {
   const auto perform = [](Core& core, Site /*at*/, QueueId of, abi::QueueQuery question) {
     return core.queues.query(of, question);
   };
   return own_call(*FollowingCaller(), {}, perform, queue, what);
 }
 
-int32_t tw_event_id(Route route, bool reserve, Site site) {
+TILEWRIGHT_EXPORT int32_t tw_event_id(Route route, bool reserve, Site site) {
   const auto perform = [](Core& core, Site at, Route way, bool takes) {
     return std::max(0, takes ? core.events.take_id(way, at) : core.events.free_id(way));
   };
   return counted_call(site, perform, route, reserve);
 }
 
-void tw_release_event_id(Route route, int32_t id, Site site) {
+TILEWRIGHT_EXPORT void tw_release_event_id(Route route, int32_t id, Site site) {
   const auto perform = [](Core& core, Site /*at*/, Route way, int32_t event) {
     core.events.release_id(way, event);
   };
   counted_call(site, perform, route, id);
 }
 
-void tw_set_flag(Route route, int32_t id, Site site) {
+TILEWRIGHT_EXPORT void tw_set_flag(Route route, int32_t id, Site site) {
   const auto perform = [](Core& core, Site at, Route way, int32_t event) {
     core.events.set(way, event, at);
   };
   counted_call(site, perform, route, id);
 }
 
-void tw_wait_flag(Route route, int32_t id, Site site) {
+TILEWRIGHT_EXPORT void tw_wait_flag(Route route, int32_t id, Site site) {
   const auto perform = [](Core& core, Site at, Route way, int32_t event) {
     core.events.wait(way, event, at);
   };
   counted_call(site, perform, route, id);
 }
 
-void tw_barrier(Pipe pipe, Site site) {
+TILEWRIGHT_EXPORT void tw_barrier(Pipe pipe, Site site) {
   const auto perform = [](Core& core, Site at, Pipe on) {
     if (on == Pipe::Scalar) {
       report<Rule::CallNotOnChip>(core, Severity::Warning, at, core.launch->soc.name,
@@ -165,7 +168,7 @@ void tw_barrier(Pipe pipe, Site site) {
 }
 
 // A core that follows known calls does not need the mode, since no atomic store is among them.
-void tw_set_atomic(abi::Atomic mode, DType type, Site site) {
+TILEWRIGHT_EXPORT void tw_set_atomic(abi::Atomic mode, DType type, Site site) {
   const auto perform = [](Core& core, Site at, abi::Atomic wanted, DType of) {
     const Soc& soc = core.launch->soc;
     const bool picks = wanted == abi::Atomic::Max || wanted == abi::Atomic::Min;
@@ -180,7 +183,7 @@ void tw_set_atomic(abi::Atomic mode, DType type, Site site) {
   counted_call(site, perform, mode, type);
 }
 
-void tw_set_pad_value(uint64_t value, Site site) {
+TILEWRIGHT_EXPORT void tw_set_pad_value(uint64_t value, Site site) {
   const auto perform = [](Core& core, Site at, uint64_t bits) {
     const Soc& soc = core.launch->soc;
     if (!chip::kHasPadValue[soc.arch]) {
