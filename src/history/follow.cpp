@@ -14,8 +14,6 @@
 namespace tilewright::history {
 namespace {
 
-using machine::Flow;
-
 constexpr size_t kMostSteps = 200;
 /// Fewer rounds of an accumulation are shown one by one.
 constexpr int64_t kLeastFoldedRounds = 8;
@@ -269,7 +267,7 @@ class Follower {
   }
 
   /// The element that says most about the result: its own lane of a row, the one that a maximum
-  /// chose, one that is not finite, one that is followed anyway, or else the first.
+  /// or a sort chose, one that is not finite, one that is followed anyway, or else the first.
   [[nodiscard]] Slice example_of(const Write& write, const Slice& result,
                                  std::span<const Slice> slices) const {
     const int64_t lanes = (write.dst.end - write.dst.begin) / bits_of(result.type);
@@ -281,8 +279,7 @@ class Follower {
       for (int64_t i = 0; i < slice.count(); ++i) {
         const Slice one = slice.elements(i);
         const std::optional<double> value = one.value();
-        const bool chosen = write.flow == Flow::Extremum && value == result.value();
-        if (chosen || (value && std::isinf(*value))) return one;
+        if (value && (value == result.value() || std::isinf(*value))) return one;
         if (!followed && ids_.contains({one.writer(), one.begin})) followed = one;
       }
     }

@@ -20,7 +20,11 @@ std::optional<int> tensor_named(const Outcome& outcome, std::string_view name) {
 
 /// "3,9" or "3][9", on the axes of `shape`. One index counts through all of it.
 int64_t flat_index(const std::string& text, std::string indices, const Shape& shape) {
-  for (size_t at = 0; (at = indices.find("][")) != std::string::npos;) indices.replace(at, 2, ",");
+  for (const std::string_view separator : {"][", "，"}) {
+    for (size_t at = 0; (at = indices.find(separator)) != std::string::npos;) {
+      indices.replace(at, separator.size(), ",");
+    }
+  }
   const std::vector<std::string_view> parts = split(indices, ',');
   const Shape lengths = parts.size() == 1 ? Shape{element_count(shape)} : shape;
   const auto outside = [&] {

@@ -114,7 +114,7 @@ def test_a_write_through_a_pointer_is_not_taken_for_junk(relay):
 
 
 def test_padding_is_found_behind_a_scalar_and_a_reduction(tilewright):
-    steps = steps_of(tilewright("run", SOFTMAX, "--shape=3,13", "--why=y[2,4]", "--json"))
+    steps = steps_of(tilewright("run", SOFTMAX, "--shape=3,13", "--why=y[2， 4]", "--json"))
     by_call = {step["call"]: step for step in steps}
     assert by_call["Muls"]["scalar_sources"][0]["match"] == "reciprocal"
     (folded,) = by_call["ReduceSum"]["folded"]
