@@ -1,9 +1,12 @@
 // Writes compile_commands.json, with which clangd reads an operator's sources.
 #include "commands/compile_commands.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -11,6 +14,7 @@
 #include "base/file.h"
 #include "base/installation.h"
 #include "base/system_error.h"
+#include "base/text.h"
 #include "report/json.h"
 
 namespace tilewright::commands {
@@ -28,10 +32,12 @@ constexpr const char* kAfterHostPrelude = R"(
 )";
 
 /// The build renames the entry, which may be called `sinh`, and reads a header of tiling keys only
-/// once, though it has no guard. An editor does neither.
+/// once, though it has no guard. It also removes some qualifiers. An editor does none of this.
 constexpr const char* kAfterKernelPrelude = R"(
 #undef __global__
 #define __global__ __attribute__((TILEWRIGHT_GLOBAL overloadable))
+#define __cube__
+#define __mix__(...)
 #undef ASCENDC_TPL_ARGS_DECL
 #define ASCENDC_TPL_ARGS_DECL(...)
 #undef ASCENDC_TPL_SEL
@@ -77,7 +83,12 @@ Words prepare_side(const SourceView& view, const fs::path& folder) {
   for (const auto& [name, target] : view.redirects) {
     const fs::path header = (redirects / name).lexically_normal();
     if (*header.lexically_relative(folder / "include").begin() == "..") continue;
-    write_header(header, "#include \"" + target + "\"\n");
+    std::string text = "#include \"" + target + "\"\n";
+    // The build declares the function that such a header is named after.
+    if (const std::string stem = header.stem(); stem.starts_with("aclrtlaunch_")) {
+      text += "template <class... Arguments> unsigned " + stem + "(Arguments...);\n";
+    }
+    write_header(header, text);
   }
   write_header(folder / "prelude.h", view.prelude);
   Words flags = {"-std=gnu++17", "-Wno-everything", "-include", folder / "prelude.h"};
@@ -104,6 +115,42 @@ Words prepare_kernel(SourceView view, const fs::path& folder) {
   return flags;
 }
 
+/// What `includer` says before it includes `file`, with its conditions closed. Absent if it does
+/// not.
+std::optional<std::string> text_before_include(const std::string& includer, const fs::path& file) {
+  const std::string text = read_text(includer);
+  const std::string name = file.filename().string() + '"';
+  std::string before;
+  int conditions = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    if (const std::string_view bare = trim(line); bare.starts_with('#')) {
+      const std::string_view directive = trim(bare.substr(1));
+      if (directive.starts_with("include") && (directive.find('"' + name) != std::string::npos ||
+                                               directive.find('/' + name) != std::string::npos)) {
+        while (conditions-- > 0) before += "#endif\n";
+        return before;
+      }
+      conditions += directive.starts_with("if") ? 1 : directive.starts_with("endif") ? -1 : 0;
+    }
+    before.append(line) += '\n';
+  }
+  return std::nullopt;
+}
+
+/// A source that another one includes, as a judge's main.asc does kernel.asc, is no whole by
+/// itself. These flags have it read after what stands before it there, which is written to
+/// `context`.
+Words context_flags(const SourceView& view, const std::string& file, const fs::path& context) {
+  if (file.ends_with(".h") || file.ends_with(".hpp")) return {};
+  for (const std::string& includer : view.files) {
+    const std::optional<std::string> before = text_before_include(includer, file);
+    if (!before) continue;
+    write_header(context, *before);
+    return {"-iquote", fs::path(includer).parent_path(), "-include", context};
+  }
+  return {};
+}
+
 }  // namespace
 
 void write_compile_commands(const std::string& path, const std::string& name,
@@ -116,6 +163,9 @@ void write_compile_commands(const std::string& path, const std::string& name,
       if (!listed.insert(file).second) continue;
       Words words = {"clang++", "-x", file.ends_with(".h") ? "c++-header" : "c++"};
       words.insert(words.end(), flags.begin(), flags.end());
+      const Words context =
+          context_flags(view, file, generated / fmt::format("context-{}.h", listed.size()));
+      words.insert(words.end(), context.begin(), context.end());
       words.insert(words.end(), {"-c", file});
       commands.push_back({{"directory", fs::path(file).parent_path().string()},
                           {"file", file},
