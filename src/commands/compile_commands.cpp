@@ -143,6 +143,7 @@ std::optional<std::string> text_before_include(const std::string& includer, cons
 Words context_flags(const SourceView& view, const std::string& file, const fs::path& context) {
   if (file.ends_with(".h") || file.ends_with(".hpp")) return {};
   for (const std::string& includer : view.files) {
+    if (includer == file) continue;
     const std::optional<std::string> before = text_before_include(includer, file);
     if (!before) continue;
     write_header(context, *before);

@@ -9,6 +9,7 @@ import threading
 import pytest
 
 RELAY = "tests/projects/relay"
+JUDGE = "tests/projects/judge"
 
 
 def needs(program):
@@ -59,13 +60,25 @@ def test_gdb_stops_at_the_call_of_the_first_error(gdb, root):
     assert "exited normally" in gdb(0, "continue")
 
 
+@needs("gdb")
+def test_gdb_reaches_the_main_and_the_kernel_of_a_program(tilewright, root):
+    host = line_of(root / JUDGE / "main.asc", "aclrtCreateStream")
+    kernel = line_of(root / JUDGE / "kernel.asc", "Muls(")
+    commands = [f"break main.asc:{host}", f"break kernel.asc:{kernel} if $core() == 2", "continue"]
+    commands += ["print shape", "continue", "print row", "print values"]
+    words = " ".join(f"-ex '{command}'" for command in commands)
+    done = tilewright("run", JUDGE, "--debug", env={"TILEWRIGHT_GDB": f"gdb -nx -batch {words}"})
+    for value in ("$1 = {4, 600}\n", "$2 = 2\n", "$3 = float[256] = {2, 2, "):
+        assert value in done.stdout, done.stdout + done.stderr
+
+
 def test_a_missing_gdb_is_named(tilewright):
     done = tilewright("run", RELAY, "--debug", "--json", env={"TILEWRIGHT_GDB": "no-such-gdb"})
     assert (done.returncode, done.json["reason"]) == (3, "environment")
 
 
 @needs("clangd")
-@pytest.mark.parametrize("layout", ["msopgen", "repository"])
+@pytest.mark.parametrize("layout", ["msopgen", "repository", "judge"])
 def test_clangd_finds_no_error(tilewright, shell, root, tmp_path, layout):
     project = root / "tests/projects" / layout
     done = tilewright("build", project, "--compile-commands", tmp_path / "compile_commands.json")
@@ -73,7 +86,7 @@ def test_clangd_finds_no_error(tilewright, shell, root, tmp_path, layout):
     files = [
         entry["file"] for entry in json.loads((tmp_path / "compile_commands.json").read_text())
     ]
-    assert {"op_host", "op_kernel"} <= {file.split("/")[-2] for file in files}
+    assert any("kernel" in file.removeprefix(str(project)) for file in files) and len(files) > 1
     for file in files:
         flags = [f"--check={file}", f"--compile-commands-dir={tmp_path}", "--check-lines=1"]
         checked = shell(["clangd", *flags, "--enable-config=false"])
