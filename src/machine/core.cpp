@@ -128,8 +128,9 @@ inline void Core::note_store(int64_t work) {
 }
 
 inline void Core::note_load(int region) {
-  const Role role = launch->regions[region].role;
-  shared_loads_ += role == Role::Output || role == Role::Workspace ? 1 : 0;
+  const Region& read = launch->regions[region];
+  const bool shared = read.role == Role::Output || read.role == Role::Workspace;
+  shared_loads_ += shared || read.outlasts_launch() ? 1 : 0;
 }
 
 inline void Core::decode(Step& step) {

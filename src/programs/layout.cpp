@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
+#include <iterator>
 #include <utility>
 
 #include "base/error.h"
@@ -38,6 +39,25 @@ bool has_text(const Paths& paths, std::string_view text) {
   return std::ranges::any_of(paths, [&](const std::string& path) {
     return try_read_text(path).value_or("").find(text) != std::string::npos;
   });
+}
+
+/// A folder that builds only a library of kernels may keep their caller below it. So may one whose
+/// executable is made by a function of CMake.
+Paths callers_below(const std::string& dir) {
+  Paths sources = files_below(dir);
+  std::erase_if(sources, std::not_fn(is_source_file));
+  const auto those = [&](const auto& test) {
+    Paths paths;
+    std::ranges::copy_if(sources, std::back_inserter(paths), test);
+    return paths;
+  };
+  const auto named = [&](std::string_view pattern) {
+    return those([&](const std::string& path) { return matches_glob(pattern, path); });
+  };
+  Paths mains = named("*/main.*");
+  if (!mains.empty() || !named("*/op_host/*").empty()) return mains;
+  mains = those(defines_main);
+  return mains.size() == 1 ? mains : Paths();
 }
 
 /// "dav-2201", "dav-c220-vec" or a chip's name. Null if it is none of ours.
@@ -135,13 +155,7 @@ class ProgramFinder {
     }
     if (candidates.empty()) candidates = sources_in(dir_);
     std::erase_if(candidates, std::not_fn(defines_main));
-    // A folder that builds only a library of kernels may keep their caller below it.
-    if (candidates.empty() && !build_.targets.empty()) {
-      candidates = files_below(dir_);
-      std::erase_if(candidates, [](const std::string& path) {
-        return !matches_glob("*/main.*", path) || !is_source_file(path);
-      });
-    }
+    if (candidates.empty() && !build_.targets.empty()) candidates = callers_below(dir_);
     const std::string main = choose_main(candidates);
     if (main.empty()) return false;
 

@@ -93,6 +93,14 @@ def test_a_cube_kernel_ends_with_one_line(tilewright):
     assert "forms.asc:" in result.stderr.splitlines()[-1] and "Cube" in result.stderr
 
 
+def test_only_the_kernels_must_suit_the_devices_compiler(tilewright, root, tmp_path):
+    source = shutil.copy(root / SCALE, tmp_path / "scale.asc")
+    text = source.read_text().replace("3.0f", "(float)(3.0 * length)")
+    source.write_text(text.replace("wrong * 1000 >", "wrong * 1000.0 < 0.5 *"))
+    (finding,) = tilewright("run", source, "--json").json["findings"]
+    assert (finding["rule"], finding["line"]) == ("double-in-kernel", 33)
+
+
 def test_the_950_is_refused_by_name(tilewright):
     result = tilewright("run", SCALE, "--soc", "950")
     assert result.returncode == 3 and "Ascend950" in result.stderr

@@ -55,6 +55,15 @@ TEST_F(ProgramFolder, WithNoBuildFilesTheSiblingsOfMainBelongToIt) {
   EXPECT_EQ(sources("/kernel.cpp"), "main.cpp kernel.cpp");
 }
 
+TEST_F(ProgramFolder, ALibraryOfKernelsFindsItsOnlyCaller) {
+  add("CMakeLists.txt", "add_library(kernels SHARED kernel.cpp)\n");
+  add("kernel.cpp", kKernelOnly);
+  add("test/first.cpp", kMainOnly);
+  EXPECT_EQ(sources(), "first.cpp kernel.cpp");
+  add("test/second.cpp", kMainOnly);
+  EXPECT_FALSE(find());
+}
+
 TEST_F(ProgramFolder, OfSeveralProgramsOneMustBeNamed) {
   add("a.asc", kWhole);
   add("b.asc", kWhole);
