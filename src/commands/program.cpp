@@ -19,9 +19,10 @@ namespace {
 
 /// Options that give an operator its case, or that judge its outputs.
 constexpr const char* kCaseOptions[] = {
-    "--shape",  "--dtype", "--attr",    "--input",       "--range",       "--fill",
-    "--expect", "--why",   "--no-data", "--vary-tiling", "--save-inputs", "--reference",
-    "--rtol",   "--atol",  "--op",      "--shard",       "--lcov",        "--values"};
+    "--shape",       "--dtype",     "--attr",   "--input",        "--range",
+    "--fill",        "--expect",    "--why",    "--no-data",      "--vary-tiling",
+    "--save-inputs", "--reference", "--rtol",   "--atol",         "--op",
+    "--shard",       "--lcov",      "--values", "--max-elements", "--save-settings"};
 
 /// Options that only a program has a use for.
 constexpr const char* kProgramOptions[] = {"--", "--no-scripts", "--launch"};
