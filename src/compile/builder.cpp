@@ -189,7 +189,7 @@ Builder::Builder(std::string dir, bool debug, const Words& compiler)
   host_.flags.emplace_back(clang_ ? "-fsanitize-coverage=func,trace-cmp"
                                   : "-fsanitize-coverage=trace-cmp");
   if (clang_) link_flags_.emplace_back("-fno-sanitize-link-runtime");
-  kernel_.flags = flags_for(traits) + Words{"-O1"};
+  kernel_.flags = flags_for(traits) + Words{"-O1"} + plain_call_flags();
   if (debug) {
     for (Setup* side : {&host_, &kernel_}) side->flags = side->flags + Words{"-g2", "-O0"};
   }

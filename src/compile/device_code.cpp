@@ -246,19 +246,14 @@ bool balances_operands(const TokenRef& token) {
          (token.near(0) == "=" && token.near(1) == "=");
 }
 
-bool is_cast_to_float(const TokenRef& operand) {
-  const bool is_whole = balances_operands(operand) || operand.near(1) == ")";
-  int at = 0;
-  if (balances_operands(operand)) {
-    for (int depth = 0; depth >= 0 && !is_any_of(operand.near(at - 1), {";", "{", ""}); --at)
-      depth += operand.near(at - 1) == ")" ? 1 : operand.near(at - 1) == "(" ? -1 : 0;
-  } else {
-    while (operand.near(at - 1) == "." ||
-           (operand.near(at - 1) == ">" && operand.near(at - 2) == "-"))
-      at -= operand.near(at - 1) == "." ? 2 : 3;
-    if (is_whole && operand.near(at - 1) == "(") --at;
+bool is_cast_to_float(const TokenRef& start, bool is_computed) {
+  if (start.near(-1) == ")") return start.near(-2) == "float";
+  if (start.near(-1) != "(" || start.near(start.near(-2) == ">" ? -3 : -2) != "float") return false;
+  // In `float(n * x)`, the cast is not what converts `n`.
+  for (int at = 0; !is_computed && !is_any_of(start.near(at), {")", "(", "[", ""}); ++at) {
+    if (is_any_of(start.near(at), {"+", "-", "*", "/"}) && start.near(at + 1) != ">") return false;
   }
-  return operand.near(at - (is_any_of(operand.near(at - 1), {")", ">"}) ? 2 : 1)) == "float";
+  return true;
 }
 
 bool is_library_function(std::string_view name) { return library_function(name).has_value(); }

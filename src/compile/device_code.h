@@ -58,8 +58,9 @@ class DeviceCode {
 /// Whether this starts an operator that brings its operands to one type, such as `/`, `<` or `*=`.
 bool balances_operands(const TokenRef& token);
 
-/// Whether the expression whose last name or operator this is has a cast to `float` before it.
-bool is_cast_to_float(const TokenRef& operand);
+/// Whether a cast to `float` applies to the value that starts here. `is_computed` if that value is
+/// the result of an operator, and not just read.
+bool is_cast_to_float(const TokenRef& start, bool is_computed);
 
 /// Whether this is a function of the C library that the device lacks, such as `expf`.
 bool is_library_function(std::string_view name);

@@ -2,6 +2,7 @@
 //
 //   [/op/kernel.cpp:11:7] _8 = (floatD.41) n_18(D);
 #include <charconv>
+#include <cstdlib>
 #include <map>
 #include <optional>
 #include <utility>
@@ -14,6 +15,20 @@ namespace {
 
 /// A declared name ends in `D.` and a number that tells it from others of its spelling.
 std::string_view without_uid(std::string_view name) { return name.substr(0, name.rfind("D.")); }
+
+/// g++ drops the product in `float x = n * 1.0f`, and places its conversion as if it were `x = n`.
+bool may_multiply_by_one(const TokenRef& token) {
+  if (token.near(0) == "static_cast" || token.near(0) == "float" || token.near(1) == "float")
+    return false;
+  for (int at = 0; token.near(at) != ";" && !token.near(at).empty(); ++at) {
+    const bool is_factor =
+        token.near(at - 1) == "*" || token.near(at - 1) == "/" || token.near(at + 1) == "*";
+    if (is_factor && std::strtod(std::string(token.near(at)).c_str(), nullptr) == 1 &&
+        token.near(at).find('.') != std::string_view::npos)
+      return true;
+  }
+  return false;
+}
 
 class GimpleReader {
  public:
@@ -126,7 +141,7 @@ class GimpleReader {
     } else if (from != NumberType::Other && to != NumberType::Other) {
       // A conversion that an operator makes has the operator's column.
       const std::optional<TokenRef> token = code_.token_at(at, column);
-      if (!token || balances_operands(*token)) return;
+      if (!token || balances_operands(*token) || may_multiply_by_one(*token)) return;
       result_.statements.push_back(
           {to == NumberType::Float ? Operation::UnsignedToFloat : Operation::FloatToUnsigned, at});
     }

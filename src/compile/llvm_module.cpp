@@ -54,13 +54,14 @@ std::optional<IntermediateCode::Operation> operation_in(std::string_view line) {
   return std::nullopt;
 }
 
-/// Whether an operator, not a cast or an assignment, asks for the conversion in the first line.
+/// Whether an operator, not a cast or an assignment, asks for the conversion in the second line.
+/// The first makes its operand.
 bool is_made_by_operator(std::span<const std::string_view> lines, const TokenRef& operand) {
-  if (lines[0].find(" fptoui ") != std::string_view::npos)
+  if (lines[1].find(" fptoui ") != std::string_view::npos)
     return balances_operands(operand) && operand.near(1) == "=";
-  if (is_cast_to_float(operand)) return false;
-  const std::string result(trim(lines[0].substr(0, lines[0].find(" = "))));
-  for (const std::string_view line : lines.subspan(1)) {
+  if (is_cast_to_float(operand, field_after(lines[0], " = ", " ") != "load")) return false;
+  const std::string result(trim(lines[1].substr(0, lines[1].find(" = "))));
+  for (const std::string_view line : lines.subspan(2)) {
     if (line == "}") break;
     if (line.find(result + ',') == line.npos && line.find(result + ')') == line.npos) continue;
     const std::string_view opcode = field_after(line, " = ", " ");
@@ -113,7 +114,7 @@ IntermediateCode read_llvm_module(std::string_view dump, const DeviceCode& code)
       int column = 0;
       std::from_chars(digits.data(), digits.data() + digits.size(), column);
       const std::optional<TokenRef> operand = code.token_at(at, column);
-      if (!operand || is_made_by_operator(std::span(lines).subspan(index), *operand)) continue;
+      if (!operand || is_made_by_operator(std::span(lines).subspan(index - 1), *operand)) continue;
     }
     result.statements.push_back({*operation, at, std::string(field_after(line, " @", "("))});
   }

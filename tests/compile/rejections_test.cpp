@@ -84,6 +84,8 @@ extern "C" __global__ __aicore__ void kernel(__gm__ uint8_t* address, uint32_t n
   out[12] /= n * index;
   out[13] = x > n ? n : static_cast<float>(n * x) + 1.0f * index;
   index *= x;
+  const float length = tiling->n * 1.0f;
+  Widen(1.f * n + length);
   out[14] = x / (float)tiling->n;  // unsigned-to-float
   out[15] = x * float(n + index);  // unsigned-to-float
   const float both = n * index;  // unsigned-to-float
