@@ -32,6 +32,7 @@ struct Node {
 
   [[nodiscard]] bool is_constant() const { return extent == Extent::Scalar && !has_scalar; }
   [[nodiscard]] bool is_reduction() const { return row_of(op).form == Form::Reduction; }
+  [[nodiscard]] bool adds_up() const { return op == Op::Sum || op == Op::Mean; }
   /// Whether the kernel needs the math library for it.
   [[nodiscard]] bool is_library_call() const {
     return op == Op::Power || (op == Op::Call && function->call == Call::Library);

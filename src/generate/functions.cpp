@@ -27,8 +27,8 @@ constexpr OpRow kOps[] = {
     {Op::Minimum, Form::Function, "minimum", 2, 5, "Min", "np.minimum({})", "std::fmin({})"},
     {Op::Power, Form::Function, "pow", 2, 5, "Power", "np.power({})", "std::pow({})"},
     {Op::Where, Form::Function, "where", 3, 5, "Select", "_where({})", "WhereOf({})"},
-    {Op::Sum, Form::Reduction, "sum", 1, 5, "Add", "_sum({}, _errors)"},
-    {Op::Mean, Form::Reduction, "mean", 1, 5, "Add", "_mean({}, _errors)"},
+    {Op::Sum, Form::Reduction, "sum", 1, 5, "Add", "_sum({})"},
+    {Op::Mean, Form::Reduction, "mean", 1, 5, "Add", "_mean({})"},
     {Op::Max, Form::Reduction, "max", 1, 5, "Max", "_max({})"},
     {Op::Min, Form::Reduction, "min", 1, 5, "Min", "_min({})"},
 };

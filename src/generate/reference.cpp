@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "generate/parts.h"
+#include "generate/sensitivity.h"
 
 namespace tilewright::generate {
 namespace {
@@ -41,7 +42,12 @@ constexpr std::string_view kEvaluateWithCare = R"py(def evaluate(function, *argu
         result = function(*exact)
         others = [function(*wide)]
         @others@
-        settled = np.isclose(others, result, rtol=3e-5, atol=3e-6, equal_nan=True).all(axis=0)
+        scale = min(1, 8 * np.max(np.abs(result), initial=0, where=np.isfinite(result)))
+        allowed = 3e-5 * np.abs(result) + 3e-6 * scale
+        settled = np.full(result.shape, True)
+        for other in others:
+            both_nan = np.isnan(other) & np.isnan(result)
+            settled &= (np.abs(other - result) < allowed) | (other == result) | both_nan
         @by_type@
     return np.ma.masked_array(result, mask=~settled)
 )py";
@@ -60,59 +66,52 @@ constexpr std::string_view kToIntegers = R"py(def _to_integers(values, dtype):
     whole = np.nan_to_num(np.asarray(values, np.float64))
     return np.clip(whole, -(2**31), 2**31 - 1).astype(np.int32).astype(dtype))py";
 
-constexpr std::pair<Op, std::string_view> kDefinitions[] = {
-    {Op::Where,
-     "def _where(condition, a, b):\n    return np.where(condition, a, b).astype(np.result_type(a, "
-     "b, np.float32))"},
-    {Op::Sum, kSum},
-    {Op::Mean, kSum},
-    {Op::Mean, "def _mean(x, errors):\n    return _sum(x, errors) / x.dtype.type(x.shape[_AXIS])"},
-    {Op::Max, "def _max(x):\n    return np.max(x, _AXIS, keepdims=True, initial=-np.inf)"},
-    {Op::Min, "def _min(x):\n    return np.min(x, _AXIS, keepdims=True, initial=np.inf)"}};
+constexpr std::string_view kPlainSum = R"py(def _sum(x):
+    return np.sum(x, _AXIS, np.float64, keepdims=True).astype(x.dtype))py";
 
-bool adds_up(const Formula& formula) { return formula.has(Op::Sum) || formula.has(Op::Mean); }
-
-/// Whether two correct programs may round the node's own step differently, sums apart.
-bool is_inexact(const Node& node) {
-  // The host and NumPy work out terms without tensors in different precisions.
-  const bool term =
-      node.extent == Extent::Scalar && !node.operands.empty() && node.op != Op::Negate;
-  return term || node.op == Op::Power || (node.op == Op::Call && !node.function->exact);
-}
-
-/// Whether a part that is not exact feeds something that can magnify its last bit.
-bool is_sensitive(const Formula& formula) {
-  std::vector<bool> inexact;
-  for (const Node& node : formula.nodes) {
-    const bool fed =
-        std::ranges::any_of(node.operands, [&](int operand) { return inexact[operand]; });
-    const bool scales = node.op == Op::Multiply || node.op == Op::Divide || node.op == Op::Negate;
-    if (fed && !scales && node.extent != Extent::Scalar) return true;
-    inexact.push_back(fed || is_inexact(node));
+/// The Python functions that a node's call needs.
+Lines definitions_for(const Node& node, bool moves_sums) {
+  const std::string sum(moves_sums ? kSum : kPlainSum);
+  const std::string errors = moves_sums ? ", errors" : "";
+  switch (node.op) {
+    case Op::Call:
+      return {std::string(trim(node.function->numpy_definition))};
+    case Op::Where:
+      return {
+          "def _where(condition, a, b):\n"
+          "    return np.where(condition, a, b).astype(np.result_type(a, b, np.float32))"};
+    case Op::Sum:
+      return {sum};
+    case Op::Mean:
+      return {sum,
+              fmt::format("def _mean(x{0}):\n    return _sum(x{0}) / x.dtype.type(x.shape[_AXIS])",
+                          errors)};
+    case Op::Max:
+      return {"def _max(x):\n    return np.max(x, _AXIS, keepdims=True, initial=-np.inf)"};
+    case Op::Min:
+      return {"def _min(x):\n    return np.min(x, _AXIS, keepdims=True, initial=np.inf)"};
+    default:
+      return {};
   }
-  return false;
 }
 
-std::string evaluate_function(const Description& op) {
-  const Formula& formula = op.formula;
+std::string evaluate_function(const Description& op, Sensitivity sensitivity) {
   const bool saturates = op.target.has_310b() && op.target.has(DType::Float16);
-  const bool moves_arguments =
-      is_sensitive(formula) ||
-      (op.target.has_integers() && std::ranges::any_of(formula.nodes, is_inexact));
   const bool rounds_to_integers = op.target.has_integers() && op.schedule.integers.empty();
-  if (!moves_arguments && !adds_up(formula) && !rounds_to_integers && !saturates)
+  if (!sensitivity.to_functions && !sensitivity.to_sums && !rounds_to_integers && !saturates)
     return std::string(kEvaluateExactly);
   Values values;
   values["others"] =
-      only_if(moves_arguments,
+      only_if(sensitivity.to_functions,
               {"for i, argument in enumerate(wide):", "    for factor in (1 - 1e-6, 1 + 1e-6):",
                "        others.append(function(*wide[:i], argument * factor, *wide[i + 1 :]))"}) +
-      only_if(adds_up(formula),
+      only_if(sensitivity.to_sums,
               {"for error in (-1e-6, 1e-6):",
                "    others.append(function(*wide, itertools.cycle([error, error / 2, -error])))"});
   values["by_type"] =
       only_if(rounds_to_integers,
               {"if arguments[0].dtype.kind == \"i\":",
+               "    settled &= np.isfinite(result)  # No integer is right after a division by 0.",
                "    result = _to_integers(result, arguments[0].dtype)",
                "    settled &= (_to_integers(others, result.dtype) == result).all(axis=0)"}) +
       only_if(
@@ -123,20 +122,17 @@ std::string evaluate_function(const Description& op) {
 }
 
 /// The formula, then the functions that it calls.
-Lines formula_functions(const Formula& formula, const Lines& arguments) {
+Lines formula_functions(const Formula& formula, const Lines& arguments, bool moves_sums) {
   Lines definitions;
-  const auto define = [&](std::string_view definition) {
-    const std::string text(trim(definition));
-    if (!text.empty() && std::ranges::count(definitions, text) == 0) definitions.push_back(text);
-  };
   const auto spell = [&](const Node& node) -> std::string {
     if (node.op == Op::Constant) return double_text(node.value);
     if (node.operands.empty()) return node.name;
     if (row_of(node.op).is_operator()) return "";
-    if (node.op == Op::Call) define(node.function->numpy_definition);
-    for (const auto& [user, definition] : kDefinitions) {
-      if (user == node.op) define(definition);
+    for (const std::string& text : definitions_for(node, moves_sums)) {
+      if (!text.empty() && std::ranges::count(definitions, text) == 0) definitions.push_back(text);
     }
+    if (moves_sums && node.adds_up())
+      return fmt::format("_{}({{}}, _errors)", row_of(node.op).name);
     const std::string call = node.op == Op::Call ? std::string(node.function->numpy) + "({})"
                                                  : std::string(row_of(node.op).numpy);
     // A float64 of NumPy's would widen all that it touches, where one of Python's does not.
@@ -144,8 +140,7 @@ Lines formula_functions(const Formula& formula, const Lines& arguments) {
   };
   const std::string text = to_text(formula, formula.root, spell);
   return Lines{fmt::format("def formula({}):\n    return {}",
-                           join(arguments + only_if(adds_up(formula), {"_errors=None"}), ", "),
-                           text)} +
+                           join(arguments + only_if(moves_sums, {"_errors=None"}), ", "), text)} +
          definitions;
 }
 
@@ -179,6 +174,7 @@ std::string reference_source(const Description& op) {
   const std::string inputs = join(formula.inputs, ", ");
   const bool in_integers = !op.schedule.integers.empty();
   const bool in_floats = op.target.has_floats() || !in_integers;
+  const Sensitivity sensitivity = sensitivity_of(formula, op.target.has_integers() && !in_integers);
   const std::string exactly =
       fmt::format("return _in_integers({}).astype({}.dtype)",
                   join(each(formula.inputs, "{0}.astype(np.int32)"), ", "), formula.inputs[0]);
@@ -190,14 +186,15 @@ std::string reference_source(const Description& op) {
       Lines{in_floats ? fmt::format("return evaluate(formula, {})", join(arguments, ", "))
                       : exactly};
 
-  const Lines functions = only_if(in_integers, {integer_function(formula)}) +
-                          only_if(in_floats, formula_functions(formula, arguments) +
-                                                 only_if(op.target.has_integers() && !in_integers,
-                                                         {std::string(kToIntegers)}) +
-                                                 Lines{evaluate_function(op)});
+  const Lines functions =
+      only_if(in_integers, {integer_function(formula)}) +
+      only_if(in_floats,
+              formula_functions(formula, arguments, sensitivity.to_sums) +
+                  only_if(op.target.has_integers() && !in_integers, {std::string(kToIntegers)}) +
+                  Lines{evaluate_function(op, sensitivity)});
   const std::string text = join(functions, "\n\n\n");
   values["functions"] = {text};
-  const Lines imports = only_if(adds_up(formula) && in_floats, {"import itertools"}) +
+  const Lines imports = only_if(sensitivity.to_sums && in_floats, {"import itertools"}) +
                         only_if(text.find("math.") != std::string::npos, {"import math"});
   values["imports"] = imports + only_if(!imports.empty(), {""});
   values["axis"] = only_if(formula.reduces(), {"", fmt::format("_AXIS = {}", op.target.axis)});

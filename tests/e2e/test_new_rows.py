@@ -137,10 +137,7 @@ def says_something(folder):
     return len(np.unique(np.ma.masked_invalid(result).compressed())) > min(result.size, 81) * 0.8
 
 
-@pytest.mark.parametrize("seed", range(LONG_RUN or 2))
-def test_a_random_formula_matches_its_reference(tilewright, tmp_path, seed):
-    rng = random.Random(seed)
-    folder = tmp_path / "Random"
+def write_random(tilewright, folder, rng):
     while True:
         formula = random_term(rng, rng.randint(3, 5), "abc"[: rng.randint(2, 3)])
         if not re.search(r"\b(sum|mean|max|min)\(", formula):
@@ -151,8 +148,15 @@ def test_a_random_formula_matches_its_reference(tilewright, tmp_path, seed):
         axis = rng.choice([-1, -1, 0])
         write(tilewright, folder, f"Random '--expr=y={formula}' {scalar} --axis={axis} --broadcast")
         if says_something(folder):
-            break
+            return formula, axis
         shutil.rmtree(folder)
+
+
+@pytest.mark.parametrize("seed", range(LONG_RUN or 2))
+def test_a_random_formula_matches_its_reference(tilewright, tmp_path, seed):
+    rng = random.Random(seed)
+    folder = tmp_path / "Random"
+    formula, axis = write_random(tilewright, folder, rng)
     print(formula, "on axis", axis)
     assert_checks_clean(tilewright, folder, FEW_SHAPES)
     long = (2, 300001) if axis == -1 else (20001, 70)

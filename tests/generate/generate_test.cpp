@@ -6,6 +6,7 @@
 #include "generate/layout.h"
 #include "generate/names.h"
 #include "generate/schedule.h"
+#include "generate/sensitivity.h"
 #include "refusal.h"
 
 namespace tilewright::generate {
@@ -102,6 +103,24 @@ TEST(Schedules, UseInt32OnlyWhereItIsExact) {
   for (const char* text : {"a / b", "0.5 * a", "mean(a)", "a * 3e9", "where(0.5 < 0.7, a, b)"}) {
     EXPECT_TRUE(schedule_of(text, options).integers.empty()) << text;
   }
+}
+
+TEST(References, TakeCareOnlyWhereALastBitCanGrow) {
+  const std::tuple<std::string, bool, bool> rows[] = {
+      {"exp(x - max(x)) / sum(exp(x - max(x)))", false, false},
+      {"x / sqrt(mean(x * x) + 1e-6)", false, false},
+      {"sum(x)", false, false},
+      {"x / sum(x)", false, true},
+      {"x - mean(abs(x))", false, true},
+      {"floor(exp(x))", true, false},
+      {"where(exp(x) > 2, 1, 0)", true, false},
+      {"where(x > 2, exp(x), 0)", false, false}};
+  for (const auto& [text, to_functions, to_sums] : rows) {
+    const Sensitivity found = sensitivity_of(parse_formula("y = " + text, {}), false);
+    EXPECT_EQ(found.to_functions, to_functions) << text;
+    EXPECT_EQ(found.to_sums, to_sums) << text;
+  }
+  EXPECT_TRUE(sensitivity_of(parse_formula("y = mean(x)", {}), true).to_sums);
 }
 
 TEST(Layout, MovesALongLinesCommentAboveItAndNeverBreaksAString) {
