@@ -62,7 +62,8 @@ const Function kFunctions[] = {
      "def erf(x):\n    return np.vectorize(math.erf, otypes=[np.result_type(x)])(x)\n"},
     {"floor", Call::Library, "Floor", "np.floor", "std::floor", std::floor, true},
     {"ceil", Call::Library, "Ceil", "np.ceil", "std::ceil", std::ceil, true},
-    {"sign", Call::Library, "Sign", "np.sign", "SignOf", sign, true, "",
+    {"sign", Call::Library, "Sign", "sign", "SignOf", sign, true,
+     "def sign(x):\n    return np.nan_to_num(np.sign(x))  # The chip's Sign gives 0 for NaN.\n",
      "static double SignOf(double x) { return x == 0 ? 0 : std::copysign(1.0, x); }\n"},
 };
 

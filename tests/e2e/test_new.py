@@ -102,7 +102,7 @@ def test_a_bad_formula_leaves_nothing(tilewright, tmp_path):
     [
         ("def reference(a, b, c, value): print('noise'); return a + value * b / c", 0, "noise"),
         ("def reference(a, b, c): return a + b * c", 1, "wrong-result"),
-        ("from numpy import ma\ndef reference(a, b, c): return ma.masked_less(a, 9)", 0, ""),
+        ("from numpy import ma\ndef reference(a, b, c): return ma.masked_less(a, 999)", 0, ""),
         ("def reference(a): return a", 2, "must take (input_data, x1, x2, value)"),
         ("def reference(a, b, c): return a, b", 2, "must return (y)"),
         ("def reference(a, b, c): return 1 / 0", 2, "line 1, in reference"),
