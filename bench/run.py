@@ -85,7 +85,7 @@ def edit_loop(scratch: Path) -> None:
 
     edit_and_run()
     edit, yard = fastest(timed(edit_and_run), yardstick(scratch), rounds=5)
-    show("edit of host and kernel to result / yardstick", edit, yard, "<= 1")
+    show("edit of host and kernel to result / yardstick", edit, yard, "<= 0.3")
 
 
 def program_edit_loop(scratch: Path) -> None:
@@ -101,18 +101,58 @@ def program_edit_loop(scratch: Path) -> None:
     show("edit of an .asc file to result / yardstick", edit, yard, "<= 0.5")
 
 
+def checking(project: Path, *flags: object, threads: int = 2) -> Measure:
+    """It may find errors."""
+    command = [
+        str(word) for word in (BIN / "tilewright", "check", project, "--threads", threads, *flags)
+    ]
+
+    def check() -> None:
+        if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode > 1:
+            sys.exit(f"no verdict from {command}")
+
+    return timed(check)
+
+
 def sweep(scratch: Path) -> None:
-    report = tilewright("check", ADDCDIV)
-    if report["not_reached"] or report["findings"]:
-        sys.exit(f"the check of Addcdiv is not complete and clean: {report}")
-    two, one, yard = fastest(
-        timed(lambda: tilewright("check", ADDCDIV, "--threads", 2)),
-        timed(lambda: tilewright("check", ADDCDIV, "--threads", 1)),
-        yardstick(scratch),
-        rounds=3,
+    for project, target in ((ADDCDIV, "<= 1.5"), (ROOT / "operators/softmax", "<= 3")):
+        report = tilewright("check", project)
+        two, yard = fastest(checking(project), yardstick(scratch), rounds=3)
+        cases = f"{report['cases']} cases, {len(report['not_reached'])} gaps"
+        show(f"check of {project.name}, {cases} / yardstick", two, yard, target)
+
+
+def shortcut(_: Path) -> None:
+    def plain() -> float:
+        os.environ["TILEWRIGHT_NO_SHORTCUT"] = "1"
+        seconds = checking(ADDCDIV)()
+        del os.environ["TILEWRIGHT_NO_SHORTCUT"]
+        return seconds
+
+    two, one, without = fastest(checking(ADDCDIV), checking(ADDCDIV, threads=1), plain, rounds=2)
+    show("check of addcdiv: one thread / two", one, two, ">= 1.7")
+    show("check of addcdiv: without the shortcut / with it", without, two)
+
+
+def first_error(scratch: Path) -> None:
+    for op, length in (("FullLastTile", 1), ("NegativeShare", 3073)):
+        measure = checking(ROOT / "tests/operators", "--op", op, "--fail-fast")
+        seconds, yard = fastest(measure, yardstick(scratch), rounds=3)
+        show(f"--fail-fast, a fault from length {length} / yardstick", seconds, yard, "<= 0.2")
+
+
+def tree(scratch: Path) -> None:
+    flags = ("--dtype", "float32", "--budget", 40)
+    for count in (2, 20):
+        for index in range(count):
+            shutil.copytree(ADDCDIV, scratch / f"tree{count}/{index}")
+        output_of(BIN / "tilewright", "check", scratch / f"tree{count}", *flags, "--dim", "n=1")
+    few, many = (peak_kib("check", scratch / f"tree{count}", *flags) for count in (2, 20))
+    two, one = fastest(
+        *(checking(scratch / "tree20", *flags, threads=threads) for threads in (2, 1)), rounds=1
     )
-    show(f"default check, {report['cases']} cases / yardstick", two, yard, "<= 4")
-    show("default check: one thread / two", one, two, ">= 1.7")
+    show("a tree of 20 operators: one thread / two", one, two, ">= 1.8")
+    show("peak memory: 20 operators / 2", many, few, "flat", "MiB")
 
 
 def large_run(_: Path) -> None:
@@ -128,7 +168,7 @@ def large_run(_: Path) -> None:
         *(kernel("--threads", 2, "--no-check", "--dtype", dtype) for dtype in narrow_types),
         rounds=11,
     )
-    show("float32, two threads: checked / --no-check", checked_2, plain_2, "<= 2")
+    show("float32, two threads: checked / --no-check", checked_2, plain_2, "<= 1.3")
     show("float32, one thread: --no-check / fused loop", plain_1, fused_1, "<= 1.4")
     show("float32, two threads: --no-check / fused loop", plain_2, fused_2, "<= 1.4")
     show("float32, --no-check: one thread / two", plain_1, plain_2, ">= 1.7")
@@ -211,6 +251,9 @@ SECTIONS = (
     edit_loop,
     program_edit_loop,
     sweep,
+    shortcut,
+    first_error,
+    tree,
     large_run,
     scaling,
     scalar_calls,

@@ -20,6 +20,8 @@ std::string_view name_of(Reason reason) {
       return "silenced";
     case Reason::Environment:
       return "environment";
+    case Reason::Interrupted:
+      return "interrupted";
     case Reason::InternalError:
       break;
   }

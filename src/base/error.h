@@ -26,6 +26,7 @@ enum class Reason : uint8_t {
   TooLarge,       ///< The case exceeds the memory or the budget.
   Silenced,       ///< A fault that is silenced, or only a warning, stopped the kernel.
   Environment,    ///< This computer lacks something: a compiler, Python, or room for the cache.
+  Interrupted,    ///< By Ctrl-C, before any error was found.
   InternalError,  ///< A fault in Tilewright itself.
 };
 

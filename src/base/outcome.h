@@ -111,6 +111,7 @@ struct Outcome {
   bool non_finite = false;  ///< An output holds a NaN or an infinity. Only under Case::check.
   double kernel_seconds = 0;
   int64_t instructions = 0;  ///< The unit of work: calls, and each further row of a call.
+  int64_t repeats = 0;       ///< What those calls wrote, in units of 256 bytes.
   int64_t most_copies = 0;   ///< On one core, to and from GM.
   int64_t fewest_copies = 0;
   HostTrace host;  ///< Under Case::keep_host_trace.
@@ -121,8 +122,8 @@ struct Outcome {
   std::shared_ptr<ProgramOutcome> program;
 
   TILEWRIGHT_FIELDS(status, reason, tensors, tiling, findings, non_finite, kernel_seconds,
-                    instructions, most_copies, fewest_copies, host, trace, timing, lines, histories,
-                    program)
+                    instructions, repeats, most_copies, fewest_copies, host, trace, timing, lines,
+                    histories, program)
 };
 
 }  // namespace tilewright

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <new>
 
+#include "base/interrupt.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/output.h"
@@ -60,6 +61,7 @@ Exit dispatch(Words words, commands::Request& request) {
   words.erase(words.begin());
   request.flags.merge(parse_options(command, words));
   if (request.has("--watch")) watch(command, request);
+  if (command.name == "check") catch_interrupt();
   return print_result(*execute(command, request), request);
 }
 
@@ -85,5 +87,8 @@ Exit guarded(const Words& words) {
 }  // namespace tilewright::cli
 
 int main(int argc, char** argv) {
-  return static_cast<int>(tilewright::cli::guarded({argv + 1, argv + argc}));
+  const tilewright::Exit exit = tilewright::cli::guarded({argv + 1, argv + argc});
+  std::fflush(stdout);
+  tilewright::pass_on_interrupt();
+  return static_cast<int>(exit);
 }

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/file.h"
+#include "base/rule_table.h"
 #include "report/escape.h"
 #include "report/json.h"
 
@@ -26,7 +27,8 @@ void print_error(const Prose& message, Language language) {
   print_labelled(tr("error:", "错误："), "1;31", message, language);
 }
 
-/// One line on a terminal, rewritten as the command goes on and wiped at its end.
+/// One line on a terminal, rewritten as the command goes on and wiped at its end. Each error is
+/// left above it as soon as it is found.
 class ProgressLine {
  public:
   explicit ProgressLine(Language language) : language_(language) {}
@@ -41,6 +43,12 @@ class ProgressLine {
                                                 count_of(progress.cases, "case", "个用例"),
                                                 count_of(progress.errors, "error", "个错误"));
     wipe();
+    for (const Finding& error : progress.new_errors) {
+      const std::string place = finding_place(error, progress.dir);
+      print_labelled(tr("found:", "已发现："), "1;31",
+                     tr("{}{}", "{}{}", place.empty() ? "" : place + ": ", message_of(error)),
+                     language_);
+    }
     std::fputs(text.in(language_).c_str(), stderr);
     shown_ = true;
   }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/text.h"
 #include "commands/check_program.h"
 #include "commands/check_tree.h"
@@ -88,6 +89,11 @@ CheckJob check_job_of(const Request& request) {
   CheckJob job;
   job.options.budget = request.number("--budget", 1, kLargestBudget).value_or(kDefaultBudget);
   if (const auto shard = request.text("--shard")) read_shard(*shard, job.options);
+  job.options.fail_fast = request.has("--fail-fast");
+  if (job.options.fail_fast && request.has("--baseline")) {
+    throw BadInput(tr("--fail-fast would stop at an error that --baseline knows; give only one",
+                      "--fail-fast 会在 --baseline 已知的错误处停止；两者只能选其一"));
+  }
   job.options.reference = request.reference;
   job.options.progress = request.on_progress;
   job.workers =
@@ -105,7 +111,8 @@ CheckJob check_job_of(const Request& request) {
 
 std::unique_ptr<OperatorResult> check_operator(const Request& request, const CheckJob& job,
                                                const std::string& folder,
-                                               const Settings& settings) {
+                                               const Settings& settings) try {
+  if (interrupted()) throw Interrupted{};
   CheckOptions options = job.options;
   auto result = std::make_unique<SweepResult>();
   result->runner = runner_of(request, settings, job.workers);
@@ -123,6 +130,8 @@ std::unique_ptr<OperatorResult> check_operator(const Request& request, const Che
   result->found.report.failure = result->failure();
   note_compiler(request, *result->runner);
   return result;
+} catch (const Interrupted&) {
+  throw_failure(interruption());
 }
 
 std::unique_ptr<OperatorResult> make_check_result() { return std::make_unique<SweepResult>(); }

@@ -128,7 +128,8 @@ class TreeCheck {
     if (!request_.on_progress) return;
     request_.on_progress({tr("{} of {} done, at {}", "已完成 {}/{}，正在检查 {}", done_,
                              folders_.size(), file_name_of(dir)),
-                          cases_ + progress.cases, errors_ + progress.errors});
+                          cases_ + progress.cases, errors_ + progress.errors, progress.dir,
+                          progress.new_errors});
   }
 
   const Request& request_;

@@ -55,7 +55,7 @@ void Core::prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget
   in_machine = true;
   budget_ = budget;
   next_check_ = std::min(kCheckInterval, budget);
-  extra_work_ = work_at_store_ = stored_work_ = shared_loads_ = skipped_accesses_ = 0;
+  work_at_store_ = stored_work_ = shared_loads_ = skipped_accesses_ = 0;
   data.reset(attempt.launch);
   allocator.reset();
   events.reset();
@@ -123,7 +123,7 @@ void Core::report_modes_left_on() {
 
 inline void Core::note_store(int64_t work) {
   stored_work_ += work;
-  work_at_store_ = counters.instructions + extra_work_;
+  work_at_store_ = counters.instructions + counters.repeats;
   shared_loads_ = 0;
 }
 
@@ -144,7 +144,7 @@ inline void Core::decode(Step& step) {
 inline void Core::count(const StepWork& work) {
   counters.instructions += work.extra_calls;
   counters.copies += work.copies ? 1 : 0;
-  extra_work_ += work.repeats;
+  counters.repeats += work.repeats;
   if (work.stores) note_store(work.repeats + work.extra_calls + 1);
 }
 
@@ -311,7 +311,7 @@ void Core::check_progress() {
   }
   next_check_ = std::min(counters.instructions + kCheckInterval, budget_);
   const int64_t allowance = kMostWorkPerElement * attempt_->elements;
-  const int64_t idle = counters.instructions + extra_work_ - work_at_store_;
+  const int64_t idle = counters.instructions + counters.repeats - work_at_store_;
   if (idle <= kMostIdleWork + allowance && stored_work_ <= kMostStoredWork + allowance) return;
   if (launch->block_dim > 1 && shared_loads_ > idle / 64) {
     not_modelled(PhraseId::PollingGm);

@@ -38,6 +38,7 @@ struct Attempt {
 /// What a core did.
 struct Counters {
   int64_t instructions = 0;
+  int64_t repeats = 0;  ///< What they wrote, in units of 256 bytes.
   int64_t copies = 0;
   bool read_data = false;  ///< Values in memory may have steered it.
   bool key_matched = false;
@@ -169,8 +170,7 @@ class Core final : public CoreView {
 
   int64_t budget_ = 0;
   int64_t next_check_ = 0;
-  // Work counts a long instruction as many. It tells a loop that is endless from one that is long.
-  int64_t extra_work_ = 0;
+  // Work is instructions and their repeats. It tells a loop that is endless from one that is long.
   int64_t work_at_store_ = 0;
   int64_t stored_work_ = 0;
   int64_t shared_loads_ = 0;  ///< Of memory that other cores may write, since the last store.

@@ -102,6 +102,7 @@ bool CoreScheduler::run(Core& core) {
 void CoreScheduler::retire(Core& core) {
   Counters& sum = totals.counters;
   sum.instructions += core.counters.instructions;
+  sum.repeats += core.counters.repeats;
   sum.copies = std::max(sum.copies, core.counters.copies);
   sum.read_data = sum.read_data || core.counters.read_data;
   sum.key_matched = sum.key_matched || core.counters.key_matched;

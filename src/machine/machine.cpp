@@ -78,6 +78,7 @@ LaunchResult collect(const Launch& launch, Schedulers schedulers) {
     }
     result.followers += totals.followers;
     result.instructions += totals.counters.instructions;
+    result.repeats += totals.counters.repeats;
     result.most_copies = std::max(result.most_copies, totals.counters.copies);
     result.fewest_copies = std::min(result.fewest_copies, totals.fewest_copies);
     result.read_data = result.read_data || totals.counters.read_data;
@@ -116,6 +117,7 @@ void LaunchResult::move_into(Outcome& outcome) {
                           std::move_iterator(findings.end()));
   outcome.kernel_seconds = seconds;
   outcome.instructions = instructions;
+  outcome.repeats = repeats;
   outcome.most_copies = most_copies;
   outcome.fewest_copies = fewest_copies;
 }

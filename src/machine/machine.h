@@ -36,6 +36,7 @@ struct LaunchResult {
   std::optional<Crash> crash;
   double seconds = 0;
   int64_t instructions = 0;
+  int64_t repeats = 0;
   int64_t most_copies = 0;
   int64_t fewest_copies = 0;
   int followers = 0;       ///< Cores that took the shortcut to their end.

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/rule_table.h"
 #include "base/rules.h"
 #include "pool/worker_process.h"
@@ -20,7 +21,8 @@ namespace {
 /// A worker that is replaced whenever it dies or retires.
 class WorkerSlot {
  public:
-  explicit WorkerSlot(const ProjectOptions& options) : options_(options) {}
+  /// `told` is whether the pool has thrown Interrupted.
+  WorkerSlot(const ProjectOptions& options, const bool& told) : options_(options), told_(told) {}
 
   /// Starts a worker, which loads the operator.
   Reply open() {
@@ -69,14 +71,22 @@ class WorkerSlot {
   [[nodiscard]] bool has_worker() const { return worker_ != nullptr && !worker_->is_inherited(); }
 
   std::optional<Reply> ask(const Request& request) {
-    std::optional<Reply> reply = worker_->ask(request);
+    std::optional<Reply> reply;
+    if (!is_interrupted()) reply = worker_->ask(request);
+    if (is_interrupted()) {
+      worker_.reset();
+      throw Interrupted{};
+    }
     if (reply && compilers_.note.empty()) compilers_ = reply->compilers;
     return reply;
   }
 
+  [[nodiscard]] bool is_interrupted() const { return interrupted() && !told_; }
+
   Phrase reap() { return std::exchange(worker_, nullptr)->cause_of_death(); }
 
   const ProjectOptions& options_;
+  const bool& told_;
   std::unique_ptr<WorkerProcess> worker_;
   Compilers compilers_;
 };
@@ -162,6 +172,7 @@ struct Runner::State {
   ProjectOptions options;
   Signature signature;
   std::vector<WorkerSlot> slots;
+  bool told_of_interrupt = false;
   bool has_run = false;
   std::set<Rule> reported;
   Coverage coverage;
@@ -172,7 +183,7 @@ struct Runner::State {
 Runner::Runner(ProjectOptions options, int workers) : state_(std::make_unique<State>()) {
   state_->options = std::move(options);
   for (int index = 0; index < std::max(1, workers); ++index)
-    state_->slots.emplace_back(state_->options);
+    state_->slots.emplace_back(state_->options, state_->told_of_interrupt);
   Reply first = state_->slots[0].open();
   state_->signature = std::move(first.signature);
   // Later workers load the same code, whatever becomes of the files and of the working folder.
@@ -215,6 +226,7 @@ std::vector<Outcome> Runner::run_all(std::span<const Case> cases) {
     }
     dispatcher.work(state_->slots[0], state_->coverage_round);
   }
+  if (interrupted() && !std::exchange(state_->told_of_interrupt, true)) throw Interrupted{};
   std::vector<Outcome> outcomes = dispatcher.finish(state_->coverage);
   for (const Outcome& outcome : outcomes) {
     for (const Finding& found : outcome.findings) state_->reported.insert(found.rule);

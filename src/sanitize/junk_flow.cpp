@@ -153,10 +153,14 @@ void JunkFlow::derive_lanes(const Step& step, const Run& run, int source) {
     const int64_t first = (span.begin - from.begin) / piece.lane_bits;
     const int64_t last = std::min(run.lanes, (span.end - from.begin - 1) / piece.lane_bits + 1);
     if (!is_choice) taint(first, last, span.taint);
-    for (int64_t lane = first; is_choice && lane < last; ++lane) {
+    const auto is_chosen = [&](int64_t lane) {
       const int64_t bit = mask.first_bit + lane * mask.lane_bits;
-      const bool set = (std::to_integer<int>(choices[bit / 8]) >> bit % 8 & 1) != 0;
-      if (set == (source == 1)) taint(lane, lane + 1, span.taint);
+      return (std::to_integer<int>(choices[bit >> 3]) >> (bit & 7) & 1) == (source == 1 ? 1 : 0);
+    };
+    for (int64_t lane = first; is_choice && lane < last; ++lane) {
+      const int64_t start = lane;
+      while (lane < last && is_chosen(lane)) ++lane;
+      if (lane > start) taint(start, lane, span.taint);
     }
   }
 }

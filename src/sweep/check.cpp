@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "base/interrupt.h"
 #include "cases/assumptions.h"
 #include "cases/measures.h"
 #include "cases/type_combinations.h"
@@ -78,6 +79,7 @@ void test_given_case(MeteredExecutor& executor, const Space& space) {
 void run_stages(TrialRunner& runner) {
   const int64_t budget = runner.budget();
   runner.begin(tr("small sizes", "小规模用例"));
+  if (runner.options().fail_fast) run_dense_ends(runner);
   run_dense(runner, kDenseShare.of(budget));
   runner.begin(tr("probing", "探测边界"));
   const std::vector<Survey> surveys = survey_lines(runner, kSurveyShare.of(budget));
@@ -96,6 +98,36 @@ void run_stages(TrialRunner& runner) {
   runner.begin(tr("shrinking", "缩小用例"));
   run_follow_ups(runner);
   shrink(runner, kShrinkShare.of(budget));
+}
+
+/// Gives the reason if it stops short.
+std::optional<not_reached::Rest> run_or_stop(TrialRunner& runner) {
+  try {
+    try {
+      run_stages(runner);
+      return std::nullopt;
+    } catch (const FirstError&) {
+      runner.begin(tr("shrinking", "缩小用例"));
+      shrink(runner, kQuickShrinkShare.of(runner.budget()));
+      return not_reached::Rest::AfterFirstError;
+    }
+  } catch (const Interrupted&) {
+  } catch (const Error&) {
+    if (!interrupted()) throw;  // Else the signal has ended the reference's process.
+  }
+  return not_reached::Rest::Interrupted;
+}
+
+/// The summary runs a few cases of its own, and starts over if Ctrl-C comes among them.
+CheckResult summarised(TrialRunner& runner, std::span<const uint64_t> keys,
+                       const CheckResult& so_far) {
+  try {
+    CheckResult result = so_far;
+    summarise(runner, keys, result);
+    return result;
+  } catch (const Interrupted&) {
+    return summarised(runner, keys, so_far);
+  }
 }
 
 /// The sizes at which the kernel ran, in forms that are not in doubt. It stops at kLeastSizesRun.
@@ -197,9 +229,19 @@ CheckResult check(Executor& workers, const Settings& settings, const CheckOption
   sweep::MeteredExecutor executor(workers);
   sweep::test_given_case(executor, space);
   sweep::TrialRunner runner(executor, space, options);
-  sweep::run_stages(runner);
-  sweep::summarise(runner, keys, result);
-  if (!result.no_verdict)
+  const std::optional<not_reached::Rest> rest = sweep::run_or_stop(runner);
+  if (rest) result.not_reached.emplace_back(*rest);
+  result = sweep::summarised(runner, keys, result);
+  if (rest && result.exit() != Exit::Fault) {
+    if (rest == not_reached::Rest::Interrupted) {
+      result.no_verdict = interruption();
+    } else {  // The error rested on an assumption, and has become a warning.
+      CheckOptions in_full = options;
+      in_full.fail_fast = false;
+      return check(workers, settings, in_full);
+    }
+  }
+  if (!rest && !result.no_verdict)
     result.no_verdict = sweep::why_no_verdict(runner, result.report, contract);
   return result;
 }

@@ -23,6 +23,8 @@ struct Progress {
   Prose stage;
   int64_t cases = 0;  ///< Run so far.
   int64_t errors = 0;
+  std::string dir;                  ///< The operator's folder.
+  std::vector<Finding> new_errors;  ///< Since the last call, each in the first case that showed it.
 };
 
 constexpr int64_t kDefaultBudget = 400;
@@ -32,6 +34,7 @@ struct CheckOptions {
   int64_t budget = kDefaultBudget;  ///< In millions of steps. A step is about one API call.
   int shard = 1;                    ///< From 1 to `shards`.
   int shards = 1;
+  bool fail_fast = false;  ///< Stop at the first error, and shrink it.
   Reference reference;
   std::string reference_file;  ///< For the command that reproduces a difference.
   /// Called between batches of cases, on the caller's thread. It may throw to end the check.
@@ -49,7 +52,8 @@ struct CheckResult {
 };
 
 /// The result does not depend on the number of workers. Throws BadInput for settings that do not
-/// fit the operator, and NoVerdict if it does not build or needs to be told its shapes.
+/// fit the operator, and NoVerdict if it does not build or needs to be told its shapes. If
+/// the workers are interrupted during the sweep, it gives what is known by then.
 CheckResult check(Executor& workers, const Settings& settings, const CheckOptions& options = {});
 
 /// Each finding's case with its trace and tiling fields, as check_html takes them.

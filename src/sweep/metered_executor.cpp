@@ -11,10 +11,11 @@ namespace tilewright::sweep {
 int64_t steps_of(const Case& one, const Outcome& outcome) {
   int64_t steps = kStepsToLaunch + outcome.instructions;
   if (one.depth != Depth::Data || outcome.instructions == 0) return steps;
+  int64_t for_data = 0;
   for (const TensorOutcome& tensor : outcome.tensors) {
-    steps += element_count(tensor.tensor.shape) / kElementsInStep;
+    for_data += element_count(tensor.tensor.shape) / kElementsInStep;
   }
-  return steps;
+  return steps + std::max(for_data, outcome.repeats / kRepeatsInStep);
 }
 
 MeteredExecutor MeteredExecutor::aside() const {

@@ -85,6 +85,14 @@ Prose text(const TilingKeys& unchosen) {
             keys.size() == 1 ? "" : "s", join(keys, tr(", ", "、")));
 }
 
+Prose text(Rest why) {
+  return why == Rest::Interrupted
+             ? tr("the rest of the sweep, as it was interrupted; smaller cases may fail too",
+                  "其余用例：检查被中断；更小的用例也可能失败")
+             : tr("the rest of the sweep: --fail-fast stops at the first error",
+                  "其余用例：--fail-fast 在发现第一个错误后即停止");
+}
+
 Prose text(Comparison why) {
   return tr("the comparison across core counts and UB sizes: {}",
             "不同核数与 UB 大小之间的比较：{}",

@@ -64,14 +64,17 @@ struct TilingKeys {
 
 enum class Comparison : uint8_t { NoCleanCase, TilingNeverChanged, NoCleanRun };
 
+/// Why the rest of the sweep did not run.
+enum class Rest : uint8_t { AfterFirstError, Interrupted };
+
 }  // namespace tilewright::not_reached
 
 namespace tilewright {
 
-using NotReached =
-    std::variant<not_reached::Cases, not_reached::Chips, not_reached::Types,
-                 not_reached::OptionalInput, not_reached::OtherShapes,
-                 not_reached::ContradictedTypes, not_reached::TilingKeys, not_reached::Comparison>;
+using NotReached = std::variant<not_reached::Cases, not_reached::Chips, not_reached::Types,
+                                not_reached::OptionalInput, not_reached::OtherShapes,
+                                not_reached::ContradictedTypes, not_reached::TilingKeys,
+                                not_reached::Comparison, not_reached::Rest>;
 
 Prose text_of(const NotReached& what);
 

@@ -109,6 +109,18 @@ bool is_race(const Finding& finding) {
 
 }  // namespace
 
+void run_dense_ends(TrialRunner& runner) {
+  const Space& space = runner.space();
+  std::vector<Trial> trials;
+  for (int number = 0; number < space.line_count(); ++number) {
+    const Line& line = space.line(number);
+    if (!line.surveyed || line.dense_end <= line.domain.first) continue;
+    for (const int64_t end : {line.dense_end - 1, line.dense_end})
+      trials.push_back({{number, line.domain.at_most(end)}});
+  }
+  runner.run(std::move(trials), Purpose::Extra);
+}
+
 void run_dense(TrialRunner& runner, int64_t allowance) {
   const Space& space = runner.space();
   const int64_t stop = runner.executor().spent() + allowance;

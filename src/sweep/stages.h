@@ -9,6 +9,9 @@
 
 namespace tilewright::sweep {
 
+/// The largest values of the dense range, which show at once a fault that begins at some length.
+void run_dense_ends(TrialRunner& runner);
+
 /// Empty tensors, and every value of each line's dense range.
 void run_dense(TrialRunner& runner, int64_t allowance);
 

@@ -11,6 +11,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/interrupt.h"
 #include "base/rules.h"
 #include "base/seeded_values.h"
 #include "base/text.h"
@@ -92,7 +93,8 @@ class Describer {
 
   Finding describe() {
     Finding finding = group_.finding;
-    if (finding.kind == Kind::WrongResult) finding = with_its_store(finding);
+    // Ctrl-C has ended the reference's process too.
+    if (finding.kind == Kind::WrongResult && !interrupted()) finding = with_its_store(finding);
     describe_case(finding, maker_, case_, group_.outline);
     if (finding.kind == Kind::WrongResult) finding.reproduce = command_to_compare();
     const Spread spread = measure();
@@ -355,8 +357,11 @@ void summarise(TrialRunner& runner, std::span<const uint64_t> keys, CheckResult&
     }
   }
   std::vector<NotReached>& left_out = result.not_reached;
+  const bool whole = std::ranges::none_of(left_out, [](const NotReached& what) {
+    return std::holds_alternative<not_reached::Rest>(what);
+  });
   left_out.insert(left_out.end(), results.gaps().begin(), results.gaps().end());
-  if (report.cases > report.refused) {
+  if (whole && report.cases > report.refused) {
     const CaseMaker& maker = runner.space().maker();
     if (misfits && !maker.has_shapes()) {
       left_out.emplace_back(not_reached::OtherShapes{shape_advice(maker.signature())});
@@ -369,7 +374,7 @@ void summarise(TrialRunner& runner, std::span<const uint64_t> keys, CheckResult&
   }
   for (const NotReached& what : left_out) report.not_reached.push_back(text_of(what));
   add_findings(runner, result);
-  add_contract_findings(runner, result);
+  if (whole) add_contract_findings(runner, result);
 }
 
 }  // namespace tilewright::sweep

@@ -60,12 +60,18 @@ void TrialRunner::begin(Prose stage) {
   report_progress();
 }
 
-void TrialRunner::report_progress() const {
-  if (!options_.progress) return;
-  const auto is_error = [](const Group& group) {
-    return group.finding.severity == Severity::Error;
-  };
-  options_.progress({stage_, results_.cases(), std::ranges::count_if(results_.groups(), is_error)});
+void TrialRunner::report_progress() {
+  Progress progress{stage_, results_.cases(), 0, space_.maker().settings().project.dir};
+  for (const Group& group : results_.groups()) {
+    const Finding& found = group.finding;
+    if (found.severity != Severity::Error) continue;
+    if (errors_told_.emplace(found.rule, found.file, found.line).second)
+      progress.new_errors.push_back(found);
+  }
+  progress.errors = std::ssize(errors_told_);
+  if (options_.progress) options_.progress(progress);
+  if (options_.fail_fast && progress.errors > 0 && !std::exchange(stopped_, true))
+    throw FirstError{};
 }
 
 bool TrialRunner::starts_with_data(int64_t elements) const {

@@ -3,7 +3,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
+#include <string>
+#include <tuple>
 #include <vector>
 
 #include "oracle/across_platforms.h"
@@ -21,6 +24,9 @@ enum class Purpose : uint8_t {
   Extra,   ///< As Plan, but nothing is missed if it does not finish.
   Shrink,  ///< It can only improve a finding.
 };
+
+/// Ends the stages under --fail-fast. It is thrown once, after the batch that shows an error.
+struct FirstError {};
 
 class TrialRunner {
  public:
@@ -70,7 +76,7 @@ class TrialRunner {
                          std::span<Outcome> outcomes);
   Record enter(const Trial& trial, const Case& one, Outcome& outcome, Purpose purpose);
   not_reached::Cause why_unfinished(const Trial& trial, const Case& one, const Outcome& outcome);
-  void report_progress() const;
+  void report_progress();
 
   MeteredExecutor& executor_;
   MeteredExecutor aside_;  ///< For invented platforms.
@@ -79,6 +85,8 @@ class TrialRunner {
   Results results_;
   ComparisonTally comparisons_;
   Prose stage_;
+  std::set<std::tuple<Rule, std::string, int>> errors_told_;
+  bool stopped_ = false;
   std::optional<Point> runaway_;
   int64_t runaway_size_ = INT64_MAX;
   int64_t runaways_ = 0;

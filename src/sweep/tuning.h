@@ -48,6 +48,7 @@ constexpr Fraction kContractShare       {1, 4,     "On top of the budget. Most c
 constexpr Number kLeastContractSteps    {8'000'000,   "A small budget shortens the sweep, but must still find the shapes"};
 constexpr Number kMostContractSteps     {100'000'000, "A longer search finds no more"};
 constexpr Fraction kShrinkShare         {1, 10,    "Kept back, so that every finding gets a small case"};
+constexpr Fraction kQuickShrinkShare    {1, 100,   "The same with --fail-fast: enough to scan a dense range"};
 constexpr Fraction kLeastLargeShare     {1, 5,     "Large sizes take what is left, but never less than this"};
 constexpr Fraction kOrdinaryLargeShare  {1, 4,     "Of the large sizes' share; the very large ones need the rest"};
 constexpr Fraction kShortRunShare       {1, 400,   "A very large case that costs too much still gets this, as a wrapped count ends it early"};
@@ -58,6 +59,7 @@ constexpr Fraction kMostForOneCase      {1, 3,     "One kernel that works elemen
 constexpr Number kStepsInBudgetUnit     {1'000'000,   "Keeps --budget a small number"};
 constexpr Number kStepsToLaunch         {100,         "Tiling and setting up the cores cost about so many calls"};
 constexpr Number kElementsInStep        {32,          "Filling and computing so many elements costs about one call"};
+constexpr Number kRepeatsInStep         {4,           "The same, for a kernel that computes whole tiles however short its tensors are"};
 constexpr Number kDataBytesInStep       {64,          "The same, for a case that has not run yet"};
 constexpr Number kElementsInSlowCall    {4,           "Lets a large case finish if its kernel moves short rows"};
 constexpr Number kLeastRun              {1000,        "Steps in which any kernel gets through its first tile"};

@@ -8,6 +8,8 @@
 #include <random>
 #include <utility>
 
+#include "machine/junk.h"
+
 namespace tilewright::worker {
 namespace {
 
@@ -154,6 +156,19 @@ std::span<const std::byte> Contents::hold(DType type, const std::vector<double>&
     store_element(storage_of(type), numbers[i], &bytes[i * size_of(type)]);
   }
   return bytes;
+}
+
+const std::byte* Contents::filled(size_t position, std::span<const std::byte> pattern,
+                                  int64_t bytes) {
+  auto& [data, period] = filled_[position];
+  const bool holds_it = period == pattern.size() && std::ssize(data) >= bytes &&
+                        std::equal(pattern.begin(), pattern.end(), data.begin());
+  if (!holds_it) {
+    period = pattern.size();
+    data.resize(std::max<size_t>({static_cast<size_t>(bytes), period, 1}));
+    machine::fill_repeating(data.data(), std::ssize(data), pattern);
+  }
+  return data.data();
 }
 
 void Contents::trim() {

@@ -20,6 +20,11 @@ class Contents {
                                       Values values);
   std::span<const std::byte> constant(double value, DType type);
 
+  /// `bytes` of the pattern, for the host side to read. It lasts until the next for that position.
+  /// A sweep asks for much the same again and again, and fresh pages would cost more than its
+  /// cases.
+  const std::byte* filled(size_t position, std::span<const std::byte> pattern, int64_t bytes);
+
   /// Forgets what was made for one case, and the other patterns if there are many.
   void trim();
 
@@ -32,6 +37,12 @@ class Contents {
                                      Values values = Values::Usual);
   std::span<const std::byte> hold(DType type, const std::vector<double>& numbers);
 
+  struct Filled {
+    std::vector<std::byte> data;
+    size_t period = 0;
+  };
+
+  std::map<size_t, Filled> filled_;
   std::map<Key, std::vector<std::byte>> patterns_;
   size_t asked_ = 0;                         ///< For patterns, since the last `trim`.
   std::deque<std::vector<std::byte>> held_;  ///< Those that depend on the case's shapes.

@@ -133,8 +133,11 @@ class Call {
       if (!for_host && !request_.keep_inputs) continue;
       const int64_t bytes = byte_count(input.dtype, input.shape);
       if (bytes > kMostHostBytes && !request_.keep_inputs) throw std::bad_alloc();
-      auto& data =
-          request_.keep_inputs ? outcome_.tensors[index].tensor.data : host_data_.emplace_back();
+      if (!request_.keep_inputs) {
+        input.data = state_.contents.filled(index, contents_of_input(index), bytes);
+        continue;
+      }
+      std::vector<std::byte>& data = outcome_.tensors[index].tensor.data;
       data.resize(bytes);
       machine::fill_repeating(data.data(), bytes, contents_of_input(index));
       if (for_host) input.data = data.data();
@@ -179,9 +182,7 @@ class Call {
       HostTensor& input = inputs_[index];
       const int64_t bytes = byte_count(input.dtype, input.shape);
       if (input.data != nullptr || bytes == 0 || bytes > kSmallInputBytes) continue;
-      std::vector<std::byte>& data = host_data_.emplace_back(bytes);
-      machine::fill_repeating(data.data(), bytes, contents_of_input(index));
-      input.data = data.data();
+      input.data = state_.contents.filled(index, contents_of_input(index), bytes);
       if (!crashes()) return index;
     }
     return std::nullopt;
@@ -501,7 +502,6 @@ class Call {
   const Case& request_;
   std::vector<HostTensor> inputs_;
   std::vector<HostTensor> outputs_;
-  std::vector<std::vector<std::byte>> host_data_;
   std::vector<uint64_t> lists_;                   ///< Of the tensors of dynamic parameters.
   std::optional<std::string> inference_failure_;  ///< What InferShape logged, if it failed.
   std::vector<size_t> homes_;                     ///< The region that holds each tensor.

@@ -89,6 +89,12 @@ def test_the_twin_is_clean(check, op):
     assert result.returncode == 0
 
 
+@pytest.mark.parametrize("op", OPERATORS)
+def test_the_shortcut_changes_nothing_in_the_report(tilewright, op):
+    args = ("check", "tests/operators", "--op", op, "--json", "--budget", 12, *OPERATORS[op])
+    assert tilewright(*args).json == tilewright(*args, env={"TILEWRIGHT_NO_SHORTCUT": "1"}).json
+
+
 def test_an_offset_in_32_bits_is_labelled_as_seen_only_at_very_large_sizes(check):
     result = check("NarrowOffset")
     assert result.returncode == 1

@@ -1,4 +1,4 @@
-"""Operators laid out as in the open repositories: tensor lists, shared folders, and the 950's files."""
+"""Layouts of the open repositories: tensor lists, shared folders, and the 950's files."""
 
 import pytest
 
