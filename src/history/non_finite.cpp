@@ -210,10 +210,12 @@ class Recomputer {
   std::map<std::pair<const Write*, int64_t>, Recomputed> known_;
 };
 
+/// Within three quarters of the type's exponents. Nearer its limit, any formula overflows
+/// somewhere.
 bool fits(DType type, Wide value) {
   std::array<std::byte, 16> bytes{};
-  if (!(std::abs(value) < 1e300L)) return false;
-  store_element(type, static_cast<double>(value), bytes.data());
+  if (!(std::abs(value) < 1e200L)) return false;
+  store_element(type, std::pow(static_cast<double>(std::abs(value)), 4.0 / 3), bytes.data());
   return std::isfinite(load_element(type, bytes.data()));
 }
 

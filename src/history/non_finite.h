@@ -29,7 +29,7 @@ struct NonFiniteOrigin {
   NonFiniteCause cause = NonFiniteCause::None;
   const Write* write = nullptr;  ///< Null for None and Given.
   Operands operands;
-  /// With no limit on the range of the calls on the way, the element might be finite in its type.
+  /// With no limit on the range of the calls on the way, the element might be well within its type.
   bool avoidable = false;
 };
 

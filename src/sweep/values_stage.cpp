@@ -84,8 +84,12 @@ class ValuesPlan {
     bool served = add(point, one.values);
     const bool judged = runner_.options().reference || has_type(signature_, one, is_floating);
     if (!tier.all_kinds || !judged || space_.maker().settings().values) return;
+    // Such a chip's own arithmetic turns NaN into 0.
+    const bool drops_nan =
+        one.platform.resolve().saturates_half && has_type(signature_, one, is_half);
     for (const Values values : kAllValues) {
       one.values = values;
+      if (values == Values::Special && drops_nan) continue;
       if (changes_an_input(one)) served = add(point, values) && served;
     }
     if (!served && &tier == kTiers) runner_.skip(point, not_reached::Cause::UsualValuesOnly);
@@ -181,6 +185,8 @@ void temper_findings(const Space& space, const Results& results, const Case& one
       return true;
     }
     if (!made_up || is_about_values(finding.kind)) return false;
+    // An assertion is how a kernel states its domain.
+    if (finding.rule == Rule::AssertionFailed || finding.rule == Rule::TrapCalled) return true;
     // Junk is a NaN too, and integers that fault are most likely indices.
     return changes_integers ||
            (one.values == Values::Special && !may_be_outside_domain(finding.kind));

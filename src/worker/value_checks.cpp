@@ -68,6 +68,7 @@ std::string number_text(double value) {
 FindingArgument operands_text(const history::Operands& operands) {
   if (operands.count > operands.first.size()) return phrase<PhraseId::ManyValues>(operands.count);
   FindingArgument::List numbers;
+  numbers.reserve(operands.count);
   for (size_t i = 0; i < operands.count; ++i) numbers.emplace_back(number_text(operands.first[i]));
   return numbers;
 }

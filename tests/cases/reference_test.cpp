@@ -32,8 +32,8 @@ std::string judged(Values values, const Numbers& x, const Numbers& y,
   outcome.tensors = {{.name = "x", .tensor = numbers_as(DType::Float16, x)},
                      {.name = "y", .output = true, .tensor = numbers_as(output, y)}};
   const auto reference = [&](const Case&, std::span<const Tensor> inputs) {
-    Numbers expected;
-    for (int64_t i = 0; i < std::ssize(x); ++i) expected.push_back(formula(value_at(inputs[0], i)));
+    Numbers expected(x.size());
+    for (int64_t i = 0; i < std::ssize(x); ++i) expected[i] = formula(value_at(inputs[0], i));
     return std::vector{numbers_as(DType::Float64, expected)};
   };
   compare_with_reference(reference, {}, one, outcome);
