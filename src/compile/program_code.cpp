@@ -45,7 +45,7 @@ std::vector<ProgramFunction> definitions_in(const SourceFile& file) {
   const Tokens tokens = file.tokens;
   std::vector<ProgramFunction> definitions;
   size_t start = 0;
-  std::optional<size_t> parameters;
+  size_t parameters = 0;  // Where the latest list of them opens.
   for (size_t at = 0; at < tokens.size(); ++at) {
     if (tokens[at] == "(") {
       const std::string_view before = text_at(tokens, at - 1);
@@ -58,17 +58,17 @@ std::vector<ProgramFunction> definitions_in(const SourceFile& file) {
       const bool opens_scope =
           has_token(head, "namespace") || (head.size() == 2 && head[0] == "extern");
       const size_t close = opens_scope ? at : closing(tokens, at);
-      if (!opens_scope && parameters && *parameters > start && close < tokens.size()) {
-        size_t name = *parameters - 1;
+      if (!opens_scope && parameters > start && close < tokens.size()) {
+        size_t name = parameters - 1;
         // An explicit specialisation has template arguments after its name.
         if (tokens[name] == ">") {
           while (name > start + 1 && tokens[name] != "<") --name;
           --name;
         }
-        const size_t length = closing(tokens, *parameters) - *parameters - 1;
+        const size_t length = closing(tokens, parameters) - parameters - 1;
         definitions.push_back({{&file, name},
                                tokens.subspan(start, name - start),
-                               split_parameters(tokens.subspan(*parameters + 1, length)),
+                               split_parameters(tokens.subspan(parameters + 1, length)),
                                at,
                                close});
       }
@@ -77,7 +77,7 @@ std::vector<ProgramFunction> definitions_in(const SourceFile& file) {
       continue;
     }
     start = at + 1;
-    parameters.reset();
+    parameters = 0;
   }
   return definitions;
 }

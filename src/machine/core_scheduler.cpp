@@ -32,14 +32,17 @@ Core& CoreScheduler::idle_core() {
   return *core;
 }
 
-/// Recording costs time, so after many cores that gained nothing it is tried only now and then.
+/// Recording costs time, so after many cores that gained nothing a small launch tries it only now
+/// and then.
 bool CoreScheduler::tries_shortcut() {
   constexpr int64_t kMostMisses = 128;
   constexpr int64_t kLaunchesBetweenTries = 16;
+  constexpr int64_t kLargeLaunch = 1 << 16;  // In elements.
   const Launch& launch = attempt_->launch;
   if (!attempt_->program.shortcut || launch.threads > 1 || launch.block_dim == 1) return false;
   if (launch.debug || launch.coarse_line || launch.made_up_value) return false;
-  return misses_ < kMostMisses || ++launches_ % kLaunchesBetweenTries == 0;
+  return misses_ < kMostMisses || attempt_->elements >= kLargeLaunch ||
+         ++launches_ % kLaunchesBetweenTries == 0;
 }
 
 void CoreScheduler::start_cores(std::atomic<int>& next) {

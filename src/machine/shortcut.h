@@ -40,7 +40,8 @@ class Shortcut {
     const KnownCall& next = tree_->at(position_);
     bool same = next.key.replay == key.replay && next.key.site.file == key.site.file &&
                 next.key.site.line == key.site.line;
-    for (size_t index = 0; index < kArguments; ++index)
+#pragma GCC unroll 8
+    for (size_t index = 0; index != kArguments; ++index)
       same = same && next.key.arguments[index] == key.arguments[index];
     if (!same || next.findings != 0) [[unlikely]]
       return follow_slowly(CallKey(key));

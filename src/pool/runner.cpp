@@ -16,7 +16,6 @@
 #include "pool/worker_process.h"
 
 namespace tilewright {
-namespace {
 
 /// A worker that is replaced whenever it dies or retires.
 class WorkerSlot {
@@ -90,6 +89,8 @@ class WorkerSlot {
   std::unique_ptr<WorkerProcess> worker_;
   Compilers compilers_;
 };
+
+namespace {
 
 /// Hands out a batch's cases in order: small ones many at a time, and large ones singly.
 class Dispatcher {

@@ -39,6 +39,12 @@ bool may_clash(const Walk& dst, const Walk& source, const Lanes& lanes) {
       (lanes.repeats() == 1 || dst.repeat_stride >= 8 * dst.block_stride)) {
     return false;
   }
+  if (same && dst.block_stride > 0 && dst.start % 256 == 0) {
+    // Short rows in place: no repeat is wider than the first.
+    int32_t end = 1;
+    lanes.each_span(0, lanes.per_repeat(), [&](Span span) { end = span.end; });
+    if (dst.bit(0, end - 1) < dst.start + dst.repeat_stride) return false;
+  }
   return dst.start < end_of(source, lanes) && source.start < end_of(dst, lanes);
 }
 
