@@ -47,12 +47,12 @@
     TW_CALL(LaneOp::op, name).TW_REPEAT(T, U).unary(dst, src, params).scalar(scalar).issue();  \
   }
 /// The second pair is for callers that spell out the scalar's type as well.
-#define TW_DECLARE_SCALAR(name, op)                                                        \
-  TW_SCALAR_FORMS(name, op, T, class T)                                                    \
-  TW_SCALAR_FORMS(name, op, T, class T, class)                                             \
-  TW_OTHER_SCALAR() void name(TW_TENSOR(T) dst, TW_TENSOR(T) src, S scalar, int32_t count, \
-                              TW_HERE) {                                                   \
-    name<T>(dst, src, static_cast<T>(scalar), count, site);                                \
+#define TW_DECLARE_SCALAR(name, op)                                                 \
+  TW_SCALAR_FORMS(name, op, T, class T)                                             \
+  TW_SCALAR_FORMS(name, op, T, class T, class)                                      \
+  TW_OTHER_SCALAR(class T, class S)                                                 \
+  void name(TW_TENSOR(T) dst, TW_TENSOR(T) src, S scalar, int32_t count, TW_HERE) { \
+    name<T>(dst, src, static_cast<T>(scalar), count, site);                         \
   }
 
 #define TW_UNWRAP(...) __VA_ARGS__

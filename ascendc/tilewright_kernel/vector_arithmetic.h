@@ -63,7 +63,7 @@ void Duplicate(TW_TENSOR(T) dst, TW_SCALAR(T) scalar, int32_t count, TW_HERE) {
   TW_CALL(LaneOp::Duplicate, Duplicate).first(count).tensor(0, dst).scalar(scalar).issue();
 }
 
-TW_OTHER_SCALAR()
+TW_OTHER_SCALAR(class T, class S)
 void Duplicate(TW_TENSOR(T) dst, S scalar, int32_t count, TW_HERE) {
   Duplicate<T>(dst, static_cast<T>(scalar), count, site);
 }

@@ -232,8 +232,7 @@ constexpr bool kTwoMaskWords = ((sizeof(T) <= 2) && ...);
 #define TW_REPEATS ::tilewright::abi::MaskArgument mask, int64_t repeats
 #define TW_REPEAT(...) \
   repeat(mask, repeats, isSetMask, ::tilewright::abi::kTwoMaskWords<__VA_ARGS__>)
-/// Starts an overload whose scalar S is not its tensors' T. The empty pack keeps it from callers
-/// that spell T out, for whom the scalar converts.
-#define TW_OTHER_SCALAR(...)                          \
-  template <int&..., class T, class S, ##__VA_ARGS__, \
-            class = ::tilewright::rejected::IfOtherScalar<T, S>>
+/// Takes the template parameters of an overload whose scalar S is not its tensors' T. The empty
+/// pack keeps it from callers that spell T out, for whom the scalar converts.
+#define TW_OTHER_SCALAR(...) \
+  template <int&..., __VA_ARGS__, class = ::tilewright::rejected::IfOtherScalar<T, S>>

@@ -49,7 +49,7 @@ void Compare(TW_TENSOR(T) src0, TW_TENSOR(T) src1, CMPMODE mode, tilewright::abi
         .mode(mode)                                                                                \
         .issue();                                                                                  \
   }                                                                                                \
-  TW_OTHER_SCALAR(class U)                                                                         \
+  TW_OTHER_SCALAR(class T, class S, class U)                                                       \
   void name(TW_TENSOR(U) dst, TW_TENSOR(T) src, S scalar, CMPMODE mode, uint32_t count, TW_HERE) { \
     name<T>(dst, src, static_cast<T>(scalar), mode, count, site);                                  \
   }                                                                                                \
@@ -102,7 +102,7 @@ void Select(TW_TENSOR(T) dst, TW_TENSOR(U) bits, TW_TENSOR(T) src0, TW_SCALAR(T)
       .issue();
 }
 
-TW_OTHER_SCALAR(class U)
+TW_OTHER_SCALAR(class T, class S, class U)
 void Select(TW_TENSOR(T) dst, TW_TENSOR(U) bits, TW_TENSOR(T) src0, S src1, SELMODE mode,
             uint32_t count, TW_HERE) {
   Select<T>(dst, bits, src0, static_cast<T>(src1), mode, count, site);
