@@ -121,12 +121,12 @@ std::unique_ptr<OperatorResult> check_operator(const Request& request, const Che
     options.reference_file = *file;
   }
   result->runner->forget_cases();
-  result->runner->follow_coverage();
+  options.before_sweep = [&] { result->runner->follow_coverage(); };
   result->found = tilewright::check(*result->runner, settings, options);
   result->found.report.coverage = result->runner->take_coverage();
-  note_kept_state(request, *result->runner, result->found);
+  if (!interrupted()) note_kept_state(request, *result->runner, result->found);
   job.baseline.set_aside(result->found, folder);
-  result->histories = add_histories(*result->runner, result->found);
+  if (!interrupted()) result->histories = add_histories(*result->runner, result->found);
   result->found.report.failure = result->failure();
   note_compiler(request, *result->runner);
   return result;

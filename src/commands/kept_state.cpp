@@ -16,7 +16,9 @@ std::string command_of_whole_check(const Request& request) {
   for (const Option* option : options_of("check")) {
     const std::string flag(option->flag);
     if (!request.has(flag) ||
-        matches_glob("DIR --threads --json --lang --baseline --sarif --junit --html --lcov", flag))
+        matches_glob(
+            "DIR --threads --json --lang --baseline --sarif --junit --html --lcov --save-settings",
+            flag))
       continue;
     if (option->value.empty()) {
       command += ' ' + flag;

@@ -91,6 +91,11 @@ std::vector<Problem> problems_in(std::string_view output, std::span<const std::s
       problems.back().at = at;
     }
   }
+  // clang++ names the user's line only for the first error of an instantiation.
+  const auto repeats = [](const Problem& first, const Problem& next) {
+    return next.at.line == 0 && next.message == first.message;
+  };
+  problems.erase(std::unique(problems.begin(), problems.end(), repeats), problems.end());
   return problems;
 }
 

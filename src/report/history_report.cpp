@@ -174,13 +174,13 @@ Prose effect_text(StepEffect effect) {
 }
 
 std::string history_text(const History& history, const std::string& dir, Language language) {
-  const std::string heading = printable(heading_of(history).in(language)) + "\n";
+  std::string heading = printable(heading_of(history).in(language)) + "\n";
   if (history.steps.empty()) return heading;
   return heading + text_table(rows_of(history, dir, language), kAlignment);
 }
 
 std::string history_html(const History& history, const std::string& dir, Language language) {
-  const std::string heading = "<h3>" + markup(heading_of(history).in(language)) + "</h3>\n";
+  std::string heading = "<h3>" + markup(heading_of(history).in(language)) + "</h3>\n";
   if (history.steps.empty()) return heading;
   std::string body;
   const std::vector<TextRow> rows = rows_of(history, dir, language);

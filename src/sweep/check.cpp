@@ -108,7 +108,7 @@ std::optional<not_reached::Rest> run_or_stop(TrialRunner& runner) {
       return std::nullopt;
     } catch (const FirstError&) {
       runner.begin(tr("shrinking", "缩小用例"));
-      shrink(runner, kQuickShrinkShare.of(runner.budget()));
+      shrink(runner, kShrinkShare.of(runner.budget()));
       return not_reached::Rest::AfterFirstError;
     }
   } catch (const Interrupted&) {
@@ -228,6 +228,7 @@ CheckResult check(Executor& workers, const Settings& settings, const CheckOption
   sweep::note_absent_inputs(space, result.not_reached);
   sweep::MeteredExecutor executor(workers);
   sweep::test_given_case(executor, space);
+  if (options.before_sweep) options.before_sweep();
   sweep::TrialRunner runner(executor, space, options);
   const std::optional<not_reached::Rest> rest = sweep::run_or_stop(runner);
   if (rest) result.not_reached.emplace_back(*rest);

@@ -39,6 +39,8 @@ struct CheckOptions {
   std::string reference_file;  ///< For the command that reproduces a difference.
   /// Called between batches of cases, on the caller's thread. It may throw to end the check.
   std::function<void(const Progress&)> progress;
+  /// Called once the shapes are worked out. What ran until then was only tried, and not judged.
+  std::function<void()> before_sweep;
 };
 
 struct CheckResult {

@@ -374,7 +374,11 @@ void summarise(TrialRunner& runner, std::span<const uint64_t> keys, CheckResult&
   }
   for (const NotReached& what : left_out) report.not_reached.push_back(text_of(what));
   add_findings(runner, result);
-  if (whole) add_contract_findings(runner, result);
+  if (whole) {
+    add_contract_findings(runner, result);
+  } else {
+    report.safe_below.reset();
+  }
 }
 
 }  // namespace tilewright::sweep

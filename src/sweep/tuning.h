@@ -48,7 +48,6 @@ constexpr Fraction kContractShare       {1, 4,     "On top of the budget. Most c
 constexpr Number kLeastContractSteps    {8'000'000,   "A small budget shortens the sweep, but must still find the shapes"};
 constexpr Number kMostContractSteps     {100'000'000, "A longer search finds no more"};
 constexpr Fraction kShrinkShare         {1, 10,    "Kept back, so that every finding gets a small case"};
-constexpr Fraction kQuickShrinkShare    {1, 100,   "The same with --fail-fast: enough to scan a dense range"};
 constexpr Fraction kLeastLargeShare     {1, 5,     "Large sizes take what is left, but never less than this"};
 constexpr Fraction kOrdinaryLargeShare  {1, 4,     "Of the large sizes' share; the very large ones need the rest"};
 constexpr Fraction kShortRunShare       {1, 400,   "A very large case that costs too much still gets this, as a wrapped count ends it early"};

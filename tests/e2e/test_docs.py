@@ -50,7 +50,10 @@ def test_commands_that_are_not_run_have_real_flags(page, tilewright):
             usage = tilewright(command, "--help")
             assert f"tilewright {command}" in usage.stdout
             known = set(re.findall(r"--[a-z-]+", usage.stdout))
-            assert set(re.findall(r"(?<=\s)--[a-z-]+", rest)) <= known, (command, rest)
+            assert set(re.findall(r"(?<=\s)--[a-z-]+", rest.partition(" -- ")[0])) <= known, (
+                command,
+                rest,
+            )
 
 
 @each_page
@@ -79,6 +82,8 @@ def outline_of(page):
     code = [
         "\n".join(found[1] for found in refresh.COMMAND.finditer(block))
         if kind == "console"
+        else " ".join(re.findall(r"\S+=\S+", block))  # The shapes, among translated words.
+        if block.startswith(("assumed:", "假定："))
         else re.sub(r"(?m)\s*(//|# ).*", "", block)
         for kind, block in FENCED.findall(text)
     ]

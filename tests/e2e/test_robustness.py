@@ -51,7 +51,7 @@ KERNEL = """\
 #include "kernel_operator.h"
 using namespace AscendC;
 struct Tiling { int64_t length, mistake; };
-__attribute__((noinline)) void FillStack() { volatile float huge[1 << 24]; huge[0] = 1; }
+__aicore__ __attribute__((noinline)) void FillStack() { volatile float huge[1 << 24]; huge[0] = 1; }
 extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR y, GM_ADDR space, GM_ADDR tiling) {
   REGISTER_TILING_DEFAULT(Tiling);
   GET_TILING_DATA(data, tiling);

@@ -6,7 +6,7 @@ namespace {
 
 using namespace AscendC;
 
-constexpr int kJunkByte = kKnownBytes / 4;  ///< The first float that nothing wrote.
+constexpr int kFirstUnwritten = kKnownBytes / 4;  ///< The first float that nothing wrote.
 
 struct Twins {
   int line;
@@ -121,8 +121,8 @@ TEST(Violation, OfTemporariesAndAlignment) {
             Floor(f, f[8], temporary(ub, 0), 8)),
       TWINS(kA2, "warning ub-overflow", Sin(f, f[8], temporary(ub, 64), 8),
             Sin(f, f[8], temporary(ub, 512), 8)),
-      TWINS(kA2, "error misaligned-access", ReduceMax(f[1], f[8], f[kJunkByte], 8, true),
-            ReduceMax(f[2], f[8], f[kJunkByte], 8, true)),
+      TWINS(kA2, "error misaligned-access", ReduceMax(f[1], f[8], f[kFirstUnwritten], 8, true),
+            ReduceMax(f[2], f[8], f[kFirstUnwritten], 8, true)),
       TWINS(kA2, "error misaligned-access", BlockReduceSum(f[4], f[64], 1, 64, 1, 1, 8),
             BlockReduceSum(ub.h[8], ub.h[128], 1, 64, 1, 1, 8)),
   });
@@ -130,19 +130,21 @@ TEST(Violation, OfTemporariesAndAlignment) {
 
 TEST(Violation, OfJunkThatReachesAResult) {
   expect_twins({
-    TWINS(kA2, kSpoilt, Muls(f, f[kJunkByte], 0, 8), Muls(ub.i, ub.i[kJunkByte], 0, 8)),
-        TWINS(kA2, kSpoilt, Axpy(f[kJunkByte], f, 1, 8);
-              Abs(f, f[kJunkByte], 8), Muls(f[kJunkByte], f, 1, 8); Abs(f, f[kJunkByte], 8)),
+    TWINS(kA2, kSpoilt, Muls(f, f[kFirstUnwritten], 0, 8), Muls(ub.i, ub.i[kFirstUnwritten], 0, 8)),
+        TWINS(kA2, kSpoilt, Axpy(f[kFirstUnwritten], f, 1, 8);
+              Abs(f, f[kFirstUnwritten], 8), Muls(f[kFirstUnwritten], f, 1, 8);
+              Abs(f, f[kFirstUnwritten], 8)),
         TWINS(kA2, kSpoilt, Sin(f, f[8], ub.bytes[64], 8), Floor(f, f[8], ub.bytes[64], 8)),
-        TWINS(kA2, kSpoilt, ReduceSum(f, f[kJunkByte - 8], f[kJunkByte], 9),
-              ReduceSum(f, f[kJunkByte - 8], f[kJunkByte], 8)),
+        TWINS(kA2, kSpoilt, ReduceSum(f, f[kFirstUnwritten - 8], f[kFirstUnwritten], 9),
+              ReduceSum(f, f[kFirstUnwritten - 8], f[kFirstUnwritten], 8)),
         TWINS(kA2, kSpoilt, ReduceMax(f, f[64], f[512], 128), ReduceSum(f, f[64], f[512], 128)),
         TWINS(kA2, kSpoilt, uint64_t mask[] = {0x155};
-              WholeReduceSum(f, f[kJunkByte - 8], mask, 1, 1, 1, 8), uint64_t mask[] = {0x55};
-              WholeReduceSum(f, f[kJunkByte - 8], mask, 1, 1, 1, 8)),
-        TWINS(kA2, kSpoilt,
-              Select(f, ub.bytes[1024], f, f[kJunkByte], SELMODE::VSEL_TENSOR_TENSOR_MODE, 8),
-              Select(f, ub.bytes[1024], f[kJunkByte], f, SELMODE::VSEL_TENSOR_TENSOR_MODE, 8)),
+              WholeReduceSum(f, f[kFirstUnwritten - 8], mask, 1, 1, 1, 8), uint64_t mask[] = {0x55};
+              WholeReduceSum(f, f[kFirstUnwritten - 8], mask, 1, 1, 1, 8)),
+        TWINS(
+            kA2, kSpoilt,
+            Select(f, ub.bytes[1024], f, f[kFirstUnwritten], SELMODE::VSEL_TENSOR_TENSOR_MODE, 8),
+            Select(f, ub.bytes[1024], f[kFirstUnwritten], f, SELMODE::VSEL_TENSOR_TENSOR_MODE, 8)),
   });
 }
 
