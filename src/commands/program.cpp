@@ -77,7 +77,7 @@ std::string fill_scratch(const Request& request, const HostProgram& program,
     }
   }
   // With no generator, the data that the user has lies in the folder itself.
-  const std::string folder =
+  std::string folder =
       scratch.path() + (generates || layout.reads_above ? scripts.program_folder() : "");
   for (const std::string& base : {scratch.path(), folder}) {
     std::error_code ignored;

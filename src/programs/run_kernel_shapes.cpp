@@ -61,7 +61,7 @@ std::vector<std::string> shape_patterns(std::span<const Shape> inputs,
   std::string_view letters = kShapeLetters;
   const auto next_letter = [&](int64_t length) {
     if (letters.empty()) return std::to_string(length);
-    const std::string letter(letters.substr(0, 1));
+    std::string letter(letters.substr(0, 1));
     letters.remove_prefix(1);
     return letter;
   };

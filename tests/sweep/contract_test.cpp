@@ -94,8 +94,8 @@ class ModelOperator final : public Executor {
   }
 
   /// A line for each form.
-  std::string contract(Flags flags = {}) {
-    const Settings settings = parse_settings("", "", std::move(flags));
+  std::string contract(const Flags& flags = {}) {
+    const Settings settings = parse_settings("", "", flags);
     const int combination = 0;
     return join(assumptions_of(work_out_contract(*this, settings, {}, {&combination, 1}, 8'000'000),
                                settings),
