@@ -231,7 +231,7 @@ class HostSearch {
     seen_.insert(identity_of(best_.one));
     open_.emplace(best_.outcome.host.progress, best_);
     for (; rounds > 0 && !open_.empty() && !best_.accepted && !prober_.exhausted(); --rounds) {
-      expand(std::move(open_.extract(open_.begin()).mapped()));
+      expand(open_.extract(open_.begin()).mapped());
     }
     return best_;
   }

@@ -76,9 +76,9 @@ Lines commented(const Body& body) {
 }
 
 Lines task_type(const Description& op) {
-  const Lines line = {op.shares_lines() ? "  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0);  "
-                                          "// Vector cores only, with SyncAll."
-                                        : "  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);"};
+  Lines line = {op.shares_lines() ? "  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0);  "
+                                    "// Vector cores only, with SyncAll."
+                                  : "  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);"};
   if (!op.target.has_310b()) return line;
   return only_if(op.target.has_910b(), Lines{"#if __CCE_AICORE__ == 220"} + line + Lines{"#endif"});
 }

@@ -108,7 +108,9 @@ std::optional<not_reached::Rest> run_or_stop(TrialRunner& runner) {
       return std::nullopt;
     } catch (const FirstError&) {
       runner.begin(tr("shrinking", "缩小用例"));
-      shrink(runner, kShrinkShare.of(runner.budget()));
+      // It scans the small sizes that have not run, and so has what they would have had.
+      shrink(runner, std::max(kShrinkShare.of(runner.budget()),
+                              kDenseShare.of(runner.budget()) - runner.executor().spent()));
       return not_reached::Rest::AfterFirstError;
     }
   } catch (const Interrupted&) {
