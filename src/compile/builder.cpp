@@ -168,10 +168,16 @@ struct NotCacheable {};
 
 }  // namespace
 
-Builder::Builder(std::string dir, bool debug) : Builder(std::move(dir), debug, find_compiler()) {}
+Purpose purpose_of(const ProjectOptions& options) {
+  if (options.debug) return Purpose::Debug;
+  return options.run_kernel ? Purpose::Sweep : Purpose::Run;
+}
 
-Builder::Builder(std::string dir, bool debug, const Words& compiler)
-    : compiler_(compiler), dir_(std::move(dir)), debug_(debug) {
+Builder::Builder(std::string dir, Purpose purpose)
+    : Builder(std::move(dir), purpose, find_compiler()) {}
+
+Builder::Builder(std::string dir, Purpose purpose, const Words& compiler)
+    : compiler_(compiler), dir_(std::move(dir)), purpose_(purpose) {
   const Traits traits = probe(compiler, cache_);
   clang_ = traits.clang;
   name_ = fmt::format("{} {}", clang_ ? "clang++" : "g++", traits.version);
@@ -190,7 +196,7 @@ Builder::Builder(std::string dir, bool debug, const Words& compiler)
                                   : "-fsanitize-coverage=trace-cmp");
   if (clang_) link_flags_.emplace_back("-fno-sanitize-link-runtime");
   kernel_.flags = flags_for(traits) + Words{"-O1"} + plain_call_flags();
-  if (debug) {
+  if (purpose == Purpose::Debug) {
     for (Setup* side : {&host_, &kernel_}) side->flags = side->flags + Words{"-g2", "-O0"};
   }
 #ifdef __x86_64__
@@ -202,7 +208,9 @@ Builder::Builder(std::string dir, bool debug, const Words& compiler)
   }
 #endif
   // A program's host code is full of the C++ library's templates, which are slow to optimise.
-  program_.flags = kernel_.flags + Words{"-O0"};
+  // That pays only where its kernels run thousands of times.
+  program_.flags = kernel_.flags;
+  if (purpose != Purpose::Sweep) program_.flags.emplace_back("-O0");
   std::string program = identity_of(compiler) + join(program_.flags + link_flags_, "\n");
   std::string host = identity_of(compiler) + join(host_.flags + link_flags_, "\n");
   std::string kernel = identity_of(compiler) + join(kernel_.flags + link_flags_, "\n");
@@ -233,7 +241,7 @@ std::unique_ptr<Builder> Builder::clang_instead() const {
   const char* chosen = std::getenv("CXX");
   if (clang_ || (chosen != nullptr && *chosen != '\0')) return nullptr;
   try {
-    return std::make_unique<Builder>(dir_, debug_, Words{"clang++"});
+    return std::make_unique<Builder>(dir_, purpose_, Words{"clang++"});
   } catch (const NoVerdict&) {
     return nullptr;
   }

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/process.h"
+#include "base/signature.h"
 #include "compile/cache.h"
 #include "compile/unit.h"
 
@@ -21,12 +22,17 @@ struct Preprocessed {
   std::vector<std::string> outside_files;
 };
 
+/// What a build is for, which decides how far it is optimised.
+enum class Purpose : uint8_t { Run, Sweep, Debug };
+
+Purpose purpose_of(const ProjectOptions& options);
+
 /// Several threads may use it at once.
 class Builder {
  public:
   /// Throws NoVerdict if there is no compiler. Errors name files relative to `dir`.
-  explicit Builder(std::string dir, bool debug = false);
-  Builder(std::string dir, bool debug, const std::vector<std::string>& compiler);
+  explicit Builder(std::string dir, Purpose purpose = Purpose::Run);
+  Builder(std::string dir, Purpose purpose, const std::vector<std::string>& compiler);
 
   /// Null if this is clang++, if the user chose the compiler, or if clang++ is not installed.
   [[nodiscard]] std::unique_ptr<Builder> clang_instead() const;
@@ -77,7 +83,7 @@ class Builder {
   std::string dir_;
   std::string name_;
   Cache cache_;
-  bool debug_ = false;
+  Purpose purpose_ = Purpose::Run;
   bool clang_ = false;
   std::vector<std::string> link_flags_;
   Setup host_;

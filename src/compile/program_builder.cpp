@@ -42,7 +42,7 @@ void add_kernel_files(const IncludeSet& code, std::vector<std::string>& paths) {
 ProgramBuilder::ProgramBuilder(const ProjectOptions& options)
     : defines_(options.defines),
       sources_(options, Side::Program),
-      builder_(clean_path(options.dir), options.debug),
+      builder_(clean_path(options.dir), purpose_of(options)),
       compilers_{builder_.name(), builder_.name()} {
   for (const std::string& path : options.sources) files_.push_back(&sources_.load(path));
 }

@@ -38,7 +38,7 @@ struct Project::State {
   explicit State(const ProjectOptions& options)
       : host_sources(options, Side::Host),
         kernel_sources(options, Side::Kernel),
-        builder(clean_path(options.dir), options.debug),
+        builder(clean_path(options.dir), compile::purpose_of(options)),
         layout(find_layout(options, builder, host_sources, kernel_sources)),
         kernels(builder, kernel_sources, layout),
         host(layout, build_host()),

@@ -1,6 +1,7 @@
 #include "machine/core_scheduler.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <new>
 #include <utility>
@@ -38,8 +39,10 @@ bool CoreScheduler::tries_shortcut() {
   constexpr int64_t kMostMisses = 128;
   constexpr int64_t kLaunchesBetweenTries = 16;
   constexpr int64_t kLargeLaunch = 1 << 16;  // In elements.
+  static const bool plain = std::getenv("TILEWRIGHT_NO_SHORTCUT") != nullptr;
   const Launch& launch = attempt_->launch;
-  if (!attempt_->program.shortcut || launch.threads > 1 || launch.block_dim == 1) return false;
+  if (plain || !attempt_->program.shortcut || launch.threads > 1 || launch.block_dim == 1)
+    return false;
   if (launch.debug || launch.coarse_line || launch.made_up_value) return false;
   return misses_ < kMostMisses || attempt_->elements >= kLargeLaunch ||
          ++launches_ % kLaunchesBetweenTries == 0;

@@ -69,6 +69,13 @@ void LaunchMemory::lend(machine::Launch& launch, machine::Program& program) {
   if (device_.checks) program.observers.push_back(&start_);
 }
 
+bool LaunchMemory::knows_written_types() const {
+  return std::ranges::all_of(device_.slots(), [](const auto& slot) {
+    return !slot || slot->freed_at || slot->dtype != DType::None ||
+           slot->region().role == machine::Role::Input;
+  });
+}
+
 void LaunchMemory::rewind() {
   const auto slots = device_.slots();
   for (size_t index = 0; index < slots.size(); ++index) {

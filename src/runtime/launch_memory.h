@@ -19,6 +19,9 @@ class LaunchMemory {
   /// other observers already.
   void lend(machine::Launch& launch, machine::Program& program);
 
+  /// Whether each allocation that a launch may write has its type already.
+  [[nodiscard]] bool knows_written_types() const;
+
   /// Opens the allocations, and gives them the bytes that the latest launch started with. The
   /// checks must have watched that launch.
   void rewind();

@@ -254,6 +254,8 @@ void RunKernelSubject::launch(const runtime::KernelCall& call) {
   machine::Program program;
   if (first) watch_closely(*request_, program);
   add_debugging_aids(program);
+  // A core on the shortcut would not show the type of what run_kernel has allocated itself.
+  program.shortcut = request_->check && program.observers.empty() && memory_.knows_written_types();
   if (request_->check_values) program.observers.push_back(&coarse_calls);
   run_launch(call, *request_, std::move(program), outcome_);
   if (device_.status == Status::TooLarge) return;

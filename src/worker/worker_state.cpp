@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstdlib>
 #include <iterator>
 #include <map>
 #include <new>
@@ -387,8 +386,7 @@ class Call {
     if (request_.keep_timing) program.observers.push_back(&state_.time_model);
     state_.time_model.keep_timeline(request_.keep_timeline);
     add_debugging_aids(program);
-    static const bool plain = std::getenv("TILEWRIGHT_NO_SHORTCUT") != nullptr;
-    program.shortcut = !plain && request_.check && program.observers.size() == 1;
+    program.shortcut = request_.check && program.observers.size() == 1;
     if (checks_values()) program.observers.push_back(&state_.coarse_calls);
 
     state_.line_watch.watch(reinterpret_cast<const void*>(entry), state_.project.own_files());

@@ -111,7 +111,8 @@ TEST(Rejections, AreTheSameWithEitherCompiler) {
   for (const char* compiler : {"g++", "clang++"}) {
     if (find_program(compiler).empty()) continue;
     std::set<std::string> found;
-    for (const Finding& finding : device_rejections(Builder("/", false, {compiler}).build(unit))) {
+    for (const Finding& finding :
+         device_rejections(Builder("/", Purpose::Run, {compiler}).build(unit))) {
       EXPECT_EQ(finding.file, "/算子/my kernel.cpp");
       found.insert(fmt::format("{} {}", finding.line, name_of(finding.rule)));
     }

@@ -210,3 +210,8 @@ def test_a_macro_reaches_both_sides_of_an_operator(tilewright, root, tmp_path):
             file.write(f"#if LEVEL != 3\n#error no level for the {side}\n#endif\n")
     assert tilewright("build", project, "-D", "LEVEL=3").returncode == 0
     assert "no level" in tilewright("build", project, "-D", "LEVEL=2").stderr
+
+
+def test_the_shortcut_changes_nothing_for_the_judges_template(tilewright):
+    args = ("check", JUDGE, "--dim=m=1..60:7", "--dim=n=250..270", "--json")
+    assert tilewright(*args).json == tilewright(*args, env={"TILEWRIGHT_NO_SHORTCUT": "1"}).json

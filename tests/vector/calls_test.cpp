@@ -100,11 +100,11 @@ TEST(Calls, KeepTheMaskRegisterAsTheDeviceDoes) {
             }),
             (Values{10, 10, 10}));
   expect_examples({
-    EXAMPLE(SetMaskCount(); SetVectorMask<float>(0, 2);
-            (Muls<float, false>(f, f[8], 2, 1)); SetMaskNorm(), {16, 18, 2}),
+    EXAMPLE(SetMaskCount(); SetVectorMask<float>(0, 2); (Muls<float, false>(f, f[8], 2, 1));
+            SetMaskNorm(), {16, 18, 2}),
         // In counter mode Copy keeps its repeats.
-        EXAMPLE(SetMaskCount();
-                Copy(f, f[64], 1, 2, {1, 1, 1, 2}); SetMaskNorm(), {64, 1, 2, 3, 4, 5, 6, 7, 80, 9}),
+        EXAMPLE(SetMaskCount(); Copy(f, f[64], 1, 2, {1, 1, 1, 2});
+                SetMaskNorm(), {64, 1, 2, 3, 4, 5, 6, 7, 80, 9}),
   });
 }
 
