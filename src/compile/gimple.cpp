@@ -30,6 +30,13 @@ bool may_multiply_by_one(const TokenRef& token) {
   return false;
 }
 
+/// Whether this starts `static_cast<T>(n)`, `T(n)` or `(T)n`, and is not the bracket of a call.
+bool starts_cast(const TokenRef& token) {
+  if (token.near(0) != "(") return token.near(0) == "static_cast" || token.near(1) == "(";
+  const bool follows_name = token.at > 0 && token.file->tokens[token.at - 1].is_name();
+  return token.near(-1) == "return" || (!follows_name && token.near(-1) != ">");
+}
+
 class GimpleReader {
  public:
   explicit GimpleReader(const DeviceCode& code) : code_(code) {}
@@ -46,6 +53,7 @@ class GimpleReader {
         read_statement(line.substr(3));
       }
     }
+    end_function();
     return std::move(result_);
   }
 
@@ -54,11 +62,17 @@ class GimpleReader {
 
   /// ";; Function name (symbol, funcdef_no=..."
   void begin_function(std::string_view line) {
+    end_function();
     line = line.substr(0, line.rfind(", funcdef_no="));
     function_ = line.substr(line.rfind('(') + 1);
     declarations_.clear();
     types_.clear();
     in_body_ = is_own_ = false;
+  }
+
+  void end_function() {
+    for (auto& [temporary, conversion] : std::exchange(unplaced_, {}))
+      result_.statements.push_back(std::move(conversion));
   }
 
   /// Only the user's functions are worth it.
@@ -121,19 +135,24 @@ class GimpleReader {
     const size_t space = value.find(' ');
     if (value.starts_with('(')) {
       const size_t end = value.rfind(") ");
-      if (end != value.npos)
-        read_cast(type_spelled(value.substr(1, end - 1)), value.substr(end + 2), at, column);
+      if (end == value.npos) return;
+      read_cast(target, type_spelled(value.substr(1, end - 1)), value.substr(end + 2), at, column);
     } else if (space != value.npos && value.substr(space).starts_with(" (") &&
                value.substr(0, space) != "if") {
       result_.statements.push_back(
           {Operation::Call, at, std::string(without_uid(value.substr(0, space)))});
-    } else if (equals != text.npos && space != value.npos && !value.starts_with('[') &&
-               type_of(target) == NumberType::Double) {
-      result_.statements.push_back({Operation::OnDouble, at});
+    } else if (space != value.npos && !value.starts_with('[') && !value.starts_with("return ")) {
+      if (equals != text.npos && type_of(target) == NumberType::Double)
+        result_.statements.push_back({Operation::OnDouble, at});
+      for (std::string_view operand : split(value, ' ')) {
+        if (operand.starts_with('(')) operand.remove_prefix(1);
+        unplaced_.erase(operand.substr(0, operand.find(')')));
+      }
     }
   }
 
-  void read_cast(NumberType to, std::string_view value, const Location& at, int column) {
+  void read_cast(std::string_view target, NumberType to, std::string_view value, const Location& at,
+                 int column) {
     const NumberType from = type_of(value);
     if (from == to) return;
     if (from == NumberType::Double || to == NumberType::Double) {
@@ -142,8 +161,13 @@ class GimpleReader {
       // A conversion that an operator makes has the operator's column.
       const std::optional<TokenRef> token = code_.token_at(at, column);
       if (!token || balances_operands(*token) || may_multiply_by_one(*token)) return;
-      result_.statements.push_back(
-          {to == NumberType::Float ? Operation::UnsignedToFloat : Operation::FloatToUnsigned, at});
+      if (to != NumberType::Float) {
+        result_.statements.push_back({Operation::FloatToUnsigned, at});
+      } else if (target.starts_with('_') && !starts_cast(*token)) {
+        unplaced_[target] = {Operation::UnsignedToFloat, at};
+      } else if (!target.starts_with("iftmp.") || starts_cast(*token)) {
+        result_.statements.push_back({Operation::UnsignedToFloat, at});
+      }
     }
   }
 
@@ -155,6 +179,9 @@ class GimpleReader {
   std::string_view function_;
   std::vector<std::string_view> declarations_;
   std::map<std::string_view, std::string_view, std::less<>> types_;
+  /// Conversions by their results. One in an argument has the call's column, and only its use shows
+  /// that an operator made it.
+  std::map<std::string_view, IntermediateCode::Statement> unplaced_;
   bool in_body_ = false;
   bool is_own_ = false;
 };

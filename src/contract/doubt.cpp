@@ -127,7 +127,8 @@ void note_doubts(Prober& prober, const Probe& witness, Form& form) {
 namespace {
 
 bool holds_for_any_shape(Kind kind) {
-  return kind == Kind::QueueMisuse || kind == Kind::PipeRace || kind == Kind::UnsupportedOnSoc;
+  return kind == Kind::QueueMisuse || kind == Kind::PipeRace || kind == Kind::UnsupportedOnSoc ||
+         kind == Kind::RejectedByCompiler;
 }
 
 /// An input with more indices than their range has values.

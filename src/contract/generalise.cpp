@@ -272,10 +272,12 @@ class Generaliser {
          ++tensor) {
       const bool resized = probe.outcome.tensors[tensor].tensor.shape !=
                            witness_.outcome.tensors[tensor].tensor.shape;
-      // A few elements more or fewer hide in the last block.
+      // A few elements more or fewer hide in the last block, unless less than a block is used.
       const bool ignored = resized && probe.uses[tensor] != Use::Untouched &&
                            probe.extents[tensor] == witness_.extents[tensor];
-      if (ignored && probe.extents[tensor] > kBlockBytes &&
+      const int64_t bits =
+          probe.extents[tensor] * bits_of(probe.outcome.tensors[tensor].tensor.dtype);
+      if (ignored && (probe.extents[tensor] > kBlockBytes || bits < kBlockBytes * 8) &&
           (probe.uses[tensor] != Use::Part || same_tiling(probe.outcome, witness_.outcome)))
         return false;
     }

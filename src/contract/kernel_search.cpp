@@ -81,9 +81,11 @@ class Repairs {
     const TensorOutcome& known = probe_.outcome.tensors[tensor];
     const int64_t extent = probe_.extents[tensor];
     const int64_t block = kBlockBytes * 8 / bits_of(known.tensor.dtype);
-    std::vector<Shape> shapes = shapes_holding(one_, extent - block + 1, extent);
-    // One block is most often one number.
-    if (extent <= block && shapes.size() > 1)
+    // Less than a block is no copy that was rounded up, and one block is most often one number.
+    std::vector<Shape> shapes =
+        shapes_holding(one_, extent < block ? extent : extent - block + 1, extent);
+    if (extent < block && shapes.empty()) shapes.push_back({extent});
+    if (extent == block && shapes.size() > 1)
       std::rotate(shapes.begin(), shapes.end() - 1, shapes.end());
     shapes.resize(std::min(shapes.size(), kMostShapes));
     if (known.output && known.shape_source != ShapeSource::InferShape) add_scaled(shapes, extent);

@@ -91,6 +91,12 @@ extern "C" __global__ __aicore__ void kernel(__gm__ uint8_t* address, uint32_t n
   const float both = n * index;  // unsigned-to-float
   const uint32_t product = both * x;  // float-to-unsigned
   out[16] = static_cast<float>(tiling->n - product) - x;  // unsigned-to-float
+  Muls(tensor, tensor, 1.0f / tiling->n, 8);
+  tensor.SetValue(0, tiling->n * x);
+  Widen<float>(x < n ? n : x);
+  Widen<float>(x / static_cast<float>(n));  // unsigned-to-float
+  Widen<float>((float)n * x);  // unsigned-to-float
+  Widen<float>(tiling->n);  // unsigned-to-float
 }
 )";
 

@@ -59,7 +59,7 @@ struct ModelCall {
 
 class ModelOperator final : public Executor {
  public:
-  /// A name that ends in ? is optional. There is no InferShape.
+  /// A name that ends in ? is optional, and one that ends in * is a list. There is no InferShape.
   ModelOperator(std::string_view inputs, std::string_view outputs,
                 std::function<void(ModelCall)> model, std::vector<Attribute> attributes = {})
       : signature_{"Model",
@@ -112,8 +112,10 @@ class ModelOperator final : public Executor {
   static std::vector<Parameter> parameters(std::string_view names) {
     std::vector<Parameter> all;
     for (const std::string_view name : split(names, ' ')) {
-      all.push_back({std::string(name.substr(0, name.find('?'))),
-                     name.ends_with('?') ? Presence::Optional : Presence::Required,
+      all.push_back({std::string(name.substr(0, name.find_first_of("?*"))),
+                     name.ends_with('?')   ? Presence::Optional
+                     : name.ends_with('*') ? Presence::Dynamic
+                                           : Presence::Required,
                      {DType::Float32}});
     }
     return all;
@@ -122,6 +124,12 @@ class ModelOperator final : public Executor {
   Signature signature_;
   std::function<void(ModelCall)> model_;
 };
+
+std::vector<Rule> rules_in(const CheckResult& result) {
+  std::vector<Rule> rules;
+  for (const Finding& found : result.report.findings) rules.push_back(found.rule);
+  return rules;
+}
 
 void normalise_rows(ModelCall call) {
   const int64_t rows = call.dim(0, 0);
@@ -184,6 +192,77 @@ TEST(Contract, SweepsAnOptionalInputAndFindsTheFaultThatOnlyItHas) {
   ASSERT_EQ(result.report.findings.size(), 1);
   EXPECT_NE(result.report.findings[0].reproduce.find("--shape x=37 --shape bias=1"),
             std::string::npos);
+}
+
+TEST(Contract, GivesAShortTableAllTheElementsThatAreRead) {
+  ModelOperator polynomial("x factors", "y", [](ModelCall call) {
+    call.launch({call.size(0)}, {call.size(0), 4, call.size(0)});
+  });
+  EXPECT_EQ(polynomial.contract(), "x=n factors=4");
+}
+
+TEST(Contract, SweepsListsOfSeveralTensors) {
+  const auto join_all = [](bool drops_third) {
+    return ModelOperator("x*", "y*", [drops_third](ModelCall call) {
+      Shape sizes;
+      for (size_t i = 0; i < call.outcome.tensors.size(); ++i) sizes.push_back(call.size(i));
+      Shape extents = sizes;
+      if (drops_third && call.one.inputs.size() == 3 && sizes.back() % 8 != 0) --extents.back();
+      call.launch(sizes, extents);
+    });
+  };
+  EXPECT_EQ(join_all(false).check().exit(), Exit::Done);
+  EXPECT_EQ(join_all(true).check().smallest.at(0).inputs.size(), 3);
+}
+
+TEST(Contract, WarnsOfAnInputThatNoCaseReads) {
+  const auto add = [](bool reads_both) {
+    return ModelOperator("a b", "y", [reads_both](ModelCall call) {
+      call.launch({call.size(0)}, {call.size(0), reads_both ? call.size(0) : 0, call.size(0)});
+    });
+  };
+  EXPECT_EQ(rules_in(add(false).check()), std::vector{Rule::InputNeverRead});
+  EXPECT_EQ(rules_in(add(true).check()), std::vector<Rule>());
+}
+
+TEST(Contract, WarnsWhereInferShapeCopiesTheInputsShapeForAReduction) {
+  const auto sum = [](bool copies) {
+    return ModelOperator("x", "y", [copies](ModelCall call) {
+      TensorOutcome& y = call.outcome.tensors[1];
+      if (y.shape_source != ShapeSource::Given) {
+        y.shape_source = ShapeSource::InferShape;
+        if (!copies) y.tensor.shape = {1};
+      }
+      call.launch({call.size(0)}, {call.size(0), 1});
+    });
+  };
+  EXPECT_EQ(rules_in(sum(true).check()), std::vector{Rule::InferShapeDiffers});
+  EXPECT_EQ(rules_in(sum(false).check()), std::vector<Rule>());
+}
+
+TEST(Contract, IsSteeredToABranchOfTheHostSideThatNoLineMeets) {
+  const auto check = [](bool shows_branch) {
+    ModelOperator rows("x", "y", [shows_branch](ModelCall call) {
+      const bool rare = call.dim(0, 0) > 300 && call.dim(0, 0) % 7 == 5 && call.dim(0, 1) > 300 &&
+                        call.dim(0, 1) % 3 == 1;
+      call.outcome.host.branches = {rare && shows_branch ? 1U : 0U};
+      call.launch({1}, {call.size(0), call.size(0) - (rare ? 1 : 0)});
+    });
+    const Settings settings = parse_settings("", "", {{"--shape", {"m,n"}}, {"--soc", {"910b"}}});
+    return tilewright::check(rows, settings, {.budget = 100}).exit();
+  };
+  EXPECT_EQ(check(true), Exit::Fault);
+  EXPECT_EQ(check(false), Exit::Done);
+}
+
+TEST(Contract, ReportsAnOverflowOfUbOnce) {
+  ModelOperator growing("x", "y", [](ModelCall call) {
+    call.launch({call.size(0)}, {call.size(0), call.size(0)});
+    if (call.one.depth == Depth::Tiling || call.size(0) < 1000) return;
+    call.outcome.findings.push_back(finding<Rule::BuffersExceedUb>(Severity::Error, 2, "", 1, ""));
+    call.outcome.findings.back().line = call.size(0) < 2000 ? 12 : 11;
+  });
+  EXPECT_EQ(rules_in(growing.check()), std::vector{Rule::BuffersExceedUb});
 }
 
 TEST(Contract, BlamesNoOperatorForAShapeThatItCouldNotWorkOut) {
