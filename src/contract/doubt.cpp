@@ -143,6 +143,22 @@ const Argument* input_with_repeated_indices(const Case& one) {
 
 }  // namespace
 
+bool selects_more_than_there_are(const Form& form, const Signature& signature, const Case& one) {
+  if (form.source != Form::Source::Found || one.inputs.empty()) return false;
+  const Shape& first = one.inputs.front().shape.value();
+  const auto exceeds = [&](const std::string& name, int64_t value) {
+    return (name == "k" || contract::mentions(name, "topk top_k")) && !first.empty() &&
+           value > first.back();
+  };
+  for (size_t i = 0; i < one.attributes.size(); ++i) {
+    const auto* value = std::get_if<int64_t>(&one.attributes[i]);
+    if (value != nullptr && exceeds(signature.attributes[i].name, *value)) return true;
+  }
+  return std::ranges::any_of(one.inputs, [&](const Argument& input) {
+    return input.list.size() == 1 && exceeds(signature.inputs[input.parameter].name, input.list[0]);
+  });
+}
+
 void demote_doubtful_errors(const Form& form, const Signature& signature, const Case& one,
                             std::span<Finding> findings) {
   for (Finding& finding : findings) {

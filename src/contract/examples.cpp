@@ -116,7 +116,12 @@ Case case_of(const Example& example, const Signature& signature, Case base,
              std::span<const int> combinations) {
   for (Argument& input : std::exchange(base.inputs, example.inputs)) {
     for (Argument& stated : base.inputs) {
-      if (stated.parameter == input.parameter && stated.list.empty()) stated.list = input.list;
+      if (stated.parameter != input.parameter || input.list.empty()) continue;
+      // An aclnn function may have a tensor where the operator has its pads, say.
+      if (!example.exact && stated.shape->size() > 1 &&
+          element_count(*stated.shape) > static_cast<int64_t>(kLongestValueList))
+        stated = input;
+      if (stated.list.empty()) stated.list = input.list;
     }
   }
   for (Argument& output : std::exchange(base.outputs, {})) {

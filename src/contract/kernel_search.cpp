@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/rules.h"
 #include "cases/measures.h"
 #include "contract/guesses.h"
 #include "contract/host_search.h"
@@ -24,6 +25,7 @@ class Repairs {
 
   std::vector<Case> all() {
     if (probe_.outcome.status == Status::Ran || probe_.outcome.status == Status::Stopped) {
+      lengthen_lists();
       change_indices();
       for (size_t tensor = 1; tensor < probe_.uses.size(); ++tensor) reshape(tensor);
       change_numbers();
@@ -36,6 +38,22 @@ class Repairs {
   }
 
  private:
+  /// A kernel may take its list to hold two tensors, say.
+  void lengthen_lists() {
+    if (std::ranges::count(probe_.outcome.findings, Rule::TensorListIndex, &Finding::rule) == 0)
+      return;
+    constexpr int kMostAdded = 4;
+    Case longer = one_;
+    for (int added = 0; added < kMostAdded; ++added) {
+      for (int parameter = 0; parameter < std::ssize(signature_.inputs); ++parameter) {
+        const std::span<const Argument> list = tensors_of(one_.inputs, parameter);
+        if (signature_.inputs[parameter].presence == Presence::Dynamic && !list.empty())
+          longer = with_input(std::move(longer), list.back());
+      }
+      cases_.push_back(longer);
+    }
+  }
+
   void change_indices() {
     for (size_t input = 0; input < one_.inputs.size(); ++input) {
       if (!may_hold_indices(signature_, one_, input) ||

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "machine/batch.h"
+#include "machine/flat_map.h"
 #include "machine/interval_map.h"
 #include "machine/launch.h"
 #include "machine/step.h"

@@ -3,33 +3,10 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <iterator>
 #include <limits>
 #include <map>
-#include <utility>
-#include <vector>
 
 namespace tilewright::machine {
-
-/// The part of std::map that IntervalMap needs, on a vector: faster for a few dozen entries.
-template <class Key, class Mapped>
-class FlatMap : public std::vector<std::pair<Key, Mapped>> {
- public:
-  auto upper_bound(Key key) { return after(*this, key); }
-  [[nodiscard]] auto upper_bound(Key key) const { return after(*this, key); }
-
- private:
-  static auto after(auto& self, Key key) {
-    auto at = self.begin();
-    for (auto length = self.size(); length > 8;) {
-      const auto half = length / 2;
-      if (at[half].first <= key) at += half;
-      length -= half;
-    }
-    while (at != self.end() && at->first <= key) ++at;
-    return at;
-  }
-};
 
 /// Ranges are half-open. Neighbours with equal values are joined.
 template <class Value, template <class...> class Map = std::map>
@@ -73,7 +50,8 @@ class IntervalMap {
     if (begin >= end) return;
     auto next = cut(begin, end);
     if (next != by_end_.begin()) {
-      const auto before = std::prev(next);
+      auto before = next;
+      --before;
       if (before->first == begin && before->second.value == value) {
         begin = before->second.begin;
         next = by_end_.erase(before);
@@ -96,7 +74,7 @@ class IntervalMap {
   auto cut(int64_t begin, int64_t end) {
     auto first = by_end_.upper_bound(begin);
     if (first != by_end_.end() && first->second.begin < begin) {
-      first = std::next(by_end_.insert(first, {begin, Entry(first->second)}));
+      first = ++by_end_.insert(first, {begin, Entry(first->second)});
       first->second.begin = begin;
     }
     auto last = first;

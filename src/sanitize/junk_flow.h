@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "machine/flat_map.h"
 #include "sanitize/core_races.h"
 #include "sanitize/gm_shadow.h"
 #include "sanitize/junk_bits.h"

@@ -198,7 +198,7 @@ void shrink(TrialRunner& runner, int64_t allowance) {
     std::vector<Trial> trials;
     trials.reserve(limits.size());
     for (const auto& [what, limit] : limits) trials.push_back({what.second, what.first, limit});
-    runner.run(std::move(trials), Purpose::Shrink);
+    runner.run_until(stop, trials, Purpose::Shrink);
   }
 }
 

@@ -103,6 +103,11 @@ std::set<int64_t> compared_values(const Space& space, int line, const Survey* su
   return values;
 }
 
+void run_or_skip(TrialRunner& runner, std::span<const Trial> trials, int64_t stop, Cause cause) {
+  for (const Trial& left : runner.run_until(stop, trials, Purpose::Plan))
+    runner.skip(left.point, cause);
+}
+
 bool is_race(const Finding& finding) {
   return finding.kind == Kind::CoreRace || finding.kind == Kind::PipeRace;
 }
@@ -151,7 +156,11 @@ void run_dense(TrialRunner& runner, int64_t allowance) {
       width = widest;
       continue;
     }
-    runner.run(std::move(wave), Purpose::Plan);
+    if (begin == 1) {
+      run_or_skip(runner, wave, stop, Cause::OverBudget);
+    } else {
+      runner.run(std::move(wave), Purpose::Plan);
+    }
     const int64_t after = runner.executor().spent();
     const int64_t affordable = (stop - after) / ((after - before) / width + 1);
     width = std::clamp<int64_t>(std::min(kWaveGrowth * width, affordable), 1, widest);
@@ -195,14 +204,7 @@ void run_comparisons(TrialRunner& runner, std::span<const Survey> surveys, int64
     const auto to = by_size.upper_bound(std::max<int64_t>(kWaveGrowth * from->first, kDenseEnd));
     std::vector<Trial> wave;
     for (; from != to; ++from) wave.push_back({from->second, Method::Compare});
-    std::ranges::reverse(wave);
-    if (runner.executor().spent() < stop && runner.runaways() < kMostRunaways) {
-      runner.run(std::move(wave), Purpose::Plan);
-      continue;
-    }
-    for (const Trial& trial : wave) {
-      runner.skip(trial.point, Cause::NotCompared);
-    }
+    run_or_skip(runner, wave, runner.runaways() < kMostRunaways ? stop : 0, Cause::NotCompared);
   }
 }
 

@@ -118,6 +118,7 @@ void TrialRunner::screen(Point point, const Case& one, Outcome& outcome) const {
   const bool launched = outcome.tiling && outcome.instructions > 0 &&
                         outcome.tiling->workspace_bytes > kMostFilledBytes;
   if (!cases.maker.allows(space_.values_at(point)) ||
+      selects_more_than_there_are(cases.form, executor_.signature(), one) ||
       !space_.is_within_limits(one, launched ? outcome.tiling->workspace_bytes : 0)) {
     outcome = {.status = Status::Empty};
   } else if (cases.form.infers &&
@@ -184,6 +185,20 @@ std::vector<Record> TrialRunner::run(std::vector<Trial> trials, Purpose purpose)
     report_progress();
   }
   return records;
+}
+
+std::span<const Trial> TrialRunner::run_until(int64_t stop, std::span<const Trial> trials,
+                                              Purpose purpose) {
+  for (int64_t count = kLeastWave; !trials.empty() && executor_.spent() < stop;) {
+    count = std::min(count, std::ssize(trials));
+    const int64_t before = executor_.spent();
+    run({trials.begin(), trials.begin() + count}, purpose);
+    trials = trials.subspan(count);
+    const int64_t affordable =
+        (stop - executor_.spent()) / ((executor_.spent() - before) / count + 1);
+    count = std::max<int64_t>(kLeastWave, std::min(affordable, count * kWaveGrowth));
+  }
+  return trials;
 }
 
 /// Work may grow with the square of the elements, as that of attention does.

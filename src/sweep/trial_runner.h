@@ -54,6 +54,9 @@ class TrialRunner {
 
   /// Long trials should come first. Gives a record of each trial that this shard runs.
   std::vector<Record> run(std::vector<Trial> trials, Purpose purpose);
+  /// For trials of unknown cost: runs a few at first, and gives those that are left once `stop`
+  /// steps are spent.
+  std::span<const Trial> run_until(int64_t stop, std::span<const Trial> trials, Purpose purpose);
 
   /// Enters a fault that the tiling function alone has shown.
   void adopt(Point point, Outcome outcome);

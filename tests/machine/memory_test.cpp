@@ -3,6 +3,7 @@
 #include <random>
 
 #include "machine/fixture.h"
+#include "machine/flat_map.h"
 #include "machine/interval_map.h"
 
 namespace tilewright::testing {

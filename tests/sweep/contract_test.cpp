@@ -215,6 +215,33 @@ TEST(Contract, SweepsListsOfSeveralTensors) {
   EXPECT_EQ(join_all(true).check().smallest.at(0).inputs.size(), 3);
 }
 
+TEST(Contract, GivesAListAsManyTensorsAsTheKernelTakes) {
+  ModelOperator pair("x*", "y", [](ModelCall call) {
+    const bool whole = call.one.inputs.size() > 1;
+    call.launch({call.size(0)}, Shape(whole ? call.outcome.tensors.size() : 0, call.size(0)));
+    if (whole || call.one.depth == Depth::Tiling) return;
+    call.outcome.status = Status::Stopped;
+    call.outcome.findings = {finding<Rule::TensorListIndex>(Severity::Error, 0, 1, 1)};
+  });
+  EXPECT_EQ(pair.check().exit(), Exit::Done) << pair.contract();
+}
+
+TEST(Contract, NeverAsksForTheLargestKOfFewer) {
+  const auto select = [](const char* name) {
+    return ModelOperator(
+        "x", "y",
+        [](ModelCall call) {
+          const int64_t k = std::get<int64_t>(call.one.attributes[0]);
+          call.require(call.rank(0), 2) && call.require(std::max<int64_t>(k, 4), k);
+          call.launch({call.dim(0, 0), call.dim(0, 1), k},
+                      {call.dim(0, 0) * std::max(k, call.dim(0, 1)), call.dim(0, 0) * k});
+        },
+        {{name, true, int64_t{8}}});
+  };
+  EXPECT_EQ(select("k").check().exit(), Exit::Done);
+  EXPECT_EQ(select("bins").check().exit(), Exit::Fault);
+}
+
 TEST(Contract, WarnsOfAnInputThatNoCaseReads) {
   const auto add = [](bool reads_both) {
     return ModelOperator("a b", "y", [reads_both](ModelCall call) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "machine/flat_map.h"
 #include "machine/interval_map.h"
 #include "machine/violate.h"
 
