@@ -1,41 +1,38 @@
 #include "compile/build_files.h"
 
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <optional>
-#include <utility>
 #include <vector>
 
+#include "base/cmake_syntax.h"
 #include "base/file.h"
 #include "base/text.h"
 
 namespace tilewright::compile {
 namespace {
 
-/// A command's name and then its arguments, in lower case and without quotes.
-using CMakeCommand = std::vector<std::string>;
-
-std::vector<CMakeCommand> cmake_commands(std::string_view text) {
-  std::vector<CMakeCommand> commands(1);
-  std::string word;
-  int depth = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '#') {
-      at = std::min(text.substr(at).starts_with("#[[") ? text.find("]]", at) : text.find('\n', at),
-                    text.size() - 1);
-    } else if (std::string_view(" \t\r\n\";()]").find(text[at]) == std::string_view::npos) {
-      word += text[at];
-      continue;
+/// A command's name and then the words of its arguments, in lower case.
+std::vector<std::string> lower_words_of(const CmakeCommand& command) {
+  std::vector<std::string> words = {command.name};
+  for (CmakeArgument argument : command.arguments) {
+    std::ranges::replace_if(
+        argument.text,
+        [](char letter) {
+          return letter == ';' || letter == '"' ||
+                 std::isspace(static_cast<unsigned char>(letter)) != 0;
+        },
+        ' ');
+    for (const std::string_view word : split(argument.text, ' ')) {
+      if (!word.empty()) words.push_back(lower_case(word));
     }
-    if (!word.empty()) commands.back().push_back(lower_case(std::exchange(word, {})));
-    if (text[at] == '(') ++depth;
-    if (text[at] == ')' && --depth == 0) commands.emplace_back();
   }
-  return commands;
+  return words;
 }
 
-std::optional<bool> auto_sync_in(const CMakeCommand& command, std::string_view op,
+std::optional<bool> auto_sync_in(const std::vector<std::string>& command, std::string_view op,
                                  std::string_view family) {
   std::optional<bool> setting;
   std::optional<bool> for_family;
@@ -85,8 +82,9 @@ bool synchronises_automatically(const std::string& dir, std::string_view op,
   std::optional<bool> setting;
   for (const char* below : {"", "/op_host", "/op_kernel"}) {
     const std::string text = try_read_text(dir + below + "/CMakeLists.txt").value_or("");
-    for (const CMakeCommand& command : cmake_commands(text)) {
-      if (const std::optional<bool> its = auto_sync_in(command, op, family)) setting = its;
+    for (const CmakeCommand& command : parse_cmake(text)) {
+      if (const std::optional<bool> its = auto_sync_in(lower_words_of(command), op, family))
+        setting = its;
     }
   }
   for (std::filesystem::path folder = dir; !setting && folder.has_relative_path();) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "programs/cmake_syntax.h"
+#include "base/cmake_syntax.h"
 
 namespace tilewright::programs {
 

@@ -1,4 +1,4 @@
-// The parts of CMake's language that a program's build files use plainly.
+// The parts of CMake's language that build files use plainly.
 #pragma once
 
 #include <functional>
@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tilewright::programs {
+namespace tilewright {
 
 using Variables = std::map<std::string, std::string, std::less<>>;
 
@@ -34,4 +34,4 @@ std::string expand_generator_expressions(std::string text);
 /// The value of `if(...)`, whose arguments are expanded. A test that is not known is false.
 bool cmake_condition(std::span<const CmakeArgument> arguments, const Variables& variables);
 
-}  // namespace tilewright::programs
+}  // namespace tilewright

@@ -1,4 +1,4 @@
-#include "programs/cmake_syntax.h"
+#include "base/cmake_syntax.h"
 
 #include <regex.h>
 
@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/text.h"
 
-namespace tilewright::programs {
+namespace tilewright {
 namespace {
 
 using Arguments = std::span<const CmakeArgument>;
@@ -189,4 +189,4 @@ bool cmake_condition(Arguments arguments, const Variables& variables) {
   return Condition(arguments, variables).value();
 }
 
-}  // namespace tilewright::programs
+}  // namespace tilewright
