@@ -32,6 +32,9 @@ struct Form {
   /// Tensors whose shapes the kernel does not bear out. Errors on them are only warnings.
   std::vector<std::string> doubted;
   bool all_in_doubt = false;  ///< So is any other error that a wrong shape could cause.
+  /// Inputs of which the kernel used only a part, and whose shapes the host side does not check.
+  /// A case that goes past the end of one may have made it too small.
+  std::vector<std::string> unconfirmed;
   /// Outputs whose shape InferShape copies from the first input, though the kernel writes another.
   std::vector<std::string> overruled;
 };

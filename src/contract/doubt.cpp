@@ -39,8 +39,12 @@ bool is_confirmed_input(Prober& prober, const Probe& witness, size_t input) {
   if (input != 0 && std::ranges::all_of(ask_with_each_doubled(prober, witness, input), refuses))
     return true;
   // The first input, and any that is treated just like it, may have any shape that is read in full.
-  if (witness.one.inputs[input].shape != witness.one.inputs[0].shape ||
-      witness.extents[input] != witness.extents[0])
+  const bool as_far =
+      witness.extents[input] == witness.extents[0] ||
+      (witness.outcome.status != Status::Ran && witness.extents[input] * 2 > witness.extents[0] &&
+       witness.extents[0] * 2 > witness.extents[input]);
+  if (witness.one.inputs[input].shape != witness.one.inputs[0].shape || !as_far ||
+      witness.uses[input] != witness.uses[0])
     return false;
   // One that goes many times as far has sizes of its own, whatever its tiling data says.
   constexpr int64_t kFarOverrun = 8;
@@ -69,7 +73,7 @@ bool is_confirmed_output(Prober& prober, const Probe& witness, size_t output) {
   if (witness.is_inferred(output) || (extent * 2 > size && extent * 2 < size * 3)) return true;
   // A fault on both sides, in UB or between cores is no matter of shapes.
   return witness.extents.front() == extent || witness.stores_junk ||
-         witness.has_error(Kind::CoreRace);
+         std::ranges::any_of(witness.outcome.findings, is_overlap_of_cores);
 }
 
 }  // namespace
@@ -95,10 +99,25 @@ void note_doubts(Prober& prober, const Probe& witness, Form& form) {
       form.doubted.push_back(witness.outcome.tensors[tensor].name);
       continue;
     }
+    const bool to_its_end =
+        witness.extents[tensor] >= element_count(witness.outcome.tensors[tensor].tensor.shape);
+    if (!matters && !output && tensor > 0 && !to_its_end &&
+        !is_confirmed_input(prober, witness, tensor))
+      form.unconfirmed.push_back(witness.outcome.tensors[tensor].name);
     if (!matters || (output ? is_confirmed_output : is_confirmed_input)(prober, witness, tensor))
       continue;
     form.doubted.push_back(witness.outcome.tensors[tensor].name);
     form.all_in_doubt |= !output || use == Use::Overrun;
+  }
+  // Where one guess is too large and another too small, the kernel has sizes of its own.
+  for (size_t tensor = 1; tensor < std::min(inputs, witness.uses.size()) && !form.all_in_doubt;
+       ++tensor) {
+    const std::string& name = witness.outcome.tensors[tensor].name;
+    if (witness.uses[tensor] != Use::Part || std::ranges::count(form.unconfirmed, name) == 0 ||
+        witness.uses.front() != Use::Overrun)
+      continue;
+    form.doubted.push_back(name);
+    form.all_in_doubt = true;
   }
   // With no output borne out, nothing shows that the kernel did its work.
   const auto is_doubted = [&](const TensorOutcome& tensor) {
@@ -161,6 +180,10 @@ bool selects_more_than_there_are(const Form& form, const Signature& signature, c
 
 void demote_doubtful_errors(const Form& form, const Signature& signature, const Case& one,
                             std::span<Finding> findings) {
+  const auto past_unconfirmed = std::ranges::find_if(findings, [&](const Finding& finding) {
+    return (finding.kind == Kind::GmOutOfBounds || finding.kind == Kind::GmPaddingAccess) &&
+           finding.range && std::ranges::count(form.unconfirmed, finding.range->tensor) > 0;
+  });
   for (Finding& finding : findings) {
     if (finding.severity != Severity::Error) continue;
     const Kind kind = finding.kind;
@@ -173,6 +196,8 @@ void demote_doubtful_errors(const Form& form, const Signature& signature, const 
     if (on_doubted || (form.all_in_doubt && !holds_for_any_shape(kind))) {
       finding.own_hint = phrase<PhraseId::RestsOnAssumedShape>(on_doubted ? finding.range->tensor
                                                                           : form.doubted.front());
+    } else if (past_unconfirmed != findings.end() && !holds_for_any_shape(kind)) {
+      finding.own_hint = phrase<PhraseId::RestsOnAssumedShape>(past_unconfirmed->range->tensor);
     } else if (indices != nullptr) {
       finding.own_hint =
           phrase<PhraseId::DependsOnSeededValues>(signature.inputs[indices->parameter].name);

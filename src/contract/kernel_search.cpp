@@ -70,8 +70,7 @@ class Repairs {
     return std::ranges::none_of(probe_.outcome.findings, [&](const Finding& finding) {
       if (!finding.range || finding.range->tensor != probe_.outcome.tensors[output].name)
         return false;
-      if (finding.kind == Kind::CoreRace)
-        return finding.severity == Severity::Error && finding.range->end > 64;
+      if (is_overlap_of_cores(finding)) return finding.range->end > 64;
       return finding.kind == Kind::UnwrittenOutput && finding.range->begin < probe_.extents[output];
     });
   }

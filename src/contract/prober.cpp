@@ -87,7 +87,12 @@ void judge_uses(Probe& probe, const Outcome& seen) {
            (finding.kind == Kind::UbOutOfBounds || finding.kind == Kind::UninitializedOutput);
   });
   for (const TensorOutcome& tensor : seen.tensors) {
-    const Use use = probe.uses.emplace_back(use_of(seen, tensor));
+    const bool by_pointer =
+        std::ranges::any_of(probe.outcome.findings, [&](const Finding& finding) {
+          return finding.rule == Rule::GmRawPointer && finding.range &&
+                 finding.range->tensor == tensor.name;
+        });
+    const Use use = probe.uses.emplace_back(by_pointer ? Use::Overrun : use_of(seen, tensor));
     probe.extents.push_back(extent_of(tensor));
     if (use == Use::Overrun) probe.misfit += 6;
     if (use == Use::Part) probe.misfit += tensor.output ? 5 : 3;
@@ -96,6 +101,11 @@ void judge_uses(Probe& probe, const Outcome& seen) {
 }
 
 }  // namespace
+
+bool is_overlap_of_cores(const Finding& finding) {
+  return finding.kind == Kind::CoreRace && finding.severity == Severity::Error &&
+         finding.rule != Rule::SharedCacheLine && finding.rule != Rule::LineSharedWithCopy;
+}
 
 bool Probe::fits() const {
   if (!launched() || outcome.status != Status::Ran) return false;

@@ -45,6 +45,9 @@ struct Probe {
   [[nodiscard]] Case with_output_shapes() const;
 };
 
+/// Whether cores touch the same elements, and not merely the same cache line.
+bool is_overlap_of_cores(const Finding& finding);
+
 /// What the user said, which no probe may change.
 struct Fixed {
   Case one;

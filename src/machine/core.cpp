@@ -373,7 +373,12 @@ const std::byte* Core::peek(int region, int64_t offset, int64_t bytes) {
   return values;
 }
 
+void Core::note_halt() {
+  for (CoreObserver* observer : observers_) observer->halted();
+}
+
 void Core::halt(Status why) {
+  note_halt();
   status = why;
   state = State::Halted;
   for (;;) fiber.suspend();

@@ -106,6 +106,8 @@ class Core final : public CoreView {
 
   // Ways to end the launch. None unwinds the stack, so no string may be alive on it.
   [[noreturn]] void halt(Status why);
+  /// Tells the observers, as `halt` does. For a core that a signal has stopped.
+  void note_halt();
   [[noreturn]] void need_data();
   /// At the line of the latest instruction.
   [[noreturn]] void not_modelled(const char* call);

@@ -128,6 +128,7 @@ void CoreScheduler::record(Crash crash) {
   }
   Core& core = *std::exchange(running_, nullptr);
   core.fiber.left_by_jump();
+  if (!core.in_machine) core.note_halt();
   retire(core);
 
   Finding found;

@@ -73,6 +73,8 @@ class CoreObserver {
   /// Other cores may run before this one goes on.
   virtual void pause() {}
   virtual void end() {}
+  /// In place of `end`, for a core that a fault or the work limit has stopped.
+  virtual void halted() {}
   virtual SkippableChecks* skippable() { return nullptr; }
 };
 

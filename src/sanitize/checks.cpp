@@ -36,6 +36,7 @@ class CoreChecks final : public machine::CoreObserver, machine::SkippableChecks 
     addresses_.end();
     cores_.publish_all();
   }
+  void halted() override { cores_.publish_ends(); }
   machine::SkippableChecks* skippable() override { return this; }
 
  private:

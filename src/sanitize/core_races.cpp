@@ -231,15 +231,23 @@ void CoreRaces::publish(int region, int64_t begin, int64_t end) {
   if (begin < cursors_[region].end && cursors_[region].begin < end) flush(region);
 }
 
+void CoreRaces::publish_ends() {
+  const auto lock = shadow_.lock();
+  for (int region = 0; region < std::ssize(cursors_); ++region) {
+    RegionShadow& state = shadow_[region];
+    state.read_end = std::max(state.read_end, cursors_[region].read_end);
+    state.written_end = std::max(state.written_end, cursors_[region].written_end);
+  }
+}
+
 void CoreRaces::publish_all() {
+  publish_ends();
   for (int region = 0; region < std::ssize(cursors_); ++region) {
     flush(region);
     Cursor& cursor = cursors_[region];
     cursor.limit = 0;
     RegionShadow& state = shadow_[region];
     const auto lock = shadow_.lock();
-    state.read_end = std::max(state.read_end, cursor.read_end);
-    state.written_end = std::max(state.written_end, cursor.written_end);
     const Accessor& known = state.first_store;
     if (cursor.first_store.site.file != nullptr &&
         (known.site.file == nullptr || cursor.first_store.core < known.core)) {

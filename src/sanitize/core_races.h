@@ -26,6 +26,8 @@ class CoreRaces {
   /// Brings the shadow up to date with this core's writes to [begin, end) of a region.
   void publish(int region, int64_t begin, int64_t end);
   void publish_all();
+  /// Only how far this core has read and written.
+  void publish_ends();
 
  private:
   /// Consecutive writes from one line grow this, and reach the shadow as one interval.

@@ -10,7 +10,9 @@ namespace tilewright::sweep {
 
 int64_t steps_of(const Case& one, const Outcome& outcome) {
   int64_t steps = kStepsToLaunch + outcome.instructions;
-  if (one.depth != Depth::Data || outcome.instructions == 0) return steps;
+  // A kernel that works through raw pointers alone makes no call.
+  const bool launched = outcome.instructions > 0 || outcome.status == Status::Ran;
+  if (one.depth != Depth::Data || !launched) return steps;
   int64_t for_data = 0;
   for (const TensorOutcome& tensor : outcome.tensors) {
     for_data += element_count(tensor.tensor.shape) / kElementsInStep;

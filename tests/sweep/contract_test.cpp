@@ -303,6 +303,14 @@ TEST(Contract, BlamesNoOperatorForAShapeThatItCouldNotWorkOut) {
   EXPECT_EQ(odd.check({{"--shape", {"x=n", "table=7*n+1001"}}}).exit(), Exit::Done);
 }
 
+TEST(Contract, BlamesNoOperatorForAnInputOfFixedSizeThatItMadeTooSmall) {
+  ModelOperator filter("x weights", "y", [](ModelCall call) {
+    call.launch({call.size(0)}, {call.size(0), 1001, call.size(0)});
+  });
+  EXPECT_EQ(filter.check().exit(), Exit::Done);
+  EXPECT_EQ(filter.check({{"--shape", {"x=n", "weights=n"}}}).exit(), Exit::Fault);
+}
+
 TEST(Contract, HasNoVerdictIfNearlyEveryCaseIsRefused) {
   ModelOperator scaled("x slope", "y", [](ModelCall call) {
     call.require(call.size(1), 1);
