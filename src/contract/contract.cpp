@@ -359,13 +359,25 @@ class ContractFinder {
            prober_.launch(with_dimension(probe.one, length, length / 2)).extents != probe.extents;
   }
 
-  void add_form(const Probe& probe, const Location& example) {
-    if (forms_.size() == kMostForms || (!forms_.empty() && prober_.exhausted())) return;
+  Form form_like(const Probe& probe) {
     Form form = !probe.launched() ? literal_form(prober_, settings_, probe)
                 : is_plain(probe) && follows_the_length(probe)
                     ? vector_form(probe)
                     : generalise(prober_, settings_, probe);
     note_doubts(prober_, probe, form);
+    return form;
+  }
+
+  void add_form(const Probe& probe, const Location& example) {
+    if (forms_.size() == kMostForms || (!forms_.empty() && prober_.exhausted())) return;
+    Form form = form_like(probe);
+    if (std::optional<Probe> other = refute(prober_, probe, form)) {
+      if (const Probe repaired = bound_indices(prober_, find_fitting(prober_, std::move(*other)));
+          repaired.fits()) {
+        Form better = form_like(repaired);
+        if (!refute(prober_, repaired, better)) form = std::move(better);
+      }
+    }
     const auto same = [&](const Form& other) {
       return other.settings.shapes == form.settings.shapes &&
              other.settings.attributes == form.settings.attributes &&

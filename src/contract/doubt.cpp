@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "base/rules.h"
+#include "cases/domain.h"
 #include "cases/measures.h"
+#include "contract/generalise.h"
 #include "contract/numbers.h"
 
 namespace tilewright {
@@ -76,7 +78,59 @@ bool is_confirmed_output(Prober& prober, const Probe& witness, size_t output) {
          std::ranges::any_of(witness.outcome.findings, is_overlap_of_cores);
 }
 
+/// The last letter of the first input gets the largest.
+Case at_distinct_values(const Form& form, const Signature& signature, const Case& model) {
+  constexpr int64_t kOfFew[] = {64, 48, 16};
+  constexpr int64_t kOfMany[] = {32, 16, 8, 3, 2};
+  const CaseMaker maker(form.settings, signature);
+  const std::span<const int64_t> wishes =
+      maker.letters().size() <= std::size(kOfFew) ? std::span<const int64_t>(kOfFew) : kOfMany;
+  std::vector<int64_t> values;
+  for (const Letter& letter : maker.letters()) {
+    const int64_t wish = wishes[std::min(kLetterNames.find(letter.name), wishes.size() - 1)];
+    const DimRange range = letter.range.value_or(DimRange{1, kLargestSize, 1});
+    values.push_back(Domain{range.first, range.last, range.step}.at_least(wish));
+  }
+  return maker.make(model.platform, model.combination, values);
+}
+
+bool is_far_from_its_shape(Prober& prober, const Probe& probe, size_t tensor, const Form& form) {
+  const TensorOutcome& seen = probe.outcome.tensors[tensor];
+  const auto stated =
+      std::ranges::find(form.settings.shapes, seen.name, &Named<ShapePattern>::name);
+  const bool pinned = stated != form.settings.shapes.end() && fixed_shape(stated->value);
+  const int64_t size = element_count(seen.tensor.shape);
+  const int64_t extent = probe.extents[tensor];
+  const bool overrun = probe.uses[tensor] == Use::Overrun && extent * 2 > size * 3;
+  const bool short_of_it = seen.output && probe.uses[tensor] == Use::Part &&
+                           probe.outcome.status == Status::Ran && extent * 2 <= size;
+  if (!overrun && !short_of_it) return false;
+  if (!pinned)
+    return !(seen.output ? is_confirmed_output : is_confirmed_input)(prober, probe, tensor);
+  const std::vector<Probe> doubled = ask_with_each_doubled(prober, probe, tensor);
+  return doubled.empty() || std::ranges::any_of(doubled, &Probe::accepted);
+}
+
 }  // namespace
+
+std::optional<Probe> refute(Prober& prober, const Probe& witness, Form& form) {
+  if (form.source != Form::Source::Found || form.home.empty() || form.all_in_doubt ||
+      prober.exhausted())
+    return std::nullopt;
+  const Case one = at_distinct_values(form, prober.signature(), witness.one);
+  if (one.inputs.size() != witness.one.inputs.size()) return std::nullopt;
+  Probe other = prober.launch(one);
+  if (!other.launched() || is_unfinished(other.outcome.status)) return std::nullopt;
+  for (size_t tensor = 0; tensor < other.uses.size(); ++tensor) {
+    const std::string& name = other.outcome.tensors[tensor].name;
+    if (other.uses[tensor] == witness.uses[tensor] || std::ranges::count(form.doubted, name) > 0 ||
+        !is_far_from_its_shape(prober, other, tensor, form))
+      continue;
+    form.doubted.push_back(name);
+    form.all_in_doubt = true;
+  }
+  return form.all_in_doubt ? std::optional(std::move(other)) : std::nullopt;
+}
 
 void note_doubts(Prober& prober, const Probe& witness, Form& form) {
   const size_t inputs = witness.one.inputs.size();
@@ -160,6 +214,23 @@ const Argument* input_with_repeated_indices(const Case& one) {
   return found == one.inputs.end() ? nullptr : &*found;
 }
 
+/// An input whose indices exceed each dimension of every tensor that they might index. Its bound
+/// was tied to a dimension that equalled the right one by chance.
+const Argument* input_with_unbounded_indices(const Case& one) {
+  const auto exceeds = [&](const Argument& input) {
+    int64_t longest = 0;
+    for (size_t tensor = 0; tensor < contract::tensor_count(one) && input.distinct; ++tensor) {
+      const std::optional<Shape>& shape = contract::tensor_at(one, tensor).shape;
+      if (shape && !shape->empty() &&
+          (shape != input.shape || (tensor == 0 && &input != one.inputs.data())))
+        longest = std::max(longest, std::ranges::max(*shape));
+    }
+    return longest > 0 && input.range.value().second >= static_cast<double>(longest);
+  };
+  const auto found = std::ranges::find_if(one.inputs, exceeds);
+  return found == one.inputs.end() ? nullptr : &*found;
+}
+
 }  // namespace
 
 bool selects_more_than_there_are(const Form& form, const Signature& signature, const Case& one) {
@@ -193,6 +264,8 @@ void demote_doubtful_errors(const Form& form, const Signature& signature, const 
     const bool from_order =
         kind == Kind::CoreRace || kind == Kind::PipeRace || kind == Kind::WrongResult;
     const Argument* indices = from_order ? input_with_repeated_indices(one) : nullptr;
+    if (indices == nullptr && form.source == Form::Source::Found && !holds_for_any_shape(kind))
+      indices = input_with_unbounded_indices(one);
     if (on_doubted || (form.all_in_doubt && !holds_for_any_shape(kind))) {
       finding.own_hint = phrase<PhraseId::RestsOnAssumedShape>(on_doubted ? finding.range->tensor
                                                                           : form.doubted.front());

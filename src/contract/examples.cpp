@@ -118,9 +118,7 @@ Case case_of(const Example& example, const Signature& signature, Case base,
     for (Argument& stated : base.inputs) {
       if (stated.parameter != input.parameter || input.list.empty()) continue;
       // An aclnn function may have a tensor where the operator has its pads, say.
-      if (!example.exact && stated.shape->size() > 1 &&
-          element_count(*stated.shape) > static_cast<int64_t>(kLongestValueList))
-        stated = input;
+      if (!example.exact && stated.shape->size() > 2) stated = input;
       if (stated.list.empty()) stated.list = input.list;
     }
   }

@@ -18,8 +18,6 @@
 namespace tilewright::contract {
 namespace {
 
-/// The first input's last dimensions get the first letters.
-constexpr std::string_view kLetterNames = "nmbcdkpqrstu";
 /// A window or a border takes no more than this from a dimension.
 constexpr int64_t kWidestBorder = 16;
 constexpr int kMostLaunchesOfLetter = 10;

@@ -1,12 +1,17 @@
 // Turns one case that suits an operator into a form, with a letter for each free dimension.
 #pragma once
 
+#include <string_view>
+
 #include <optional>
 
 #include "contract/contract.h"
 #include "contract/prober.h"
 
 namespace tilewright::contract {
+
+/// The first input's last dimensions get the first letters.
+constexpr std::string_view kLetterNames = "nmbcdkpqrstu";
 
 /// A dimension gets a letter if the case fits no worse with another value for it.
 Form generalise(Prober& prober, const Settings& settings, const Probe& found);

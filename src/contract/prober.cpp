@@ -7,6 +7,7 @@
 #include "base/rules.h"
 #include "cases/measures.h"
 #include "cases/type_combinations.h"
+#include "contract/guesses.h"
 #include "contract/numbers.h"
 
 namespace tilewright::contract {
@@ -196,6 +197,12 @@ Case Prober::conformed(Case one) const {
   };
   restore(one.inputs, fixed.inputs, 0);
   restore(one.outputs, fixed.outputs, signature().inputs.size());
+  for (Argument& input : one.inputs) {
+    // A change of rank that is made to all tensors must leave a list of pads or sizes a list.
+    const bool is_list = !input.list.empty() && !fixed_.shapes[input.parameter] &&
+                         list_by_name(signature().inputs[input.parameter].name, {1});
+    if (is_list && input.shape->size() > 2) input.shape = Shape{std::ssize(input.list)};
+  }
   one.depth = Depth::Tiling;
   one.keep_host_trace = true;
   return one;

@@ -59,6 +59,29 @@ Severity severity_of_unread(const Signature& signature, const Case& one, size_t 
 
 }  // namespace
 
+void demote_unrequested_output(TrialRunner& runner, Point point, Finding& finding) {
+  const Space& space = runner.space();
+  const Form& form = space.form_of(point.line).form;
+  if (finding.rule != Rule::OutputGap || finding.severity != Severity::Error || !finding.range ||
+      form.source == Form::Source::Given || space.make(point).outputs.size() < 2)
+    return;
+  std::vector<Case> cases = {
+      space.make(point), space.make(space.setup_of(point.line), space.form_of(point.line).home)};
+  for (Case& one : cases) {
+    one.work_limit = generous_limit(largest_tensor(one));
+    if (largest_tensor(one) > kLargestWithReference) one.depth = Depth::Addresses;
+  }
+  const auto leaves_it_alone = [&](const Outcome& outcome) {
+    const auto it = std::ranges::find(outcome.tensors, finding.range->tensor, &TensorOutcome::name);
+    const auto is_written = [](const TensorOutcome& tensor) { return tensor.written_end > 0; };
+    return outcome.status == Status::Ran && it != outcome.tensors.end() && !is_written(*it) &&
+           std::ranges::any_of(outcome.tensors, is_written);
+  };
+  if (!std::ranges::all_of(runner.executor().aside().run_all(cases), leaves_it_alone)) return;
+  finding.severity = Severity::Warning;
+  finding.own_hint = phrase<PhraseId::OutputNeverWritten>(finding.range->tensor);
+}
+
 void add_contract_findings(TrialRunner& runner, CheckResult& result) {
   MeteredExecutor aside = runner.executor().aside();
   const Signature& signature = aside.signature();

@@ -9,4 +9,8 @@ namespace tilewright::sweep {
 /// Adds each input that is never read, and each output that InferShape has wrong.
 void add_contract_findings(TrialRunner& runner, CheckResult& result);
 
+/// Of several outputs, one may be written only on request, or only on some chips. Its gap is then
+/// a warning, unless the user has stated the call.
+void demote_unrequested_output(TrialRunner& runner, Point point, Finding& finding);
+
 }  // namespace tilewright::sweep

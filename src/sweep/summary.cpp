@@ -278,11 +278,12 @@ void add_findings(TrialRunner& runner, CheckResult& result) {
     Case one = entry.smallest;
     one.work_limit = generous_limit(entry.elements);
     // Values that were copied from an example are no better than seeded ones at another shape.
-    const Form& form =
-        runner.space().form_of(runner.results().groups()[index].trial.point.line).form;
+    const Point point = runner.results().groups()[index].trial.point;
+    const Form& form = runner.space().form_of(point.line).form;
     demote_errors_of_seeded_indices(
         aside, one, {&entry.finding, 1},
         form.source == Form::Source::Found && !form.example.file.empty());
+    demote_unrequested_output(runner, point, entry.finding);
     entries.push_back(std::move(entry));
   }
   std::ranges::stable_sort(entries, {}, [](const Entry& entry) {

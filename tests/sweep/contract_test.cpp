@@ -311,6 +311,31 @@ TEST(Contract, BlamesNoOperatorForAnInputOfFixedSizeThatItMadeTooSmall) {
   EXPECT_EQ(filter.check({{"--shape", {"x=n", "weights=n"}}}).exit(), Exit::Fault);
 }
 
+TEST(Contract, DropsAShapeThatHoldsOnlyWithinABlock) {
+  // Only small cases are quick to accept, and there one scale looks like one for each row.
+  ModelOperator scaled("x scale", "y", [](ModelCall call) {
+    call.require(call.rank(0), 2) && call.require(call.rank(1), 1) &&
+        call.require(call.dim(0, 0) == 48 && call.size(1) != 48 ? 48 : 1, 1);
+    call.launch(call.shape(0), {call.size(0), call.dim(0, 0), call.size(0)});
+  });
+  EXPECT_EQ(scaled.check().exit(), Exit::Done) << scaled.contract();
+}
+
+TEST(Contract, WarnsOfAnOutputThatIsOnlyWrittenOnRequest) {
+  const auto normalise = [](bool by_size) {
+    return ModelOperator("x", "y mean", [by_size](ModelCall call) {
+      const bool skips = by_size ? call.size(0) < 8 : call.one.platform.soc != "Ascend910B1";
+      call.launch({call.size(0)}, {call.size(0), call.size(0), skips ? 0 : call.size(0)});
+    });
+  };
+  ModelOperator on_one_chip = normalise(false);
+  const CheckResult by_chip =
+      tilewright::check(on_one_chip, parse_settings("", "", {}), {.budget = 1});
+  EXPECT_EQ(by_chip.exit(), Exit::Done);
+  EXPECT_EQ(rules_in(by_chip), std::vector{Rule::OutputGap});
+  EXPECT_EQ(normalise(true).check().exit(), Exit::Fault);
+}
+
 TEST(Contract, HasNoVerdictIfNearlyEveryCaseIsRefused) {
   ModelOperator scaled("x slope", "y", [](ModelCall call) {
     call.require(call.size(1), 1);
