@@ -140,10 +140,10 @@ bool DeviceCode::holds(const Location& line) const { return function_at(line) !=
 
 bool DeviceCode::is_host_function(std::string_view name) const {
   // Code that defines `__aicore__` away has no mark to go by.
-  if (!code_.has("__aicore__") || !code_.has(name) || device_names_.contains(name) ||
-      code_.find_struct(name))
-    return false;
+  if (!code_.has("__aicore__") || !code_.has(name) || device_names_.contains(name)) return false;
   return std::ranges::none_of(code_.find(name), [&](const TokenRef& use) {
+    // The compiler writes a class's constructor for whichever side needs it.
+    if (use.near(-1) == "class" || use.near(-1) == "struct" || use.near(1) == "{") return true;
     return use.near(1) == "(" && is_declared_with(tokens_, use.at, {"constexpr", "aicore"});
   });
 }

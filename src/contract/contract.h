@@ -35,6 +35,9 @@ struct Form {
   /// Inputs of which the kernel used only a part, and whose shapes the host side does not check.
   /// A case that goes past the end of one may have made it too small.
   std::vector<std::string> unconfirmed;
+  /// For each axis of the first input, what a fixed end, size or pad of the call may need of it.
+  /// Errors in a shorter input are only warnings.
+  Shape needed;
   /// Outputs whose shape InferShape copies from the first input, though the kernel writes another.
   std::vector<std::string> overruled;
 };

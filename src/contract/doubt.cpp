@@ -1,6 +1,7 @@
 #include "contract/doubt.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "base/rules.h"
@@ -255,6 +256,9 @@ void demote_doubtful_errors(const Form& form, const Signature& signature, const 
     return (finding.kind == Kind::GmOutOfBounds || finding.kind == Kind::GmPaddingAccess) &&
            finding.range && std::ranges::count(form.unconfirmed, finding.range->tensor) > 0;
   });
+  const bool too_short =
+      !form.needed.empty() &&
+      !std::ranges::equal(one.inputs.front().shape.value(), form.needed, std::greater_equal());
   for (Finding& finding : findings) {
     if (finding.severity != Severity::Error) continue;
     const Kind kind = finding.kind;
@@ -271,6 +275,9 @@ void demote_doubtful_errors(const Form& form, const Signature& signature, const 
                                                                           : form.doubted.front());
     } else if (past_unconfirmed != findings.end() && !holds_for_any_shape(kind)) {
       finding.own_hint = phrase<PhraseId::RestsOnAssumedShape>(past_unconfirmed->range->tensor);
+    } else if (too_short && !holds_for_any_shape(kind)) {
+      finding.own_hint = phrase<PhraseId::ShorterThanAssumedNumbers>(
+          signature.inputs[one.inputs.front().parameter].name);
     } else if (indices != nullptr) {
       finding.own_hint =
           phrase<PhraseId::DependsOnSeededValues>(signature.inputs[indices->parameter].name);

@@ -105,6 +105,28 @@ Form form_of(const Prober& prober, Settings settings, const Sketch& sketch, cons
                     !witness.outcome.host.inference_failed};
 }
 
+/// Of the fixed positions and sizes in the call, the largest that fits each axis of the first
+/// input.
+Shape needed_dimensions(const Signature& signature, const Sketch& sketch) {
+  const Shape& first = sketch.one.inputs.front().shape.value();
+  Shape needed(first.size(), 1);
+  for (size_t i = 0; i < sketch.slots.size(); ++i) {
+    const Slot slot = sketch.slots[i];
+    const std::optional<int64_t> number = sketch.numbers[i].number();
+    if (!number || (slot.in != Slot::In::Attribute && slot.in != Slot::In::Values)) continue;
+    const std::string& name = slot.in == Slot::In::Attribute
+                                  ? signature.attributes[slot.owner].name
+                                  : signature.inputs[sketch.one.inputs[slot.owner].parameter].name;
+    if (!mentions(name, "begin start end size shape pad offset kernel window")) continue;
+    // A position lies before the end, and a reflected pad is shorter than its input.
+    const int64_t need = *number + (mentions(name, "begin start offset pad") ? 1 : 0);
+    for (size_t axis = 0; axis < first.size(); ++axis) {
+      if (need <= first[axis]) needed[axis] = std::max(needed[axis], need);
+    }
+  }
+  return needed;
+}
+
 using Indices = std::vector<size_t>;
 
 class Generaliser {
@@ -436,6 +458,7 @@ Form generalise(Prober& prober, const Settings& settings, const Probe& found) {
   const Sketch sketch = Generaliser(prober, witness).run();
   Form form = form_of(prober, settings, sketch, witness);
   doubt_fitted_outputs(prober, sketch, witness, form);
+  if (!sketch.one.inputs.empty()) form.needed = needed_dimensions(prober.signature(), sketch);
   for (const auto& [letter, value] : sketch.home) {
     if (prober.exhausted()) break;
     if (const auto range = accepted_range(prober, sketch, letter))

@@ -43,6 +43,7 @@ inline float Plain(float x) { return x; }
 constexpr float Folding(float x) { return x; }
 float OnHost(uint32_t n) { return n * 0.5 + expf(1.0f * n); }
 struct Settings { Settings() {} int32_t count = 1; };
+template <class T> class Derived : public Settings { T more = 2; };
 template <class T> __aicore__ inline float Widen(T n) {
   if constexpr (sizeof(T) == 2) return static_cast<uint32_t>(n); else return n;
 }
@@ -63,7 +64,7 @@ extern "C" __global__ __aicore__ void kernel(__gm__ uint8_t* address, uint32_t n
   out[7] = fabsf(x);  // library-call
   out[8] = sqrt(x) + abs(x) + max(x, 0.0f);
   out[9] = Plain(x);  // host-function-call
-  out[10] = Folding(x) + Settings().count;
+  out[10] = Folding(x) + Settings().count + Derived<int>().count;
   GlobalTensor<float> global;
   global.SetGlobalBuffer((__gm__ float*)address);
   global.SetGlobalBuffer((float*)address);  // cast-drops-gm

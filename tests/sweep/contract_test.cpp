@@ -336,6 +336,22 @@ TEST(Contract, WarnsOfAnOutputThatIsOnlyWrittenOnRequest) {
   EXPECT_EQ(normalise(true).check().exit(), Exit::Fault);
 }
 
+TEST(Contract, BlamesNoSliceForAnInputThatEndsBeforeItStarts) {
+  const auto slice = [](const char* name) {
+    return ModelOperator(
+        "x", "y",
+        [](ModelCall call) {
+          call.require(call.rank(0), 2);
+          const int64_t start = std::get<int64_t>(call.one.attributes[0]);
+          const int64_t rows = call.dim(0, 0);
+          call.launch(call.shape(0), {rows * std::max(call.dim(0, 1), start + 1), rows});
+        },
+        {{name, false, int64_t{20}}});
+  };
+  EXPECT_EQ(slice("start").check().exit(), Exit::Done);
+  EXPECT_EQ(slice("groups").check().exit(), Exit::Fault);
+}
+
 TEST(Contract, HasNoVerdictIfNearlyEveryCaseIsRefused) {
   ModelOperator scaled("x slope", "y", [](ModelCall call) {
     call.require(call.size(1), 1);

@@ -85,15 +85,18 @@ void add_runs_backwards(Step& step, Flow flow, const Lanes& lanes, std::span<con
   }
 }
 
-/// Less than the documented least still works if it holds the whole of a short call.
+/// Less than the documented least still works if it holds the whole of a short call, or one of the
+/// pieces into which the vendor's library cuts a long one.
 void check_temporary_size(Step& step, const abi::TemporaryLayout& layout, int64_t lanes) {
   const int64_t given = step.instruction->temporary_bytes;
   const int64_t least = layout.size(lanes).least;
   if (given >= least) return;
-  const int64_t whole_call = layout.copies * abi::whole(lanes * layout.element_bytes, kBlockBytes);
+  constexpr int64_t kLanesOfPiece = 32;
+  const int64_t piece =
+      abi::whole(std::min(lanes, kLanesOfPiece) * layout.element_bytes, kBlockBytes);
   violate<Rule::TemporaryTooSmall>(
-      step, given < whole_call + layout.extra ? Severity::Error : Severity::Warning, step.name,
-      least, given);
+      step, given < layout.copies * piece + layout.extra ? Severity::Error : Severity::Warning,
+      step.name, least, given);
 }
 
 }  // namespace
