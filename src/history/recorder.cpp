@@ -39,14 +39,15 @@ class Recorder::CoreRecorder final : public machine::CoreObserver {
 
   void step(const machine::Step& step) override {
     if (!start_call()) return;
-    for (const machine::Run& run : step.runs) {
-      if (run.dst.bytes == 0) continue;
+    const auto record = [&](const machine::Run& run) {
+      if (run.dst.bytes == 0) return;
       Write& write = add_write(step.name, step.instruction->site, area_of(step, run, run.dst));
       write.flow = run.flow;
       write.effect = effect_of(step, run);
       if (write.kept) read_operands(write, step, run);
       if (!step.reads_first) publish(unfinished_.back());
-    }
+    };
+    for (const machine::Run& run : step.runs) run.each_plain(record);
     for (size_t i = 0; step.reads_first && i < unfinished_.size(); ++i) publish(unfinished_[i]);
   }
 

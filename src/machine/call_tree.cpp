@@ -124,6 +124,7 @@ bool CallTree::append(KnownCall call, std::span<const KnownFinding> findings) {
 void CallTree::commit(Position from) {
   const auto to = static_cast<Position>(committed_);
   branches_[mixed(hash_of(at(to).key, at(to).instruction), from)] = {from, to};
+  nodes_.push_back(0);  // A core that takes the last call looks one further.
   committed_ = nodes_.size();
 }
 

@@ -174,8 +174,8 @@ uint64_t Core::issue_in_full(const Instruction& instruction) {
   if (step_.atomic != abi::Atomic::None) need_one_thread();
   StepWork work{.copies = step_.region != kUb};
   if (!step_.runs.empty()) {
-    work.extra_calls = std::ssize(step_.runs) - 1;
-    work.repeats = step_.runs[0].dst.bytes / kRepeatBytes;
+    work.extra_calls = std::ssize(step_.runs) - 1 + step_.joined_blocks;
+    work.repeats = step_.joined_blocks == 0 ? step_.runs[0].dst.bytes / kRepeatBytes : 0;
     work.stores = step_.pipe == Pipe::Store;
     if (step_.pipe == Pipe::Load) note_load(step_.region);
   }

@@ -124,10 +124,32 @@ bool DataPath::postpone(const Step& step) {
 inline void DataPath::compute(const Step& step, const Run& run) {
   if (run.flow == Flow::Junk) return fill_junk(ub_ + run.dst.offset, run.dst.bytes);
   if (step.kernel == nullptr || !goes_by_lanes(run.flow)) return;
+  if (step.joined_blocks != 0) return compute_with_repeats(step, run);
   const auto source = [&](int index) {
     return index < run.source_count ? ub_ + run.sources[index].offset : nullptr;
   };
   step.kernel(ub_ + run.dst.offset, source(0), source(1), source(2), run.lanes, step.params);
+}
+
+/// Each source that repeats is written out for one part of the run, and serves every part.
+void DataPath::compute_with_repeats(const Step& step, const Run& run) {
+  constexpr int64_t kPartBytes = 1024;
+  alignas(64) std::byte written_out[3][kPartBytes];
+  for (int index = 0; index < run.source_count; ++index) {
+    const Piece& source = run.sources[index];
+    for (int64_t at = 0; source.repeats && at < std::min(run.dst.bytes, kPartBytes);
+         at += kBlockBytes)
+      std::memcpy(written_out[index] + at, ub_ + source.offset, kBlockBytes);
+  }
+  for (int64_t done = 0; done < run.dst.bytes; done += kPartBytes) {
+    const auto source = [&](int index) -> const std::byte* {
+      if (index >= run.source_count) return nullptr;
+      return run.sources[index].repeats ? written_out[index]
+                                        : ub_ + run.sources[index].offset + done;
+    };
+    const int64_t lanes = std::min(run.dst.bytes - done, kPartBytes) * 8 / run.dst.lane_bits;
+    step.kernel(ub_ + run.dst.offset + done, source(0), source(1), source(2), lanes, step.params);
+  }
 }
 
 /// Skips the part of a run that is outside its region of GM. A load gets junk for that part.

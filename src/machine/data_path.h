@@ -58,6 +58,7 @@ class DataPath final : public VectorUnit {
   bool postpone(const Step& step);
   void copy(const Step& step, const Run& run);
   void compute(const Step& step, const Run& run);
+  void compute_with_repeats(const Step& step, const Run& run);
 
   Core& core_;
   const Launch* launch_ = nullptr;

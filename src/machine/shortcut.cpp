@@ -19,6 +19,7 @@ void Shortcut::begin(CallTree* tree, SkippableChecks* checks) {
   tree_ = tree;
   checks_ = checks;
   start_ = position_ = tree->root(*core_.launch);
+  next_ = &tree->at(position_);
   earlier_stretches_.clear();
   addresses_.clear();
   last_stores_.assign(core_.launch->regions.size(), kNoStore);
@@ -57,6 +58,7 @@ bool Shortcut::is_old_news(const KnownCall& call) const {
 void Shortcut::jump_to(CallTree::Position position) {
   earlier_stretches_.emplace_back(start_, position_);
   start_ = position_ = position;
+  next_ = &tree_->at(position);
 }
 
 const KnownCall* Shortcut::follow_slowly(const CallKey& key) {
@@ -65,11 +67,11 @@ const KnownCall* Shortcut::follow_slowly(const CallKey& key) {
     if (!branch || !(tree_->at(*branch).key == key)) return miss(false);
     jump_to(*branch);
   }
-  return is_old_news(tree_->at(position_)) ? &tree_->at(position_++) : miss(true);
+  return is_old_news(*next_) ? take() : miss(true);
 }
 
 const KnownCall* Shortcut::follow(const Instruction& instruction) {
-  const KnownCall& next = tree_->at(position_);
+  const KnownCall& next = *next_;
   const KnownInstruction* known = next.instruction;
   if (known == nullptr || !known->matches(instruction) || next.findings != 0) [[unlikely]]
     return follow_slowly(instruction);
@@ -83,8 +85,7 @@ const KnownCall* Shortcut::follow(const Instruction& instruction) {
     note_copy(*known, address);
     addresses_.push_back(address);
   }
-  ++position_;
-  return &next;
+  return take();
 }
 
 const KnownCall* Shortcut::follow_slowly(const Instruction& instruction) {
@@ -98,7 +99,7 @@ const KnownCall* Shortcut::follow_slowly(const Instruction& instruction) {
     if (!branch || !is_at(*branch)) return miss(false);
     jump_to(*branch);
   }
-  const KnownCall& next = tree_->at(position_);
+  const KnownCall& next = *next_;
   if (!is_old_news(next)) return miss(true);
   if (key.region != kUb) {
     const int64_t address = instruction.operands[key.gm_operand].address;
@@ -106,8 +107,7 @@ const KnownCall* Shortcut::follow_slowly(const Instruction& instruction) {
     note_copy(key, address);
     addresses_.push_back(address);
   }
-  ++position_;
-  return &next;
+  return take();
 }
 
 KnownInstruction Shortcut::key_of(const Instruction& instruction) const {

@@ -37,7 +37,7 @@ class Shortcut {
   // While following: takes the next call if it is known. If not, catches up and returns null.
   template <size_t kArguments>
   [[gnu::always_inline]] const KnownCall* follow(const CallKey& key) {
-    const KnownCall& next = tree_->at(position_);
+    const KnownCall& next = *next_;
     bool same = next.key.replay == key.replay && next.key.site.file == key.site.file &&
                 next.key.site.line == key.site.line;
 #pragma GCC unroll 8
@@ -45,8 +45,7 @@ class Shortcut {
       same = same && next.key.arguments[index] == key.arguments[index];
     if (!same || next.findings != 0) [[unlikely]]
       return follow_slowly(CallKey(key));
-    ++position_;
-    return &next;
+    return take();
   }
   const KnownCall* follow(const Instruction& instruction);
 
@@ -71,6 +70,8 @@ class Shortcut {
   enum class Mode : uint8_t { Off, Following, CatchingUp, Recording, Followed };
   static constexpr int64_t kNoStore = INT64_MIN;
 
+  /// Looks up the call after it at once, while the kernel is still on its way there.
+  const KnownCall* take() { return std::exchange(next_, &tree_->at(++position_)); }
   const KnownCall* follow_slowly(const CallKey& key);
   const KnownCall* follow_slowly(const Instruction& instruction);
   void jump_to(CallTree::Position position);
@@ -90,6 +91,7 @@ class Shortcut {
   SkippableChecks* checks_ = nullptr;
 
   CallTree::Position position_ = 0;  ///< Of the next call; once it records, of the one that missed.
+  const KnownCall* next_ = nullptr;  ///< The call there, while it follows.
   CallTree::Position start_ = 0;     ///< Since here, the positions have been consecutive.
   std::vector<std::pair<CallTree::Position, CallTree::Position>> earlier_stretches_;
   std::vector<int64_t> addresses_;    ///< In GM, of each copy that it followed.

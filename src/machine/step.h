@@ -2,6 +2,7 @@
 // The machine executes steps and observers read them, so neither needs to know the call.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -27,6 +28,8 @@ struct Piece {
   uint8_t operand;    ///< Indexes Instruction::operands, for the space, the type and the buffer.
   uint8_t lane_bits;  ///< The width of a lane.
   uint8_t first_bit;  ///< Where the first lane starts in the first byte.
+  /// A source that is one block, which each block of the run reads again, as in a broadcast.
+  bool repeats = false;
 
   [[nodiscard]] int64_t end() const { return offset + bytes; }
 };
@@ -53,6 +56,28 @@ struct Run {
   std::array<Piece, 3> sources;
 
   [[nodiscard]] std::span<const Piece> reads() const { return {sources.data(), source_count}; }
+  [[nodiscard]] bool has_repeating_source() const {
+    return std::ranges::any_of(reads(), &Piece::repeats);
+  }
+
+  /// Calls `visit(run)` on runs that do the same, and of which no source repeats.
+  template <class Visit>
+  void each_plain(Visit visit) const {
+    if (!has_repeating_source()) return visit(*this);
+    constexpr int64_t kBlock = 32;
+    Run plain = *this;
+    for (int64_t done = 0; done < dst.bytes; done += kBlock) {
+      plain.dst.offset = dst.offset + done;
+      plain.dst.bytes = std::min(kBlock, dst.bytes - done);
+      plain.lanes = plain.dst.bytes * 8 / dst.lane_bits;
+      for (int i = 0; i < source_count; ++i) {
+        plain.sources[i].offset = sources[i].offset + (sources[i].repeats ? 0 : done);
+        plain.sources[i].bytes = plain.dst.bytes;
+        plain.sources[i].repeats = false;
+      }
+      visit(plain);
+    }
+  }
 };
 
 class VectorUnit;
@@ -72,6 +97,9 @@ struct Step {
   /// The boundary, in bytes, that each operand in UB must start on.
   std::array<uint8_t, abi::kMaxOperands> alignment{};
   int64_t scratch_bytes = 0;  ///< How much of the chip's fixed scratch area it overwrites.
+  /// Blocks that have no run of their own because a source repeats. They count as work all the
+  /// same.
+  int64_t joined_blocks = 0;
   bool scalar_waits = false;  ///< The call holds the scalar pipe until its own pipe is idle.
   bool reads_first = false;   ///< Every run reads before any writes, as in a transpose in place.
 
@@ -91,7 +119,7 @@ struct Step {
     runs.clear();
     violations.clear();
     alignment.fill(32);
-    scratch_bytes = 0;
+    scratch_bytes = joined_blocks = 0;
     scalar_waits = reads_first = false;
     kernel = nullptr;
     routine = nullptr;

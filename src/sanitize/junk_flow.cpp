@@ -301,17 +301,32 @@ void JunkFlow::step(const Step& step) {
     for (const Span& span : results_) apply(region, span, writer);
     results_.clear();
   };
+  // What the run before has left clean. Repeats that add up write it again and again.
+  const Piece* cleaned = nullptr;
+  const auto is_cleaned = [&](const Piece& piece) {
+    return cleaned != nullptr && piece.offset == cleaned->offset && piece.bytes == cleaned->bytes &&
+           piece.lane_bits >= 8;
+  };
   for (const Run& run : step.runs) {
     if (run.dst.bytes == 0) continue;
     bool clean = plain && run.flow != Flow::Filler && run.flow != Flow::Junk;
     for (const Piece& source : run.reads())
       clean = clean && surely_clean(bits_of(step, run, source));
+    if (clean && is_cleaned(run.dst)) continue;
+    cleaned = clean && region == kUb ? &run.dst : nullptr;
     if (clean) {
       const Bits dst = bits_of(step, run, run.dst);
       apply(region, {dst.begin, dst.end, {}}, writer);
       continue;
     }
-    derive(step, run);
+    const auto is_plain = [&](const Piece& source) {
+      return !source.repeats || (!masks_bits(step) && surely_clean(bits_of(step, run, source)));
+    };
+    if (std::ranges::all_of(run.reads(), is_plain)) {
+      derive(step, run);
+    } else {
+      run.each_plain([&](const Run& block) { derive(step, block); });
+    }
     if (step.atomic != abi::Atomic::None) accumulate(step, run);
     if (!step.reads_first) settle();
   }

@@ -66,9 +66,15 @@ class Shrinker {
     const Line& line = space_.line(best_.line);
     std::vector<Point> points;
     if (best_.value > line.dense_end) return points;
-    for (int64_t value = line.domain.at_least(1);
-         value < best_.value && std::ssize(points) < kScanWidth; value += line.domain.step) {
-      if (!is_known({best_.line, value})) points.push_back({best_.line, value});
+    // The more values have passed, the more are tried at once.
+    int64_t width = kScanWidth;
+    for (int64_t value = line.domain.at_least(1); value < best_.value && std::ssize(points) < width;
+         value += line.domain.step) {
+      if (!is_known({best_.line, value})) {
+        points.push_back({best_.line, value});
+      } else if (points.empty() && allowance_ / steps_ > 2 * width) {
+        ++width;
+      }
     }
     return points;
   }

@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
 
 #include "cases/measures.h"
+#include "cases/type_combinations.h"
 
 namespace tilewright::sweep {
 namespace {
@@ -71,17 +73,31 @@ void plan_line(const Space& space, const Survey& survey, std::vector<CostedTrial
   }
 }
 
-std::vector<CostedTrial> very_large_trials(const Space& space, const Survey& survey) {
-  const Line& line = space.line(survey.line);
-  if (!line.very_large) return {};
-  std::set<int64_t> values;
+/// Each size runs once: in the widest type of which the chip holds so many, or else as near as any
+/// line gets.
+std::vector<CostedTrial> very_large_trials(const Space& space, std::span<const Survey> surveys) {
+  std::map<Point, CostedTrial> chosen;
   for (const int64_t size : kVeryLargeSizes) {
-    values.insert(std::min(space.value_reaching(survey.line, size).value_or(line.domain.last),
-                           survey.sizes.back()));
+    std::optional<CostedTrial> best;
+    std::pair<int64_t, int> best_reach;
+    for (const Survey& survey : surveys) {
+      const Line& line = space.line(survey.line);
+      if (!line.very_large) continue;
+      const int64_t value = std::min(
+          space.value_reaching(survey.line, size).value_or(line.domain.last), survey.sizes.back());
+      const Case one = space.make({survey.line, value});
+      const std::pair<int64_t, int> reach(
+          std::min(size, largest_tensor(one)),
+          bits_of(dtype_of(space.maker().signature(), one.combination)));
+      if (best && reach <= best_reach) continue;
+      best = costed_trial(space, survey, value);
+      best_reach = reach;
+    }
+    if (best) chosen.emplace(best->trial.point, *best);
   }
   std::vector<CostedTrial> planned;
-  planned.reserve(values.size());
-  for (const int64_t value : values) planned.push_back(costed_trial(space, survey, value));
+  planned.reserve(chosen.size());
+  for (const auto& [point, costed] : chosen) planned.push_back(costed);
   return planned;
 }
 
@@ -170,16 +186,12 @@ void run_dense(TrialRunner& runner, int64_t allowance) {
 void run_sizes(TrialRunner& runner, std::span<const Survey> surveys, int64_t allowance) {
   const Space& space = runner.space();
   std::vector<CostedTrial> ordinary;
-  std::vector<CostedTrial> very_large;
   std::vector<CostedTrial> accepted;
-  for (const Survey& survey : surveys) {
-    plan_line(space, survey, ordinary, accepted);
-    for (const CostedTrial& costed : very_large_trials(space, survey)) very_large.push_back(costed);
-  }
+  for (const Survey& survey : surveys) plan_line(space, survey, ordinary, accepted);
   const int64_t short_run = kShortRunShare.of(runner.budget()) + kLeastRun;
   allowance -= accept(std::move(ordinary), kOrdinaryLargeShare.of(allowance),
                       kOrdinaryShortRun.of(short_run) + kLeastRun, accepted);
-  accept(std::move(very_large), allowance, short_run, accepted);
+  accept(very_large_trials(space, surveys), allowance, short_run, accepted);
   std::ranges::stable_sort(accepted, std::greater(), &CostedTrial::steps);
   std::vector<Trial> trials;
   trials.reserve(accepted.size());

@@ -190,7 +190,13 @@ std::vector<Record> TrialRunner::run(std::vector<Trial> trials, Purpose purpose)
 std::span<const Trial> TrialRunner::run_until(int64_t stop, std::span<const Trial> trials,
                                               Purpose purpose) {
   for (int64_t count = kLeastWave; !trials.empty() && executor_.spent() < stop;) {
-    count = std::min(count, std::ssize(trials));
+    // Those that have limits of their own cannot overrun by much.
+    int64_t safe = 0;
+    for (int64_t left = stop - executor_.spent(); safe < std::ssize(trials); ++safe) {
+      left -= trials[safe].limit.value_or(left + 1);
+      if (left < 0) break;
+    }
+    count = std::min(std::max(count, safe), std::ssize(trials));
     const int64_t before = executor_.spent();
     run({trials.begin(), trials.begin() + count}, purpose);
     trials = trials.subspan(count);

@@ -127,6 +127,26 @@ TEST(Geometry, OfABinaryCall) {
       });
 }
 
+TEST(Geometry, OfASourceThatRepeatsOneBlockAlongARow) {
+  constexpr int kLanes = 9 * 128 + 21;
+  Memory expected = Memory::counting<int16_t>();
+  const Memory start = expected;
+  int16_t* lanes = expected.as<int16_t>();
+  for (int i = 0; i < kLanes; ++i)
+    lanes[i] = static_cast<int16_t>(lanes[8192 + i % 16] - lanes[4096 + i]);
+  const Result result = run(
+      start,
+      [](const Ub& ub) {
+        SetMaskCount();
+        SetVectorMask<int16_t, MaskMode::COUNTER>(kLanes);
+        Sub<int16_t, false>(ub.s, ub.s[8192], ub.s[4096], MASK_PLACEHOLDER, 1, {1, 0, 1, 8, 0, 8});
+        SetMaskNorm();
+      },
+      kA2);
+  EXPECT_EQ(result.findings, "");
+  EXPECT_TRUE(result.bytes == expected.bytes);
+}
+
 TEST(Geometry, OfACastFollowsTheWiderType) {
   for_geometries(
       scattered<half>(), 64, kA2,

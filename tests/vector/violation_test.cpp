@@ -132,6 +132,19 @@ TEST(Violation, OfTemporariesAndAlignment) {
   });
 }
 
+/// The last four lanes of the block that repeats are junk, and so are those of each block of sums.
+void add_repeated_block(const Ub& ub, int lanes_kept) {
+  const LocalTensor<float> block = ub.f[kFirstUnwritten];
+  const LocalTensor<float> sums = ub.f[kFirstUnwritten + 64];
+  Duplicate(block, 1.0F, 4);
+  Add(sums, ub.f, block, 64, 2, {1, 1, 0, 8, 8, 0});
+  Abs(ub.f, sums[120], lanes_kept);
+}
+
+TEST(Violation, OfJunkInABlockThatRepeats) {
+  expect_twins({TWINS(kA2, kSpoilt, add_repeated_block(ub, 5), add_repeated_block(ub, 4))});
+}
+
 TEST(Violation, OfJunkThatReachesAResult) {
   expect_twins({
     TWINS(kA2, kSpoilt, Muls(f, f[kFirstUnwritten], 0, 8), Muls(ub.i, ub.i[kFirstUnwritten], 0, 8)),

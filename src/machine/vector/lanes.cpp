@@ -189,6 +189,38 @@ void add_runs(Step& step, Flow flow, const Lanes& lanes, std::span<const Walk> w
   }
 }
 
+bool add_runs_with_repeating_sources(Step& step, const Lanes& lanes, std::span<const Walk> walks) {
+  const Walk& dst = walks[0];
+  const auto repeats = [](const Walk& walk) { return walk.block_stride == 0; };
+  const auto suits = [&](const Walk& walk) {
+    return walk.lane_bits == dst.lane_bits && (repeats(walk) || walk.block_stride == 256);
+  };
+  if (std::ranges::none_of(walks, repeats) || repeats(dst) || dst.lane_bits < 8 ||
+      !std::ranges::all_of(walks, suits) || !lanes.are_prefixes() ||
+      lanes.repeats() != lanes.walked_repeats())
+    return false;
+  const auto add = [&](int64_t repeat, int64_t count) {
+    add_run(step, Flow::Lanes, walks, repeat, 0, count);
+    Run& run = step.runs.back();
+    if (count <= dst.per_block()) return;
+    step.joined_blocks += std::max<int64_t>(1, count / dst.per_block() - 1);
+    for (int i = 0; i < run.source_count; ++i) {
+      run.sources[i].repeats = repeats(walks[i + 1]);
+      if (run.sources[i].repeats) run.sources[i].bytes = kBlockBytes;
+    }
+  };
+  const auto goes_on = [&](const Walk& walk) {
+    return walk.repeat_stride == (repeats(walk) ? 0 : int64_t{lanes.per_repeat()} * walk.lane_bits);
+  };
+  if (lanes.repeats() > 0 && lanes.unbroken() && std::ranges::all_of(walks, goes_on)) {
+    add(0, lanes.extent());
+    return true;
+  }
+  for (int64_t repeat = 0; repeat < lanes.repeats(); ++repeat)
+    lanes.each_span(repeat, lanes.per_repeat(), [&](Span span) { add(repeat, span.end); });
+  return true;
+}
+
 Piece piece_of(const Instruction& instruction, int operand, int64_t offset, int64_t bytes) {
   const abi::Operand& tensor = instruction.operands[operand];
   return {tensor.address + offset, bytes, static_cast<uint8_t>(operand),

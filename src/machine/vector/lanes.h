@@ -34,6 +34,8 @@ class Lanes {
   [[nodiscard]] int64_t repeats() const { return repeats_; }
   /// Whether no lane is left out before the last one.
   [[nodiscard]] bool unbroken() const;
+  /// Whether each repeat's lanes are its first ones.
+  [[nodiscard]] bool are_prefixes() const { return span_count_ == 1 && spans_[0].begin == 0; }
   /// Where the last lane ends, counting `per_repeat` for every earlier repeat.
   [[nodiscard]] int64_t extent() const;
 
@@ -129,6 +131,10 @@ bool is_contiguous(const Lanes& lanes, std::span<const Walk> walks);
 
 /// Appends as few runs as cover `lanes`.
 void add_runs(Step& step, Flow flow, const Lanes& lanes, std::span<const Walk> walks);
+
+/// The same for a call in which some sources have a block stride of 0, and so repeat one block.
+/// Those must not overlap the destination. False, and nothing is added, for any other call.
+bool add_runs_with_repeating_sources(Step& step, const Lanes& lanes, std::span<const Walk> walks);
 
 /// The bytes [offset, offset + bytes) of an operand, counted from its start.
 Piece piece_of(const Instruction& instruction, int operand, int64_t offset, int64_t bytes);

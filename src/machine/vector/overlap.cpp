@@ -30,11 +30,14 @@ int64_t end_of(const Walk& walk, const Lanes& lanes) {
   return (last == 0 ? end : std::max(end, walk.bit(last - 1, lanes.per_repeat() - 1))) + 1;
 }
 
+bool are_alike(const Walk& dst, const Walk& source) {
+  return dst.start == source.start && dst.lane_bits == source.lane_bits &&
+         dst.block_stride == source.block_stride && dst.repeat_stride == source.repeat_stride;
+}
+
 /// A quick test that clears nearly every call.
 bool may_clash(const Walk& dst, const Walk& source, const Lanes& lanes) {
-  const bool same = dst.start == source.start && dst.lane_bits == source.lane_bits &&
-                    dst.block_stride == source.block_stride &&
-                    dst.repeat_stride == source.repeat_stride;
+  const bool same = are_alike(dst, source);
   if (same && dst.block_stride > 0 &&
       (lanes.repeats() == 1 || dst.repeat_stride >= 8 * dst.block_stride)) {
     return false;
@@ -104,13 +107,16 @@ void check_temporary_size(Step& step, const abi::TemporaryLayout& layout, int64_
 void add_checked_runs(Step& step, const LaneCall& call, Flow flow, const Lanes& lanes,
                       std::span<const Walk> walks) {
   Hazard worst = Hazard::None;
+  bool apart = true;
   for (const Walk& source : walks.subspan(1)) {
-    if (lanes.repeats() > 0 && source.operand != 0 && may_clash(walks[0], source, lanes)) {
-      const Hazard hazard = hazard_of(walks[0], source, lanes);
-      if (hazard == Hazard::InsideRepeat || !may_chain(step, call, walks[0], source)) {
-        worst = std::max(worst, hazard);
-      }
-    }
+    if (lanes.repeats() == 0 || source.operand == 0 || !may_clash(walks[0], source, lanes))
+      continue;
+    apart = false;
+    const bool chains = may_chain(step, call, walks[0], source);
+    // A lane that reads only the block that it writes has no hazard inside its repeat.
+    if (chains && are_alike(walks[0], source)) continue;
+    const Hazard hazard = hazard_of(walks[0], source, lanes);
+    if (hazard == Hazard::InsideRepeat || !chains) worst = std::max(worst, hazard);
   }
   if (worst == Hazard::InsideRepeat) {
     violate<Rule::OperandsOverlap>(step, Severity::Warning, step.name);
@@ -120,6 +126,7 @@ void add_checked_runs(Step& step, const LaneCall& call, Flow flow, const Lanes& 
   if (worst == Hazard::AcrossRepeats) {
     violate<Rule::RepeatsDepend>(step, Severity::Warning, step.name);
   }
+  if (apart && flow == Flow::Lanes && add_runs_with_repeating_sources(step, lanes, walks)) return;
   add_runs(step, flow, lanes, walks);
 }
 
