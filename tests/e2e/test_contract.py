@@ -16,6 +16,11 @@ def golden(x, gamma, epsilon, **kwargs):
     y = (x - mean[:, None]) / (x.var(axis=1, keepdims=True) + epsilon) ** 0.5 * gamma
     return y, mean + ERROR
 """
+IN_PLACE = """
+def reference(x, gamma, epsilon):
+    centred = x - x.mean(axis=1, keepdims=True)
+    return centred / (x.var(axis=1, keepdims=True) + epsilon) ** 0.5 * gamma + ERROR, None
+"""
 ONE_CASE = ("--shape=x=3,8", "--shape=gamma=8", "--shape=mean=3", "--attr=epsilon=0.1")
 
 
@@ -72,6 +77,19 @@ def test_an_input_that_is_updated_in_place_is_saved_and_compared(tilewright, fol
     assert np.array_equal(np.load(x), np.load(y))
     assert tilewright(*run, "--attr=in_place=true", f"--expect=x={y}").returncode == 0
     assert tilewright(*run, f"--expect=x={y}").returncode == 1
+
+
+@pytest.mark.parametrize("error", [0, 1])
+def test_a_reference_judges_an_input_that_takes_the_only_result(tilewright, root, tmp_path, error):
+    folder = shutil.copytree(root / "tests/projects/layer_norm", tmp_path / "op")
+    kernel = folder / "op_kernel/layer_norm.cpp"
+    lines = kernel.read_text().splitlines(keepends=True)
+    kernel.write_text("".join(line for line in lines if not line.lstrip().startswith("At(")))
+    reference = tmp_path / "reference.py"
+    reference.write_text(IN_PLACE.replace("ERROR", str(error)))
+    flags = ("--attr=in_place=true", "--silence=unwritten-output", "--json")
+    result = tilewright("run", folder, *ONE_CASE, *flags, "--reference", reference)
+    assert [one["message"][:2] for one in result.json["findings"]] == ["x "] * error
 
 
 def test_indices_are_bounded_by_a_letter(tilewright):
