@@ -92,8 +92,11 @@ def compare(tilewright, folder, shapes, *flags):
     """Gives the share of the elements that the reference let it compare."""
     rng = np.random.default_rng(0)
     inputs = [rng.uniform(0.5, 2, shape).astype(np.float32) for shape in shapes]
-    actual = run(tilewright, folder, inputs, *flags)
     expected = np.ma.asarray(runpy.run_path(folder / "reference.py")["reference"](*inputs))
+    # A formula such as exp(sum(x)) truly overflows on a long row.
+    if np.isinf(expected.data).any():
+        flags += ("--silence=result-overflow",)
+    actual = run(tilewright, folder, inputs, *flags)
     assert actual.shape == expected.shape
     kept = ~np.ma.getmaskarray(expected)
     # A row of 10^6 has a softmax near 1e-6, which a fixed tolerance would let pass.
