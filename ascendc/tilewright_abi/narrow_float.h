@@ -34,6 +34,11 @@ struct NarrowFloat {
     return float_of_bits(sign | rest) * 0x1p112F;
   }
 
+#if defined(__FLT16_MAX__) && __GNUC__ >= 13
+  /// From g++ 13, a cast does not go through `operator float` on to a narrower type.
+  constexpr explicit operator _Float16() const { return static_cast<_Float16>(operator float()); }
+#endif
+
   constexpr NarrowFloat operator-() const { return of_bits(static_cast<uint16_t>(bits ^ 0x8000)); }
   constexpr NarrowFloat& operator+=(float other) { return *this = *this + other; }
   constexpr NarrowFloat& operator-=(float other) { return *this = *this - other; }
