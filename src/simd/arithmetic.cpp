@@ -54,16 +54,16 @@ HWY_INLINE VI to_byte(VI v) {
 TW_BINARY(Add, plus(a, b));
 TW_BINARY(Sub, minus(a, b));
 TW_BINARY(Mul, times(a, b));
-TW_BINARY(Div, canonical(hn::Div(a, b)));
+TW_BINARY(Div, canonical(divide(a, b)));
 TW_BINARY(Max, maximum(a, b));
 TW_BINARY(Min, minimum(a, b));
 TW_UNARY(Abs, magnitude(a));
 TW_UNARY(Relu, relu(a));
 TW_BINARY(LeakyRelu, hn::IfThenElse(hn::RebindMask(DF(), hn::Lt(as_int(a), ints(0))), times(a, b),
                                     canonical(a)));
-TW_UNARY(Reciprocal, canonical(hn::Div(floats(1), a)));
+TW_UNARY(Reciprocal, canonical(divide(floats(1), a)));
 TW_UNARY(Sqrt, canonical(hn::Sqrt(a)));
-TW_UNARY(Rsqrt, canonical(hn::Div(floats(1), hn::Sqrt(a))));
+TW_UNARY(Rsqrt, canonical(divide(floats(1), hn::Sqrt(a))));
 // The documented tables of extreme values show a product that is rounded before it is added.
 TW_TERNARY(Axpy, plus(s.keep(times(a, c)), b));
 TW_TERNARY(MulAddDst, plus(s.keep(times(a, b)), c));

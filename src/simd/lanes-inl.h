@@ -47,6 +47,16 @@ HWY_INLINE VU as_word(V v) {
 
 HWY_INLINE VF not_a_number() { return as_float(words(0x7FFFFFFF)); }
 
+/// Highway's portable targets give 0 for a division by zero, where IEEE 754 gives infinity or NaN.
+HWY_INLINE VF divide(VF a, VF b) {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+  const VF infinity = hn::Or(b, as_float(words(0x7F800000)));
+  return hn::IfThenElse(hn::Eq(b, floats(0)), hn::Mul(a, infinity), hn::Div(a, b));
+#else
+  return hn::Div(a, b);
+#endif
+}
+
 /// Gives every NaN the same bits. Its payload would depend on the processor and on operand order.
 HWY_INLINE VF canonical(VF v) { return hn::IfThenElse(hn::IsNaN(v), not_a_number(), v); }
 HWY_INLINE VI canonical(VI v) { return v; }

@@ -50,9 +50,9 @@ HWY_INLINE VF digamma(VF x) {
   const VF pi = floats(3.14159265F);
   const VF fraction = x - nearest_whole(x);
   const VF reflected = hn::IfThenElse(hn::Eq(fraction, floats(0)), not_a_number(),
-                                      positive - pi / tan(pi * fraction));
+                                      positive - divide(pi, tan(pi * fraction)));
   return hn::IfThenElse(negative, reflected,
-                        hn::IfThenElse(hn::Eq(x, floats(0)), hn::Neg(one / x), positive));
+                        hn::IfThenElse(hn::Eq(x, floats(0)), hn::Neg(divide(one, x)), positive));
 }
 
 template <VF (*kFunction)(VF)>
