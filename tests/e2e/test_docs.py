@@ -24,11 +24,16 @@ def anchors_of(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
+def without_compiler(text):
+    """Its version, and the number of lines that have code, differ from compiler to compiler."""
+    return re.sub(r"(?m)^  compiler .*|(?<=kernel's )\d+|(?<=核函数的 )\d+", "", text)
+
+
 @each_page
 def test_examples_and_figures_are_fresh(page, environment):
     text = page.read_text("utf-8")
     fresh = refresh.refreshed(text, environment, refresh.language_of(page))
-    assert text == fresh.text, f"{page.name} {STALE}"
+    assert without_compiler(text) == without_compiler(fresh.text), f"{page.name} {STALE}"
     for path, figure in fresh.figures.items():
         assert path.exists() and path.read_text("utf-8") == figure, f"{path.name} {STALE}"
 
