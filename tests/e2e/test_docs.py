@@ -24,16 +24,21 @@ def anchors_of(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-def without_compiler(text):
-    """Its version, and the number of lines that have code, differ from compiler to compiler."""
-    return re.sub(r"(?m)^  compiler .*|(?<=kernel's )\d+|(?<=核函数的 )\d+", "", text)
+@pytest.fixture(scope="module")
+def comparable(tilewright):
+    """The pages show g++ 12. Another compiler has its own name, and gives code to other lines."""
+    built = tilewright("build", "operators/addcdiv")
+    assert built.returncode == 0, built.stderr
+    if re.search(r"(?m)^  compiler +g\+\+ 12$", built.stdout):
+        return lambda text: text
+    return lambda text: re.sub(r"(?m)^  compiler .*|(?<=kernel's )\d+|(?<=核函数的 )\d+", "", text)
 
 
 @each_page
-def test_examples_and_figures_are_fresh(page, environment):
+def test_examples_and_figures_are_fresh(page, environment, comparable):
     text = page.read_text("utf-8")
     fresh = refresh.refreshed(text, environment, refresh.language_of(page))
-    assert without_compiler(text) == without_compiler(fresh.text), f"{page.name} {STALE}"
+    assert comparable(text) == comparable(fresh.text), f"{page.name} {STALE}"
     for path, figure in fresh.figures.items():
         assert path.exists() and path.read_text("utf-8") == figure, f"{path.name} {STALE}"
 
