@@ -112,7 +112,11 @@ struct Outcome {
   double kernel_seconds = 0;
   int64_t instructions = 0;  ///< The unit of work: calls, and each further row of a call.
   int64_t repeats = 0;       ///< What those calls wrote, in units of 256 bytes.
-  int64_t most_copies = 0;   ///< On one core, to and from GM.
+  /// The copies and vector calls of the cores that repeat no earlier core. These are checked in
+  /// full. The count does not depend on whether the others took the shortcut.
+  int64_t distinct_calls = 0;
+  int64_t junk_ranges = 0;  ///< That the checks followed through those calls.
+  int64_t most_copies = 0;  ///< On one core, to and from GM.
   int64_t fewest_copies = 0;
   HostTrace host;  ///< Under Case::keep_host_trace.
   Trace trace;
@@ -122,8 +126,8 @@ struct Outcome {
   std::shared_ptr<ProgramOutcome> program;
 
   TILEWRIGHT_FIELDS(status, reason, tensors, tiling, findings, non_finite, kernel_seconds,
-                    instructions, repeats, most_copies, fewest_copies, host, trace, timing, lines,
-                    histories, program)
+                    instructions, repeats, distinct_calls, junk_ranges, most_copies, fewest_copies,
+                    host, trace, timing, lines, histories, program)
 };
 
 }  // namespace tilewright

@@ -5,6 +5,8 @@
 // (cannmirror/asc-devkit). None was measured here.
 #include "base/soc.h"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -182,27 +184,36 @@ constexpr std::array kSocs{
     part("Ascend950PR_9599", k950, 72, 36, 0, 128, 1800),
 };
 
-/// "Ascend910B1" and "910b1" both give "910b1".
-std::string bare(std::string_view name) {
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && (a.empty() || strncasecmp(a.data(), b.data(), a.size()) == 0);
+}
+
+/// "Ascend910B1" gives "910B1".
+std::string_view bare(std::string_view name) {
   constexpr std::string_view kPrefix = "ascend";
-  const std::string lower = lower_case(name);
-  return lower.starts_with(kPrefix) ? lower.substr(kPrefix.size()) : lower;
+  return name.substr(equal_ignoring_case(name.substr(0, kPrefix.size()), kPrefix) ? kPrefix.size()
+                                                                                  : 0);
+}
+
+/// The tables' own names all have the prefix.
+bool is_called(std::string_view full, std::string_view bare_name) {
+  return equal_ignoring_case(full.substr(std::string_view("Ascend").size()), bare_name);
 }
 
 const Soc* chip_named(std::string_view name) {
-  const std::string wanted = bare(name);
+  const std::string_view wanted = bare(name);
   const auto* found =
-      std::ranges::find(kSocs, wanted, [](const Soc& soc) { return bare(soc.name); });
+      std::ranges::find_if(kSocs, [&](const Soc& soc) { return is_called(soc.name, wanted); });
   return found == kSocs.end() ? nullptr : found;
 }
 
 const Soc* chip_of_family(std::string_view name) {
-  std::string wanted = bare(name);
-  if (wanted == "a2") wanted = bare(k910B.family);
-  if (wanted == "a3") wanted = bare(kA3.family);
+  std::string_view wanted = bare(name);
+  if (equal_ignoring_case(wanted, "a2")) wanted = bare(k910B.family);
+  if (equal_ignoring_case(wanted, "a3")) wanted = bare(kA3.family);
   if (wanted == "910_95") wanted = bare(k950.family);  // Its name before release.
   for (const Soc& family : kFamilies) {
-    if (bare(family.family) == wanted) return chip_named(family.name);
+    if (is_called(family.family, wanted)) return chip_named(family.name);
   }
   return nullptr;
 }

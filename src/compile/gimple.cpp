@@ -115,7 +115,7 @@ class GimpleReader {
     const size_t close = text.find("] ");
     std::string_view place = text.substr(0, close);
     int column = 0;
-    std::from_chars(place.data() + place.rfind(':') + 1, place.data() + place.size(), column);
+    std::from_chars(place.data() + (place.rfind(':') + 1), place.data() + place.size(), column);
     place = place.substr(0, place.rfind(':'));
     const size_t colon = place.rfind(':');
     if (close == text.npos || colon == place.npos || !code_.is_own_file(place.substr(0, colon)))

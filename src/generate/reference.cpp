@@ -187,7 +187,7 @@ std::string reference_source(const Description& op) {
                       : exactly};
 
   const Lines functions =
-      only_if(in_integers, {integer_function(formula)}) +
+      (in_integers ? Lines{integer_function(formula)} : Lines{}) +
       only_if(in_floats,
               formula_functions(formula, arguments, sensitivity.to_sums) +
                   only_if(op.target.has_integers() && !in_integers, {std::string(kToIntegers)}) +

@@ -84,6 +84,25 @@ bool Batch::admit(const Job& job) {
   return true;
 }
 
+/// The streams of waiting jobs are the same bytes or lie apart, so their starts tell them apart.
+void Batch::drop_dead_jobs(const Extent& dead) {
+  const std::span<Job> jobs(jobs_.data(), size_);
+  const auto is_dead = [&](size_t index) {
+    const Stream& written = jobs[index].streams[0];
+    for (const Job& later : jobs.subspan(index + 1, size_ - index - 1)) {
+      const auto sources = std::span(later.streams).subspan(1);
+      if (std::ranges::count(sources, written.data, &Stream::data) > 0) return false;
+      if (later.streams[0].data == written.data) return true;
+    }
+    return dead.begin <= written.data && written.data + lanes_ * written.lane_bytes <= dead.end;
+  };
+  for (size_t index = size_; index-- > 0;) {
+    if (!is_dead(index)) continue;
+    std::shift_left(jobs.begin() + index, jobs.begin() + size_--, 1);
+  }
+  if (size_ == 0) extents_.clear();
+}
+
 /// Makes the deferred copies that `extent` touches at either end, but for those that it replaces.
 void Batch::settle(const Extent& extent, bool replaced) {
   std::erase_if(deferred_, [&](const DeferredCopy& copy) {

@@ -36,6 +36,11 @@ class Batch {
   /// Keeps the job for `flush`, after flushing any that it cannot be interleaved with.
   void add(const Job& job, int64_t lanes);
 
+  /// Nothing will read these bytes of UB as they are now, so jobs that only feed them are dropped.
+  void forget(const std::byte* begin, int64_t bytes) {
+    if (size_ != 0) drop_dead_jobs({begin, begin + bytes});
+  }
+
   /// Leaves UB and GM as if each job had run whole, in order.
   void flush() {
     if (size_ != 0) run();
@@ -68,6 +73,7 @@ class Batch {
   };
 
   bool admit(const Job& job);
+  void drop_dead_jobs(const Extent& dead);
   void settle(const Extent& extent, bool replaced);
   void make_deferred_copies();
   bool bypass_load(size_t index);

@@ -5,8 +5,8 @@
 namespace tilewright::machine {
 namespace {
 
-// Together they bound a worker's tree at about 30 MB.
-constexpr size_t kMostNodes = size_t{1} << 22;
+// Together they bound a worker's tree at about 50 MB.
+constexpr size_t kMostNodes = size_t{1} << 24;
 constexpr size_t kMostKnownCalls = size_t{1} << 15;
 
 uint64_t mixed(uint64_t hash, uint64_t word) {
@@ -22,7 +22,7 @@ bool is_same_call(const KnownCall& a, const KnownCall& b) {
   const KnownInstruction& one = *a.instruction;
   const KnownInstruction& other = *b.instruction;
   return one.has_same_key(other) && one.first == other.first && one.end == other.end &&
-         one.work == other.work;
+         one.work == other.work && one.plain == other.plain;
 }
 
 }  // namespace
@@ -54,6 +54,7 @@ void CallTree::clear() {
   nodes_.clear();
   roots_.clear();
   branches_.clear();
+  recent_ = {};
   calls_.reserve(kMostKnownCalls);
   calls_.assign(1, {});
   instructions_.reserve(kMostKnownCalls);
@@ -82,9 +83,10 @@ CallTree::Position CallTree::root(const Launch& launch) {
   return position;
 }
 
-std::optional<CallTree::Position> CallTree::branch(Position from, uint64_t hash) const {
+std::optional<CallTree::Position> CallTree::branch(Position from, uint64_t hash) {
   const auto found = branches_.find(mixed(hash, from));
   if (found == branches_.end() || found->second.from != from) return std::nullopt;
+  recent_[from % recent_.size()] = found->second;
   return found->second.to;
 }
 
@@ -117,7 +119,7 @@ bool CallTree::append(KnownCall call, std::span<const KnownFinding> findings) {
     if (!index) return false;
     successors_[before] = *index;
   }
-  nodes_.push_back(successors_[before]);
+  nodes_.push_back(static_cast<uint16_t>(successors_[before]));
   return true;
 }
 

@@ -36,6 +36,8 @@ struct StepWork {
   int64_t repeats = 0;
   bool copies = false;  ///< To or from GM.
   bool stores = false;
+  int64_t junk_ranges = 0;  ///< That the checks had to follow.
+  uint64_t fingerprint = 0;
 
   bool operator==(const StepWork&) const = default;
 };
@@ -57,6 +59,7 @@ struct KnownInstruction {
   int64_t first = 0;  ///< The bytes of GM that it touches, counted from its address.
   int64_t end = 0;
   StepWork work;
+  PlainCall plain;  ///< In a launch with data.
 
   /// Whether `other` is this instruction, apart from what is left out.
   [[nodiscard]] bool matches(const Instruction& other) const;
@@ -98,7 +101,12 @@ class CallTree {
     return findings_[call.findings];
   }
   /// Where a sequence goes on that has another call, with this hash, in place of the one at `from`.
-  [[nodiscard]] std::optional<Position> branch(Position from, uint64_t hash) const;
+  std::optional<Position> branch(Position from, uint64_t hash);
+  /// The one that `branch` gave last, which the next core most likely takes too. It may forget.
+  [[nodiscard]] std::optional<Position> recent_branch(Position from) const {
+    const Branch& recent = recent_[from % recent_.size()];
+    return recent.from == from && recent.to != 0 ? std::optional(recent.to) : std::nullopt;
+  }
 
   /// Adds a call to the new branch. False if there is no room.
   bool append(KnownCall call, std::span<const KnownFinding> findings);
@@ -122,10 +130,11 @@ class CallTree {
   std::optional<uint32_t> intern(const KnownCall& call);
   uint32_t intern(std::span<const KnownFinding> findings);
 
-  std::vector<uint32_t> nodes_;  ///< Indices into `calls_`.
+  std::vector<uint16_t> nodes_;  ///< Indices into `calls_`.
   size_t committed_ = 0;
   std::vector<Root> roots_;
   std::unordered_map<uint64_t, Branch> branches_;
+  std::array<Branch, 251> recent_{};
 
   // These two never outgrow their reserve, so pointers into them hold until `clear`.
   std::vector<KnownCall> calls_;
@@ -137,23 +146,31 @@ class CallTree {
 };
 
 inline bool KnownInstruction::matches(const Instruction& other) const {
+  using Words = uint64_t __attribute__((vector_size(16)));
   constexpr size_t kWord = sizeof(uint64_t);
   constexpr size_t kOperands = offsetof(Instruction, operands);
-  const auto word = [](const Instruction& of, size_t at) {
-    uint64_t bits = 0;
-    __builtin_memcpy(&bits, reinterpret_cast<const char*>(&of) + at, kWord);
-    return bits;
+  constexpr size_t kUsual = kOperands + 2 * sizeof(abi::Operand) + kWord;
+  const auto differing = [&](size_t at, auto bits) {
+    auto others = bits;
+    __builtin_memcpy(&bits, reinterpret_cast<const char*>(&instruction) + at, sizeof bits);
+    __builtin_memcpy(&others, reinterpret_cast<const char*>(&other) + at, sizeof bits);
+    return bits ^ others;
   };
   // Padding that differs can only make two equal instructions look different, which is safe.
   uint64_t differences = 0;
 #pragma GCC unroll 32
-  for (size_t at = sizeof(Site); at < sizeof(Instruction); at += kWord) {
-    uint64_t bits = word(instruction, at) ^ word(other, at);
+  for (size_t at = sizeof(Site); at < kUsual; at += kWord) {
+    uint64_t bits = differing(at, uint64_t{});
     if (at == offsetof(Instruction, scalar)) bits &= scalar_bits;
     if (at == kOperands) bits &= address_bits[0];
     if (at == kOperands + sizeof(abi::Operand)) bits &= address_bits[1];
     differences |= bits;
   }
+  Words rest{};
+#pragma GCC unroll 8
+  for (size_t at = kUsual; at < sizeof(Instruction); at += sizeof rest)
+    rest |= differing(at, Words{});
+  differences |= rest[0] | rest[1];
   return differences == 0 && (other.scalar | scalar_bits) != 0 &&
          instruction.site.file == other.site.file && instruction.site.line == other.site.line;
 }

@@ -29,8 +29,14 @@ class FollowingCaller {
 /// The same for any other call. The core leaves the shortcut.
 class Caller : public FollowingCaller {
  public:
-  Caller() { (*this)->shortcut.leave(); }
-  explicit Caller(Site site) : FollowingCaller(site) { (*this)->shortcut.leave(); }
+  Caller() { leave(); }
+  explicit Caller(Site site) : FollowingCaller(site) { leave(); }
+
+ private:
+  void leave() {
+    (*this)->shortcut.leave();
+    (*this)->counters.is_special = true;
+  }
 };
 
 }  // namespace tilewright::machine

@@ -1,13 +1,10 @@
 #include "machine/core.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/rule_table.h"
 #include "machine/coarse.h"
 #include "machine/debugger.h"
-#include "machine/junk.h"
-#include "machine/own_call.h"
 #include "machine/report.h"
 
 namespace tilewright::machine {
@@ -21,20 +18,6 @@ constexpr int64_t kMostStoredWork = int64_t{1} << 20;
 constexpr int64_t kMostWorkPerElement = 64;
 
 constexpr int64_t kMostSkippedAccesses = 256;
-
-/// Copies one element, of a size that is known only now, without a call.
-void copy_element(void* to, const void* from, int size) {
-  switch (size) {
-    case 1:
-      return void(std::memcpy(to, from, 1));
-    case 2:
-      return void(std::memcpy(to, from, 2));
-    case 4:
-      return void(std::memcpy(to, from, 4));
-    default:
-      return void(std::memcpy(to, from, 8));
-  }
-}
 
 }  // namespace
 
@@ -60,6 +43,7 @@ void Core::prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget
   allocator.reset();
   events.reset();
   queues.reset();
+  quiet_.reset();
   attach_observers();
   shortcut.begin(tree, skippable_);
   fiber.start(main, this);
@@ -121,18 +105,6 @@ void Core::report_modes_left_on() {
   }
 }
 
-inline void Core::note_store(int64_t work) {
-  stored_work_ += work;
-  work_at_store_ = counters.instructions + counters.repeats;
-  shared_loads_ = 0;
-}
-
-inline void Core::note_load(int region) {
-  const Region& read = launch->regions[region];
-  const bool shared = read.role == Role::Output || read.role == Role::Workspace;
-  shared_loads_ += shared || read.outlasts_launch() ? 1 : 0;
-}
-
 inline void Core::decode(Step& step) {
   if (step.instruction->family == abi::Family::Copy) {
     decode_copy(step, *launch, copy_registers);
@@ -145,6 +117,9 @@ inline void Core::count(const StepWork& work) {
   counters.instructions += work.extra_calls;
   counters.copies += work.copies ? 1 : 0;
   counters.repeats += work.repeats;
+  ++counters.steps;
+  counters.junk_ranges += work.junk_ranges;
+  counters.fingerprint += work.fingerprint;
   if (work.stores) note_store(work.repeats + work.extra_calls + 1);
 }
 
@@ -171,16 +146,23 @@ uint64_t Core::issue_in_full(const Instruction& instruction) {
     }
   }
   decode(step_);
-  if (step_.atomic != abi::Atomic::None) need_one_thread();
+  if (step_.atomic != abi::Atomic::None) {
+    need_one_thread();
+    counters.is_special = true;
+  }
   StepWork work{.copies = step_.region != kUb};
   if (!step_.runs.empty()) {
     work.extra_calls = std::ssize(step_.runs) - 1 + step_.joined_blocks;
     work.repeats = step_.joined_blocks == 0 ? step_.runs[0].dst.bytes / kRepeatBytes : 0;
     work.stores = step_.pipe == Pipe::Store;
+    const Run& first = step_.runs[0];
+    work.fingerprint = first.lanes + (work.stores ? first.sources[0] : first.dst).offset;
     if (step_.pipe == Pipe::Load) note_load(step_.region);
   }
   count(work);
+  const int64_t ranges_before = counters.junk_ranges;
   for (CoreObserver* observer : observers_) observer->step(step_);
+  work.junk_ranges = counters.junk_ranges - ranges_before;
   if (!step_.violations.empty() && step_.runs.empty()) stop_if_unsupported();
   const uint64_t result = follows_up_ ? execute_and_follow_up() : data.execute(step_);
   if (shortcut.recording()) shortcut.record(step_, work, result);
@@ -196,6 +178,10 @@ inline uint64_t Core::repeat(const KnownCall& call, const Instruction& instructi
     skippable_->repeat_load(known.region, instruction.operands[1].address - base + known.end);
   }
   if (launch->addresses_only && !stores) return call.result[0];
+  if (known.plain.bytes != 0) {
+    data.repeat(known.plain, instruction);
+    return 0;
+  }
   step_.reset(instruction);
   step_.region = known.region;
   decode(step_);
@@ -231,65 +217,6 @@ void Core::stop_if_unsupported() {
     if (!unsupported || violation.severity != Severity::Error) continue;
     record(violation.to_finding(), site_);
     halt(Status::Stopped);
-  }
-}
-
-/// The shortcut takes UB in a launch with data, and reads of GM that nothing writes.
-inline void Core::prepare_scalar(const ScalarAccess& access) {
-  tick(access.site);
-  if (!shortcut.following() && !shortcut.recording()) return allocator.check_overflow();
-  if (access.region == kUb && !launch->addresses_only) return allocator.check_overflow();
-  if (access.region == kUb || access.write || !skippable_->is_ordinary(access.region, false) ||
-      access.offset < 0 ||
-      access.offset + size_of(access.type) > launch->regions[access.region].bytes) {
-    shortcut.leave();
-  }
-  own_call(*this, access.site, [](Core& core, Site /*site*/) { core.allocator.check_overflow(); });
-}
-
-inline void Core::observe(const ScalarAccess& access) {
-  if (access.region != kUb || (!shortcut.following() && !shortcut.recording())) {
-    for (CoreObserver* observer : observers_) observer->scalar(access);
-    return;
-  }
-  // A replay shows another value, which matters only after a read of junk, and none is recorded.
-  accessed_value_ = access.value;
-  own_call(
-      *this, access.site,
-      [](Core& core, Site site, int64_t offset, abi::BufferId buffer, DType type, bool write) {
-        const ScalarAccess own{site, offset, core.accessed_value_, kUb, buffer, type, write};
-        for (CoreObserver* observer : core.observers_) observer->scalar(own);
-      },
-      access.offset, access.buffer, access.type, access.write);
-}
-
-uint64_t Core::get(int region, int64_t offset, abi::BufferId buffer, DType type, Site site) {
-  ScalarAccess access{site, offset, 0, region, buffer, type, false};
-  prepare_scalar(access);
-  counters.read_data = true;
-  if (region >= 0) note_load(region);
-  const int size = size_of(type);
-  const std::optional<uint64_t>& made_up = launch->made_up_value;
-  const std::byte* at = made_up ? data.readable_or(region, offset, size, &*made_up)
-                                : data.readable(region, offset, size);
-  copy_element(&access.value, at != nullptr ? static_cast<const void*>(at) : &kJunk, size);
-  observe(access);
-  if (at == nullptr) out_of_bounds(region, offset, size, site);
-  return access.value;
-}
-
-void Core::set(int region, int64_t offset, abi::BufferId buffer, DType type, uint64_t value,
-               Site site) {
-  const ScalarAccess access{site, offset, value, region, buffer, type, true};
-  prepare_scalar(access);
-  if (region >= 0) note_store(1);
-  const int size = size_of(type);
-  observe(access);
-  if (std::byte* at = data.writable(region, offset, size)) {
-    copy_element(at, &value, size);
-    for (size_t i = 0; follows_up_ && i < observers_.size(); ++i) observers_[i]->executed();
-  } else if (region < 0 || offset < 0 || offset + size > launch->regions[region].allocated) {
-    out_of_bounds(region, offset, size, site);
   }
 }
 
@@ -369,8 +296,20 @@ Finding& Core::record(Finding finding, Site site) {
 const std::byte* Core::peek(int region, int64_t offset, int64_t bytes) {
   if (launch->addresses_only && shortcut.following()) shortcut.leave();  // For the data put off.
   const std::byte* values = data.peek(region, offset, bytes);
-  if (values != nullptr && shortcut.recording()) shortcut.leave();
+  if (values == nullptr) return nullptr;
+  if (shortcut.recording()) shortcut.leave();
+  counters.is_special = true;
   return values;
+}
+
+void Core::note_use_of_values() {
+  shortcut.leave();
+  quiet_.drop_all();
+  counters.is_special = true;
+}
+
+void Core::count_junk_ranges(int64_t count) {
+  if (!shortcut.catching_up()) counters.junk_ranges += count;
 }
 
 void Core::note_halt() {

@@ -20,6 +20,7 @@
 #include "machine/machine.h"
 #include "machine/observer.h"
 #include "machine/queues.h"
+#include "machine/quiet_ranges.h"
 #include "machine/shortcut.h"
 
 namespace tilewright::machine {
@@ -31,6 +32,7 @@ struct Attempt {
   const GlobalMemory& memory;
   int64_t elements = 0;  ///< In all its tensors.
   bool prints = false;
+  bool takes_shortcuts = false;
   std::atomic<bool> abandoned = false;
   mutable size_t printed_bytes = 0;
 };
@@ -40,7 +42,12 @@ struct Counters {
   int64_t instructions = 0;
   int64_t repeats = 0;  ///< What they wrote, in units of 256 bytes.
   int64_t copies = 0;
-  bool read_data = false;  ///< Values in memory may have steered it.
+  int64_t steps = 0;  ///< Its copies and vector calls.
+  int64_t junk_ranges = 0;
+  /// A sum over the places in UB that it touched. Cores that make the same calls get the same.
+  uint64_t fingerprint = 0;
+  bool is_special = false;  ///< It did what no other core's calls can stand for.
+  bool read_data = false;   ///< Values in memory may have steered it.
   bool key_matched = false;
   Site key_asked{};
 };
@@ -101,7 +108,8 @@ class Core final : public CoreView {
   [[nodiscard]] bool wants(Rule rule, Severity severity, Site site) const override;
   Finding& record(Finding finding, Site site) override;
   const std::byte* peek(int region, int64_t offset, int64_t bytes) override;
-  void note_use_of_values() override { shortcut.leave(); }
+  void note_use_of_values() override;
+  void count_junk_ranges(int64_t count) override;
   [[noreturn]] void give_up(PhraseId why) override;
 
   // Ways to end the launch. None unwinds the stack, so no string may be alive on it.
@@ -149,7 +157,11 @@ class Core final : public CoreView {
   uint64_t issue_in_full(const Instruction& instruction);
   uint64_t repeat(const KnownCall& known, const Instruction& instruction);
   void prepare_scalar(const ScalarAccess& access);
+  ByteRange show(const ScalarAccess& access, bool wants_range);
   void observe(const ScalarAccess& access);
+  bool pass_quietly(QuietRanges::Use use, int64_t offset, int size, Site site);
+  const std::byte* element_to_read(int region, int64_t offset, int size);
+  [[gnu::noinline]] uint64_t get_in_full(ScalarAccess access);
   [[gnu::cold]] uint64_t execute_and_follow_up();
   void stop_if_unsupported();
   void wait_for_cores(int cores, Site site);
@@ -166,6 +178,7 @@ class Core final : public CoreView {
   std::vector<CoreObserver*> observers_;
   SkippableChecks* skippable_ = nullptr;
   Step step_;
+  QuietRanges quiet_;
   uint64_t accessed_value_ = 0;  ///< Of the latest GetValue or SetValue in UB.
   bool follows_up_ = false;      ///< There is work to do after each step.
   Site site_{};                  ///< Of the latest instruction.
@@ -178,5 +191,18 @@ class Core final : public CoreView {
   int64_t shared_loads_ = 0;  ///< Of memory that other cores may write, since the last store.
   int64_t skipped_accesses_ = 0;
 };
+
+inline void Core::note_store(int64_t work) {
+  stored_work_ += work;
+  work_at_store_ = counters.instructions + counters.repeats;
+  shared_loads_ = 0;
+}
+
+inline void Core::note_load(int region) {
+  const Region& read = launch->regions[region];
+  const bool shared = read.role == Role::Output || read.role == Role::Workspace;
+  shared_loads_ += shared || read.outlasts_launch() ? 1 : 0;
+  counters.is_special = counters.is_special || shared;
+}
 
 }  // namespace tilewright::machine

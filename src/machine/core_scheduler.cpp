@@ -1,7 +1,6 @@
 #include "machine/core_scheduler.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <new>
 #include <utility>
@@ -23,6 +22,7 @@ double timeout_for(const Attempt& attempt) {
 void CoreScheduler::begin(Attempt& attempt) {
   attempt_ = &attempt;
   totals = {};
+  kinds_of_core_.clear();
   log.drain();
 }
 
@@ -39,10 +39,8 @@ bool CoreScheduler::tries_shortcut() {
   constexpr int64_t kMostMisses = 128;
   constexpr int64_t kLaunchesBetweenTries = 16;
   constexpr int64_t kLargeLaunch = 1 << 16;  // In elements.
-  static const bool plain = std::getenv("TILEWRIGHT_NO_SHORTCUT") != nullptr;
   const Launch& launch = attempt_->launch;
-  if (plain || !attempt_->program.shortcut || launch.threads > 1 || launch.block_dim == 1)
-    return false;
+  if (!attempt_->takes_shortcuts || launch.threads > 1 || launch.block_dim == 1) return false;
   if (launch.debug || launch.coarse_line || launch.made_up_value) return false;
   return misses_ < kMostMisses || attempt_->elements >= kLargeLaunch ||
          ++launches_ % kLaunchesBetweenTries == 0;
@@ -109,6 +107,14 @@ void CoreScheduler::retire(Core& core) {
   Counters& sum = totals.counters;
   sum.instructions += core.counters.instructions;
   sum.repeats += core.counters.repeats;
+  sum.junk_ranges += core.counters.junk_ranges;
+  const uint64_t kind = core.counters.fingerprint * 1'000'003 + core.counters.instructions;
+  if (core.counters.is_special || std::ranges::find(kinds_of_core_, kind) == kinds_of_core_.end()) {
+    constexpr size_t kMostKinds = 16;
+    sum.steps += core.counters.steps;
+    if (!core.counters.is_special && kinds_of_core_.size() < kMostKinds)
+      kinds_of_core_.push_back(kind);
+  }
   sum.copies = std::max(sum.copies, core.counters.copies);
   sum.read_data = sum.read_data || core.counters.read_data;
   sum.key_matched = sum.key_matched || core.counters.key_matched;

@@ -21,7 +21,8 @@ class CoreScheduler {
     bool own_fault = false;  ///< The machine or an observer crashed, as `reason` says.
     std::optional<Crash> crash;
     std::optional<Finding> crash_finding;
-    Counters counters;  ///< With `copies` the most on one core.
+    /// With `copies` the most on one core, and `steps` only of the cores that repeat no other.
+    Counters counters;
     int64_t fewest_copies = std::numeric_limits<int64_t>::max();
     int followers = 0;
     int64_t workspace_begin = std::numeric_limits<int64_t>::max();
@@ -56,6 +57,7 @@ class CoreScheduler {
   std::vector<Core*> idle_;
   std::vector<Core*> waiting_;
   std::vector<Core*> passing_;
+  std::vector<uint64_t> kinds_of_core_;  ///< A digest of the counters of each that has ended.
   Core* running_ = nullptr;
 
   CallTree tree_;

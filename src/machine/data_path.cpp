@@ -8,6 +8,7 @@
 #include "machine/atomics.h"
 #include "machine/core.h"
 #include "machine/junk.h"
+#include "machine/vector/lanewise.h"
 
 namespace tilewright::machine {
 
@@ -23,16 +24,6 @@ void DataPath::reset(const Launch& launch) {
   exposed_ = launch.debug.has_value();  // A debugger reads UB between any two calls.
   workspace_begin = std::numeric_limits<int64_t>::max();
   workspace_end = 0;
-}
-
-inline bool DataPath::in_bounds(int region, int64_t offset, int64_t bytes) const {
-  if (region == kUb) return memory_.contains(offset, bytes);
-  return offset >= 0 && offset + bytes <= launch_->regions[region].allocated;
-}
-
-inline bool DataPath::has_data(int region, int64_t offset, int64_t bytes) const {
-  if (region != kUb) return launch_->regions[region].has_data;
-  return !launch_->addresses_only || known_.covering(offset, offset + bytes) != nullptr;
 }
 
 inline void DataPath::check_bounds(const Step& step) {
@@ -65,16 +56,11 @@ inline bool DataPath::track_data(const Step& step) {
   } else if (!known_.empty()) {
     for (const Run& run : step.runs) known_.erase(run.dst.offset, run.dst.end());
   }
+  // A tile's constants are mostly overwritten before anything that is computed reads them.
+  if (step.runs.size() == 1 && (!computable || (step.is_plain && step.runs[0].source_count == 0)))
+    batch_.forget(ub_ + step.runs[0].dst.offset, step.runs[0].dst.bytes);
   skipped_routine_ = skipped_routine_ || (!computable && step.routine != nullptr);
   return computable;
-}
-
-inline void DataPath::note_write(int region, int64_t offset, int64_t bytes) {
-  if (region == kUb) return memory_.touch(offset, bytes);
-  const Region& written = launch_->regions[region];
-  if (written.role != Role::Workspace) return;
-  workspace_begin = std::min(workspace_begin, std::max<int64_t>(offset, 0));
-  workspace_end = std::max(workspace_end, std::min(offset + bytes, written.allocated));
 }
 
 uint64_t DataPath::execute(const Step& step) {
@@ -97,6 +83,40 @@ uint64_t DataPath::execute(const Step& step) {
   const uint64_t result = by_routine ? step.routine(step, *this) : step.result;
   for (const Run& run : step.runs) compute(step, run);
   return result;
+}
+
+PlainCall DataPath::plain_form(const Step& step) {
+  if (step.runs.empty() || step.runs[0].lanes >= Batch::kLeastLanes) return {};
+  const Run& run = step.runs[0];
+  PlainCall call{.dst = run.dst.offset, .bytes = run.dst.bytes};
+  if (step.is_plain) {
+    call.kernel = step.kernel;
+    for (int i = 0; i < run.source_count; ++i) call.sources[i] = run.sources[i].offset;
+    return call;
+  }
+  const Instruction& copy = *step.instruction;
+  const bool filled = step.runs.size() == 2 && step.runs[1].flow == Flow::Filler;
+  if (step.pipe != Pipe::Load || run.flow != Flow::Lanes || run.source_count == 0 ||
+      copy.copy.pads_with_value || copy.repeats != 1 || (step.runs.size() > 1 && !filled)) {
+    return {};
+  }
+  if (filled) call.filler_bytes = step.runs[1].dst.bytes;
+  return call;
+}
+
+void DataPath::repeat(const PlainCall& call, const Instruction& instruction) {
+  memory_.touch(call.dst, call.bytes + call.filler_bytes);
+  std::byte* dst = flushed(kUb, call.dst);
+  if (call.kernel == nullptr) {
+    const abi::Operand& source = instruction.operands[1];
+    std::memcpy(dst, reinterpret_cast<const std::byte*>(source.address), call.bytes);
+    const int64_t element = std::min<int64_t>(size_of(instruction.operands[0].type), call.bytes);
+    return fill_repeating(dst + call.bytes, call.filler_bytes, {dst, dst + element});
+  }
+  registers.reset_mask();
+  const auto source = [&](int i) { return call.sources[i] < 0 ? nullptr : ub_ + call.sources[i]; };
+  call.kernel(dst, source(0), source(1), source(2), instruction.count,
+              lanewise_params(instruction, *this));
 }
 
 /// Hands a step of one run to the batch, if it is a plain walk over whole lanes.
@@ -185,32 +205,10 @@ inline void DataPath::copy(const Step& step, const Run& run) {
 
 const std::byte* DataPath::peek(int region, int64_t offset, int64_t bytes) {
   if (!in_bounds(region, offset, bytes) || !has_data(region, offset, bytes)) return nullptr;
-  batch_.flush();
-  return (region == kUb ? ub_ : launch_->regions[region].base) + offset;
+  return flushed(region, offset);
 }
 
-const std::byte* DataPath::readable(int region, int64_t offset, int64_t bytes) {
-  const std::byte* at = peek(region, offset, bytes);
-  if (at == nullptr && in_bounds(region, offset, bytes)) core_.need_data();
-  return at;
-}
-
-const std::byte* DataPath::readable_or(int region, int64_t offset, int64_t bytes,
-                                       const void* otherwise) {
-  const std::byte* at = peek(region, offset, bytes);
-  return at == nullptr && in_bounds(region, offset, bytes)
-             ? static_cast<const std::byte*>(otherwise)
-             : at;
-}
-
-std::byte* DataPath::writable(int region, int64_t offset, int64_t bytes) {
-  if (!in_bounds(region, offset, bytes)) return nullptr;
-  if (region != kUb && !launch_->regions[region].has_data) return nullptr;
-  if (region == kUb && launch_->addresses_only) known_.assign(offset, offset + bytes, true);
-  batch_.flush();
-  note_write(region, offset, bytes);
-  return (region == kUb ? ub_ : launch_->regions[region].base) + offset;
-}
+void DataPath::need_data() { core_.need_data(); }
 
 void DataPath::expose() {
   if (launch_->addresses_only) core_.need_data();

@@ -23,6 +23,19 @@ class IntervalMap {
     return covers ? &at->second.value : nullptr;
   }
 
+  struct Interval {
+    int64_t begin = 0;
+    int64_t end = 0;
+    const Value* value = nullptr;
+  };
+
+  /// Empty if `position` has no value.
+  [[nodiscard]] Interval interval_at(int64_t position) const {
+    const auto at = by_end_.upper_bound(position);
+    if (at == by_end_.end() || at->second.begin > position) return {};
+    return {at->second.begin, at->first, &at->second.value};
+  }
+
   /// The first position from `from` on that has a value, or the largest number.
   [[nodiscard]] int64_t next_occupied(int64_t from) const {
     const auto at = by_end_.upper_bound(from);

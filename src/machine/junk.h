@@ -28,7 +28,11 @@ inline void fill_junk(std::byte* at, int64_t bytes) {
 /// Whether an element of at most 8 bytes still holds junk.
 inline bool holds_junk(const std::byte* at, int size) {
   const uint64_t junk = junk_at(at);
-  return std::memcmp(at, &junk, std::min(size, 8)) == 0;
+  // A comparison of a fixed size takes no call.
+  if (size == 2) return std::memcmp(at, &junk, 2) == 0;
+  if (size == 4) return std::memcmp(at, &junk, 4) == 0;
+  if (size >= 8) return std::memcmp(at, &junk, 8) == 0;
+  return std::equal(at, at + size, reinterpret_cast<const std::byte*>(&junk));
 }
 
 /// Calls `visit(begin, end)` on each longest part of [begin, end) whose elements all hold junk.
@@ -40,6 +44,7 @@ void each_junk_span(const std::byte* base, int64_t begin, int64_t end, int size,
   while (begin < end) {
     while (begin < end && !junk(begin)) begin += size;
     const int64_t first = begin;
+    while (8 % size == 0 && begin + 8 <= end && holds_junk(base + begin, 8)) begin += 8;
     while (begin < end && junk(begin)) begin += size;
     if (first < end) visit(first, std::min(begin, end));
   }

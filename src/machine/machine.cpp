@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <barrier>
 #include <chrono>
+#include <cstdlib>
 #include <cstring>
 #include <span>
 #include <thread>
@@ -79,6 +80,8 @@ LaunchResult collect(const Launch& launch, Schedulers schedulers) {
     result.followers += totals.followers;
     result.instructions += totals.counters.instructions;
     result.repeats += totals.counters.repeats;
+    result.distinct_calls += totals.counters.steps;
+    result.junk_ranges += totals.counters.junk_ranges;
     result.most_copies = std::max(result.most_copies, totals.counters.copies);
     result.fewest_copies = std::min(result.fewest_copies, totals.fewest_copies);
     result.read_data = result.read_data || totals.counters.read_data;
@@ -118,6 +121,8 @@ void LaunchResult::move_into(Outcome& outcome) {
   outcome.kernel_seconds = seconds;
   outcome.instructions = instructions;
   outcome.repeats = repeats;
+  outcome.distinct_calls = distinct_calls;
+  outcome.junk_ranges = junk_ranges;
   outcome.most_copies = most_copies;
   outcome.fewest_copies = fewest_copies;
 }
@@ -150,7 +155,9 @@ LaunchResult Machine::run_once(const Launch& launch, const Program& program, boo
     schedulers_.push_back(std::make_unique<CoreScheduler>());
   const Schedulers schedulers(schedulers_.data(), launch.threads);
   memory_.load(launch);
-  Attempt attempt{launch, program, memory_, elements_in(launch), prints};
+  static const bool plain = std::getenv("TILEWRIGHT_NO_SHORTCUT") != nullptr;
+  Attempt attempt{
+      launch, program, memory_, elements_in(launch), prints, program.shortcut && !plain};
   for (const auto& scheduler : schedulers) scheduler->begin(attempt);
 
   const auto start = std::chrono::steady_clock::now();

@@ -20,8 +20,8 @@ struct Program {
   /// They must outlive the machine, which keeps what `watch_core` returns.
   std::vector<Observer*> observers;
   int64_t work_limit = 0;  ///< 0 is no limit.
-  /// Cores may take the shortcut of shortcut.h. Observers then miss calls, so only the checks and
-  /// those that allow for it may watch.
+  /// Cores may take the shortcuts of shortcut.h and quiet_ranges.h. Observers then miss calls, so
+  /// only the checks and those that allow for it may watch.
   bool shortcut = false;
   bool print = false;
   std::optional<int> print_core;  ///< The only core that prints.
@@ -37,6 +37,8 @@ struct LaunchResult {
   double seconds = 0;
   int64_t instructions = 0;
   int64_t repeats = 0;
+  int64_t distinct_calls = 0;
+  int64_t junk_ranges = 0;
   int64_t most_copies = 0;
   int64_t fewest_copies = 0;
   int followers = 0;       ///< Cores that took the shortcut to their end.

@@ -25,6 +25,11 @@ struct ScalarAccess {
   bool write;
 };
 
+struct ByteRange {
+  int64_t begin;
+  int64_t end;
+};
+
 /// An ordering between pipes. Queue calls, flags and barriers all come down to these.
 struct Sync {
   enum class Kind : uint8_t {
@@ -50,6 +55,8 @@ class SkippableChecks {
   virtual void repeat_store(const Step& step) = 0;
   /// The rest of `step`, once the core turns out to need it.
   virtual void catch_up(const Step& step) = 0;
+  /// For the access that they have just seen, as quiet_ranges.h describes. It may be empty.
+  [[nodiscard]] virtual ByteRange quiet_range(const ScalarAccess& access) const = 0;
 
  protected:
   ~SkippableChecks() = default;
@@ -118,6 +125,9 @@ class CoreView {
   /// What an observer makes of this core now rests on a value, and not on its calls alone.
   /// `peek` says so by itself.
   virtual void note_use_of_values() = 0;
+
+  /// An observer has had to follow so many more ranges than a step has, which takes time.
+  virtual void count_junk_ranges(int64_t count) = 0;
 
   /// Ends the launch, since watching it takes too much memory. It does not unwind the stack.
   [[noreturn]] virtual void give_up(PhraseId reason) = 0;

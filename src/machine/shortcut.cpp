@@ -16,43 +16,23 @@ const CallKey kEndKey{replay_end};
 void Shortcut::begin(CallTree* tree, SkippableChecks* checks) {
   mode_ = tree != nullptr && checks != nullptr ? Mode::Following : Mode::Off;
   if (mode_ == Mode::Off) return;
+  launch_ = core_.launch;
   tree_ = tree;
   checks_ = checks;
   start_ = position_ = tree->root(*core_.launch);
   next_ = &tree->at(position_);
   earlier_stretches_.clear();
   addresses_.clear();
+  old_news_.reset();
   last_stores_.assign(core_.launch->regions.size(), kNoStore);
 }
 
-/// The race check compares one core's stores with each other, so their spacing is part of the key.
-inline int64_t Shortcut::advance_to(int region, int64_t address) const {
-  return last_stores_[region] == kNoStore ? kNoStore : address - last_stores_[region];
-}
-
-/// Whether a copy at this address is, to its own core, like one at any other.
-inline bool Shortcut::is_ordinary(const KnownInstruction& copy, int64_t address) const {
-  const Launch& launch = *core_.launch;
-  if (copy.region >= std::ssize(launch.regions)) return false;
-  const Region& region = launch.regions[copy.region];
-  const int64_t offset = address - reinterpret_cast<int64_t>(region.base);
-  const bool stores = copy.gm_operand == 0;
-  const int size = size_of(copy.instruction.operands[copy.gm_operand].type);
-  // A follower that has only addresses puts off its data, which must then stay inside the core.
-  if (stores && launch.addresses_only && region.has_data) return false;
-  return offset >= std::max<int64_t>(0, -copy.first) && offset < region.bytes &&
-         offset + copy.end <= region.bytes && (address & (size - 1)) == 0 &&
-         region.has_data == copy.region_has_data && checks_->is_ordinary(copy.region, stores);
-}
-
-inline void Shortcut::note_copy(const KnownInstruction& copy, int64_t address) {
-  if (copy.gm_operand == 0) last_stores_[copy.region] = address;
-}
-
-bool Shortcut::is_old_news(const KnownCall& call) const {
-  return std::ranges::none_of(tree_->findings(call), [&](const KnownFinding& found) {
+bool Shortcut::is_old_news(const KnownCall& call) {
+  const bool old = std::ranges::none_of(tree_->findings(call), [&](const KnownFinding& found) {
     return core_.wants(found.rule, found.severity, {found.file, found.line});
   });
+  if (call.findings < old_news_.size()) old_news_[call.findings] = old;
+  return old;
 }
 
 void Shortcut::jump_to(CallTree::Position position) {
@@ -63,32 +43,21 @@ void Shortcut::jump_to(CallTree::Position position) {
 
 const KnownCall* Shortcut::follow_slowly(const CallKey& key) {
   if (!(tree_->at(position_).key == key)) {
-    const auto branch = tree_->branch(position_, hash_of(key, nullptr));
+    std::optional<CallTree::Position> branch = tree_->recent_branch(position_);
+    if (!branch || !(tree_->at(*branch).key == key))
+      branch = tree_->branch(position_, hash_of(key, nullptr));
     if (!branch || !(tree_->at(*branch).key == key)) return miss(false);
     jump_to(*branch);
   }
   return is_old_news(*next_) ? take() : miss(true);
 }
 
-const KnownCall* Shortcut::follow(const Instruction& instruction) {
-  const KnownCall& next = *next_;
-  const KnownInstruction* known = next.instruction;
-  if (known == nullptr || !known->matches(instruction) || next.findings != 0) [[unlikely]]
-    return follow_slowly(instruction);
-  if (known->region != kUb) {
-    const int64_t address = instruction.operands[known->gm_operand].address;
-    if (!is_ordinary(*known, address) ||
-        (known->gm_operand == 0 && known->advance != advance_to(known->region, address)))
-        [[unlikely]] {
-      return follow_slowly(instruction);
-    }
-    note_copy(*known, address);
-    addresses_.push_back(address);
-  }
-  return take();
-}
-
 const KnownCall* Shortcut::follow_slowly(const Instruction& instruction) {
+  if (const auto recent = tree_->recent_branch(position_);
+      recent && accept(tree_->at(*recent), instruction)) {
+    jump_to(*recent);
+    return take();
+  }
   const KnownInstruction key = key_of(instruction);
   const auto is_at = [&](CallTree::Position position) {
     const KnownInstruction* known = tree_->at(position).instruction;
@@ -184,6 +153,7 @@ void Shortcut::record(const Step& step, const StepWork& work, uint64_t result) {
   if (is_coarse(*step.instruction) && !core_.launch->addresses_only) return leave();
   KnownInstruction known = key_of(*step.instruction);
   known.work = work;
+  if (!core_.launch->addresses_only) known.plain = DataPath::plain_form(step);
   if (step.region != kUb) {
     const int64_t address = step.instruction->operands[known.gm_operand].address;
     const int64_t start =

@@ -11,6 +11,8 @@
 // new branch, which is kept only if nothing that the core did rested on values or on other cores.
 #pragma once
 
+#include <algorithm>
+#include <bitset>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -43,7 +45,7 @@ class Shortcut {
 #pragma GCC unroll 8
     for (size_t index = 0; index != kArguments; ++index)
       same = same && next.key.arguments[index] == key.arguments[index];
-    if (!same || next.findings != 0) [[unlikely]]
+    if (!same || !is_surely_old_news(next)) [[unlikely]]
       return follow_slowly(CallKey(key));
     return take();
   }
@@ -72,10 +74,15 @@ class Shortcut {
 
   /// Looks up the call after it at once, while the kernel is still on its way there.
   const KnownCall* take() { return std::exchange(next_, &tree_->at(++position_)); }
+  bool accept(const KnownCall& call, const Instruction& instruction);
   const KnownCall* follow_slowly(const CallKey& key);
   const KnownCall* follow_slowly(const Instruction& instruction);
   void jump_to(CallTree::Position position);
-  [[nodiscard]] bool is_old_news(const KnownCall& call) const;
+  /// Whether the launch already has the call's findings. The second asks only `old_news_`.
+  bool is_old_news(const KnownCall& call);
+  [[nodiscard]] bool is_surely_old_news(const KnownCall& call) const {
+    return call.findings == 0 || (call.findings < old_news_.size() && old_news_[call.findings]);
+  }
   [[nodiscard]] KnownInstruction key_of(const Instruction& instruction) const;
   [[nodiscard]] int64_t advance_to(int region, int64_t address) const;
   [[nodiscard]] bool is_ordinary(const KnownInstruction& copy, int64_t address) const;
@@ -87,6 +94,7 @@ class Shortcut {
 
   Core& core_;
   Mode mode_ = Mode::Off;
+  const Launch* launch_ = nullptr;
   CallTree* tree_ = nullptr;
   SkippableChecks* checks_ = nullptr;
 
@@ -96,10 +104,57 @@ class Shortcut {
   std::vector<std::pair<CallTree::Position, CallTree::Position>> earlier_stretches_;
   std::vector<int64_t> addresses_;    ///< In GM, of each copy that it followed.
   std::vector<int64_t> last_stores_;  ///< By region.
+  std::bitset<256> old_news_;         ///< By KnownCall::findings.
   Step replayed_;
 
   std::vector<KnownFinding> findings_;  ///< Of the call that is being recorded.
   bool flushed_ = false;
 };
+
+/// The race check compares one core's stores with each other, so their spacing is part of the key.
+inline int64_t Shortcut::advance_to(int region, int64_t address) const {
+  return last_stores_[region] == kNoStore ? kNoStore : address - last_stores_[region];
+}
+
+/// Whether a copy at this address is, to its own core, like one at any other.
+inline bool Shortcut::is_ordinary(const KnownInstruction& copy, int64_t address) const {
+  const Launch& launch = *launch_;
+  if (copy.region >= std::ssize(launch.regions)) return false;
+  const Region& region = launch.regions[copy.region];
+  const int64_t offset = address - reinterpret_cast<int64_t>(region.base);
+  const bool stores = copy.gm_operand == 0;
+  const int size = size_of(copy.instruction.operands[copy.gm_operand].type);
+  // A follower that has only addresses puts off its data, which must then stay inside the core.
+  if (stores && launch.addresses_only && region.has_data) return false;
+  return offset >= std::max<int64_t>(0, -copy.first) && offset < region.bytes &&
+         offset + copy.end <= region.bytes && (address & (size - 1)) == 0 &&
+         region.has_data == copy.region_has_data && checks_->is_ordinary(copy.region, stores);
+}
+
+inline void Shortcut::note_copy(const KnownInstruction& copy, int64_t address) {
+  if (copy.gm_operand == 0) last_stores_[copy.region] = address;
+}
+
+/// If the instruction is this call, and nothing more needs to be asked, notes its address.
+[[gnu::always_inline]] inline bool Shortcut::accept(const KnownCall& call,
+                                                    const Instruction& instruction) {
+  const KnownInstruction* known = call.instruction;
+  if (known == nullptr || !known->matches(instruction) || !is_surely_old_news(call)) [[unlikely]]
+    return false;
+  if (known->region == kUb) return true;
+  const int64_t address = instruction.operands[known->gm_operand].address;
+  if (!is_ordinary(*known, address) ||
+      (known->gm_operand == 0 && known->advance != advance_to(known->region, address)))
+      [[unlikely]] {
+    return false;
+  }
+  note_copy(*known, address);
+  addresses_.push_back(address);
+  return true;
+}
+
+[[gnu::always_inline]] inline const KnownCall* Shortcut::follow(const Instruction& instruction) {
+  return accept(*next_, instruction) ? take() : follow_slowly(instruction);
+}
 
 }  // namespace tilewright::machine

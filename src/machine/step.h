@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/soc.h"
 #include "machine/violation.h"
 #include "simd/kernel.h"
 #include "tilewright_abi/copy_ops.h"
@@ -64,11 +65,10 @@ struct Run {
   template <class Visit>
   void each_plain(Visit visit) const {
     if (!has_repeating_source()) return visit(*this);
-    constexpr int64_t kBlock = 32;
     Run plain = *this;
-    for (int64_t done = 0; done < dst.bytes; done += kBlock) {
+    for (int64_t done = 0; done < dst.bytes; done += kBlockBytes) {
       plain.dst.offset = dst.offset + done;
-      plain.dst.bytes = std::min(kBlock, dst.bytes - done);
+      plain.dst.bytes = std::min(kBlockBytes, dst.bytes - done);
       plain.lanes = plain.dst.bytes * 8 / dst.lane_bits;
       for (int i = 0; i < source_count; ++i) {
         plain.sources[i].offset = sources[i].offset + (sources[i].repeats ? 0 : done);
@@ -78,6 +78,17 @@ struct Run {
       visit(plain);
     }
   }
+};
+
+/// A short elementwise call or load, in a form that can be executed again without decoding it.
+struct PlainCall {
+  simd::Kernel kernel = nullptr;  ///< Null for a load.
+  int64_t dst = 0;
+  int64_t bytes = 0;  ///< 0 if the call has no such form.
+  int64_t filler_bytes = 0;
+  std::array<int64_t, 3> sources{-1, -1, -1};
+
+  bool operator==(const PlainCall&) const = default;
 };
 
 class VectorUnit;
@@ -102,6 +113,8 @@ struct Step {
   int64_t joined_blocks = 0;
   bool scalar_waits = false;  ///< The call holds the scalar pipe until its own pipe is idle.
   bool reads_first = false;   ///< Every run reads before any writes, as in a transpose in place.
+  /// One run of `kernel` over `count` lanes, which changes no register but the mask.
+  bool is_plain = false;
 
   /// The machine applies `kernel` to each Lanes or Select run, perhaps later and in parts. Without
   /// a kernel, it calls `routine` once. A step that only changes registers needs neither.
@@ -120,7 +133,7 @@ struct Step {
     violations.clear();
     alignment.fill(32);
     scratch_bytes = joined_blocks = 0;
-    scalar_waits = reads_first = false;
+    scalar_waits = reads_first = is_plain = false;
     kernel = nullptr;
     routine = nullptr;
     result = 0;

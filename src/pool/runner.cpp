@@ -95,8 +95,8 @@ namespace {
 /// Hands out a batch's cases in order: small ones many at a time, and large ones singly.
 class Dispatcher {
  public:
-  explicit Dispatcher(std::span<const Case> cases)
-      : cases_(cases), outcomes_(cases.size()), end_(cases.size()) {}
+  Dispatcher(std::span<const Case> cases, size_t workers)
+      : cases_(cases), outcomes_(cases.size()), workers_(workers), end_(cases.size()) {}
 
   void work(WorkerSlot& slot, uint32_t coverage_round) {
     try {
@@ -143,7 +143,9 @@ class Dispatcher {
     constexpr double kChunkElements = 1 << 19;
     const std::lock_guard lock(mutex_);
     const size_t first = next_;
-    for (double size = 0; next_ < end_ && size < kChunkElements; ++next_)
+    // A small case may be slow too, so the last ones go a few at a time, and all end together.
+    const size_t share = workers_ == 1 ? end_ : (end_ - std::min(first, end_)) / (2 * workers_) + 1;
+    for (double size = 0; next_ < std::min(end_, first + share) && size < kChunkElements; ++next_)
       size += size_of(cases_[next_]);
     return {first, next_};
   }
@@ -155,6 +157,7 @@ class Dispatcher {
 
   std::span<const Case> cases_;
   std::vector<Outcome> outcomes_;
+  size_t workers_;
   std::mutex mutex_;
   size_t next_ = 0;
   size_t end_;
@@ -218,7 +221,7 @@ Outcome Runner::run(const Case& one) { return std::move(run_all({&one, 1}).front
 
 std::vector<Outcome> Runner::run_all(std::span<const Case> cases) {
   state_->has_run = true;
-  Dispatcher dispatcher(cases);
+  Dispatcher dispatcher(cases, state_->slots.size());
   {
     std::vector<std::jthread> helpers;
     for (size_t index = 1; index < std::min(state_->slots.size(), cases.size()); ++index) {

@@ -1,5 +1,7 @@
 #include "sanitize/checks.h"
 
+#include <algorithm>
+
 #include "sanitize/address_rules.h"
 #include "sanitize/core_races.h"
 #include "sanitize/data_cache.h"
@@ -16,6 +18,7 @@ class CoreChecks final : public machine::CoreObserver, machine::SkippableChecks 
       : shadow_(shadow), pipes_(shadow), cache_(shadow), cores_(shadow), junk_(shadow, cores_) {}
 
   void begin(CoreView& core) override {
+    core_ = &core;
     each([&](auto& check) { check.begin(core); });
   }
   void step(const Step& step) override {
@@ -52,6 +55,19 @@ class CoreChecks final : public machine::CoreObserver, machine::SkippableChecks 
     junk_.step(step);
   }
 
+  [[nodiscard]] ByteRange quiet_range(const ScalarAccess& access) const override {
+    if (access.region != kUb) {
+      const bool constant = !access.write && !shadow_.may_change(access.region);
+      return {0, constant ? core_->launch->regions[access.region].bytes : 0};
+    }
+    const Buffer& buffer = core_->buffer(access.buffer);
+    if (buffer.free) return {};
+    const ByteRange clean = junk_.quiet_range(access);
+    const ByteRange settled = pipes_.quiet_range(access);
+    return {std::max({buffer.offset, clean.begin, settled.begin}),
+            std::min({buffer.offset + buffer.bytes, clean.end, settled.end})};
+  }
+
   /// The junk check asks the shadow about the time before the instruction, so `cores_` is last.
   void each(const auto& visit) {
     visit(addresses_);
@@ -62,6 +78,7 @@ class CoreChecks final : public machine::CoreObserver, machine::SkippableChecks 
   }
 
   const GmShadow& shadow_;
+  const CoreView* core_ = nullptr;
   AddressRules addresses_;
   PipeRaces pipes_;
   DataCache cache_;

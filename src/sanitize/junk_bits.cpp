@@ -109,7 +109,14 @@ void mask_junk(const Step& step, const Run& run, BitRange junk, const std::byte*
     return std::to_integer<int>(other[bit / 8]) ^ deciding;
   };
   for (int64_t bit = junk.first; bit < junk.second;) {
-    if (each_bit || bit % width != 0 || bit + width > junk.second) {
+    // A whole byte is mostly open, or decided, in all its bits.
+    const int of_byte = each_bit && bit % 8 == 0 && bit + 8 <= junk.second ? open_bits(bit) : 1;
+    if (of_byte == 0 || of_byte == 0xFF) {
+      if (of_byte != 0) append(results, {bit, bit + 8});
+      bit += 8;
+      continue;
+    }
+    if (each_bit || (bit & (width - 1)) != 0 || bit + width > junk.second) {
       if ((open_bits(bit) >> bit % 8 & 1) != 0) append(results, {bit, bit + 1});
       ++bit;
       continue;

@@ -298,6 +298,8 @@ void JunkFlow::step(const Step& step) {
   const int region = step.pipe == Pipe::Store ? step.region : kUb;
   const bool plain = scalar_taint_.clean() && step.atomic == abi::Atomic::None && !step.reads_first;
   const auto settle = [&] {
+    if (results_.empty()) return;
+    core_->count_junk_ranges(std::ssize(results_));
     for (const Span& span : results_) apply(region, span, writer);
     results_.clear();
   };
@@ -345,6 +347,7 @@ void JunkFlow::scalar(const ScalarAccess& access) {
                   (access.offset + size_of(access.type)) * 8, access.site};
   if (access.write) {
     const Taint taint = came_from_junk(access.value, access.type) ? scalar_taint_ : Taint{};
+    if (!taint.clean()) core_->note_use_of_values();
     apply(access.region, {bits.begin, bits.end, taint}, {core_->index, core_->epoch, access.site});
     return;
   }
@@ -365,6 +368,12 @@ void JunkFlow::scalar(const ScalarAccess& access) {
                                         core_->launch->regions[span.taint.region].name),
            span.taint.other_site, PhraseId::OtherAccess);
   }
+}
+
+ByteRange JunkFlow::quiet_range(const ScalarAccess& access) const {
+  if (access.write && !scalar_taint_.clean()) return {};
+  const auto [begin, end, taint] = ub_.interval_at(access.offset * 8);
+  return taint != nullptr && taint->clean() ? ByteRange{(begin + 7) / 8, end / 8} : ByteRange{};
 }
 
 }  // namespace tilewright::sanitize

@@ -22,6 +22,8 @@ class JunkFlow {
   void begin(CoreView& core);
   void step(const Step& step);
   void scalar(const ScalarAccess& access);
+  /// Its part of SkippableChecks::quiet_range, for UB.
+  [[nodiscard]] ByteRange quiet_range(const ScalarAccess& access) const;
   void expose(abi::BufferId buffer, Site site) { raw_.expose(buffer, site); }
   void executed() { raw_.settle(); }
 

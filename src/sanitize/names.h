@@ -9,6 +9,7 @@ namespace tilewright::sanitize {
 using abi::Instruction;
 using abi::Pipe;
 using machine::Buffer;
+using machine::ByteRange;
 using machine::CoreView;
 using machine::Flow;
 using machine::IntervalMap;

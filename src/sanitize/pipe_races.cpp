@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "base/chip_traits.h"
@@ -56,8 +57,7 @@ inline void PipeRaces::History::each_after(int64_t number, Visit&& visit) const 
   const int64_t oldest = std::max<int64_t>(0, size - kSize);
   for (int64_t index = size - 1; index >= oldest; --index) {
     const Access& access = ring[index & (kSize - 1)];
-    if (access.number <= number) return;
-    visit(access);
+    if (access.number <= number || !visit(access)) return;
   }
 }
 
@@ -115,11 +115,27 @@ inline void PipeRaces::collect(const Step& step) {
   }
 }
 
+/// A kernel that reads an index for each row would else search the whole history each time.
+void PipeRaces::narrow_windows() {
+  constexpr int kMostStepsUnused = 32;
+  if (++steps_since_scalar_ > kMostStepsUnused) window_count_ = 0;
+  for (Window& window : std::span(windows_).first(std::min(window_count_, windows_.size()))) {
+    for (const Access& access : accesses_) {
+      if (!access.write && !window.write) continue;
+      if (access.end <= window.origin) {
+        window.begin = std::max(window.begin, access.end);
+      } else {
+        window.end = std::min(window.end, access.begin);
+      }
+    }
+  }
+}
+
 void PipeRaces::step(const Step& step) {
   const size_t pipe = at(step.pipe);
   ++issued_[pipe];
-  window_count_ = 0;
   collect(step);
+  if (window_count_ != 0) narrow_windows();
   for (const Access& later : accesses_) {
     const auto collides = [begin = later.begin, end = later.end,
                            write = later.write](const Access& earlier) {
@@ -127,9 +143,14 @@ void PipeRaces::step(const Step& step) {
     };
     for (const Pipe other : kQueuedPipes) {
       if (other == Pipe::Vector && step.pipe == Pipe::Vector) continue;
+      // A loop that races does so with each of its earlier rounds, all in the same way.
+      const Access* compared = nullptr;
       history_[at(other)].each_after(known_[pipe][at(other)], [&](const Access& earlier) {
-        if (collides(earlier)) [[unlikely]]
-          compare(step, later, earlier, other);
+        if (!collides(earlier)) [[likely]]
+          return true;
+        if (compared != nullptr && compared->is_like(earlier)) return true;
+        compared = &earlier;
+        return compare(step, later, earlier, other);
       });
     }
   }
@@ -158,9 +179,8 @@ void PipeRaces::compare_with_unordered_pipes(const Step& step) {
       // The vector pipe reads and writes in order, so only a read can overtake a write.
       if (other == Pipe::Vector && later.write) continue;
       history_[at(other)].each_after(known_[at(step.pipe)][at(other)], [&](const Access& earlier) {
-        if (earlier.write && later.begin < earlier.end && earlier.begin < later.end) {
-          compare(step, later, earlier, other);
-        }
+        return !earlier.write || later.begin >= earlier.end || earlier.begin >= later.end ||
+               compare(step, later, earlier, other);
       });
     }
   }
@@ -173,16 +193,18 @@ ElementRange PipeRaces::elements_at(int region, abi::BufferId id, DType type, in
   return Region{.name = name_of(buffer), .dtype = type}.elements(begin - buffer.offset, bytes);
 }
 
-void PipeRaces::compare(const Step& step, const Access& later, const Access& earlier,
+/// False once no access on that pipe could give news.
+bool PipeRaces::compare(const Step& step, const Access& later, const Access& earlier,
                         Pipe earlier_pipe) {
   const Severity gravest = severity_of_races(*core_);
   const Rule rule = earlier_pipe == Pipe::Scalar ? Rule::ScalarUnordered
                     : earlier_pipe != step.pipe  ? Rule::PipesUnordered
                     : step.pipe == Pipe::Vector  ? Rule::VectorCallsUnordered
                                                  : Rule::CopiesUnordered;
-  if ((later.atomic && earlier.atomic) || !core_->wants(rule, gravest, later.site)) return;
+  if (later.atomic && earlier.atomic) return true;
+  if (!core_->wants(rule, gravest, later.site)) return false;
   const std::optional<Range> overlap = first_overlap(later, earlier);
-  if (!overlap) return;
+  if (!overlap) return true;
   const abi::Operand& operand = step.instruction->operands[later.operand];
   const int region = operand.space == abi::Space::Gm ? step.region : kUb;
   const int64_t begin = overlap->first - start_of(region);
@@ -196,11 +218,12 @@ void PipeRaces::compare(const Step& step, const Access& later, const Access& ear
     if (earlier_pipe == Pipe::Vector) rewrite = Rewrite::Differs;
   }
   const Severity severity = rewrite == Rewrite::Differs ? gravest : Severity::Warning;
-  if (!core_->wants(rule, severity, later.site)) return;
+  if (!core_->wants(rule, severity, later.site)) return true;
 
   report_race(rule, severity, later, step.pipe, earlier, earlier_pipe,
               elements_at(region, operand.buffer, operand.type, begin, bytes), region != kUb,
               rewrite);
+  return true;
 }
 
 void PipeRaces::compare(const ScalarAccess& access, const Access& earlier, Pipe earlier_pipe) {
@@ -254,28 +277,43 @@ void PipeRaces::record_scalar_write(const ScalarAccess& access) {
                                                          access.site};
 }
 
-void PipeRaces::scalar(const ScalarAccess& access) {
-  // A value that is set in GM stays in the data cache, which is another check's concern.
-  if (!auto_sync_ && access.write && access.region == kUb) record_scalar_write(access);
-  if (access.region != kUb && !access.write && !shadow_.may_change(access.region)) return;
+inline const PipeRaces::Window* PipeRaces::window_around(const ScalarAccess& access) const {
   const int64_t begin = start_of(access.region) + access.offset;
   const int64_t end = begin + size_of(access.type);
   for (size_t index = 0; index < std::min(window_count_, windows_.size()); ++index) {
     const Window& window = windows_[index];
-    if (begin >= window.begin && end <= window.end && (window.write || !access.write)) return;
+    if (begin >= window.begin && end <= window.end && (window.write || !access.write))
+      return &window;
   }
-  Window window{std::numeric_limits<int64_t>::min(), std::numeric_limits<int64_t>::max(),
+  return nullptr;
+}
+
+ByteRange PipeRaces::quiet_range(const ScalarAccess& access) const {
+  const Window* window = access.write && !auto_sync_ ? nullptr : window_around(access);
+  return window != nullptr ? ByteRange{window->begin, window->end} : ByteRange{};
+}
+
+void PipeRaces::scalar(const ScalarAccess& access) {
+  // A value that is set in GM stays in the data cache, which is another check's concern.
+  if (!auto_sync_ && access.write && access.region == kUb) record_scalar_write(access);
+  if (access.region != kUb && !access.write && !shadow_.may_change(access.region)) return;
+  steps_since_scalar_ = 0;
+  if (window_around(access) != nullptr) return;
+  const int64_t begin = start_of(access.region) + access.offset;
+  const int64_t end = begin + size_of(access.type);
+  Window window{std::numeric_limits<int64_t>::min(), std::numeric_limits<int64_t>::max(), begin,
                 access.write};
   for (const Pipe pipe : kQueuedPipes) {
     Window narrowed = window;
     bool waits = false;
     history_[at(pipe)].each_after(known_[at(Pipe::Scalar)][at(pipe)], [&](const Access& other) {
-      if (!access.write && !other.write) return;
+      if (!access.write && !other.write) return true;
       if (other.end <= begin) narrowed.begin = std::max(narrowed.begin, other.end);
       if (other.begin >= end) narrowed.end = std::min(narrowed.end, other.begin);
-      if (other.begin >= end || begin >= other.end) return;
+      if (other.begin >= end || begin >= other.end) return true;
       waits = true;
       if (!auto_sync_) compare(access, other, pipe);
+      return !auto_sync_;
     });
     if (waits) {
       hold_scalar_pipe(when_idle(pipe));

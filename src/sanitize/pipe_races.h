@@ -23,6 +23,8 @@ class PipeRaces {
   void begin(CoreView& core);
   void step(const Step& step);
   void scalar(const ScalarAccess& access);
+  /// Its part of SkippableChecks::quiet_range, for UB.
+  [[nodiscard]] ByteRange quiet_range(const ScalarAccess& access) const;
   void sync(const Sync& sync);
 
  private:
@@ -41,6 +43,11 @@ class PipeRaces {
     int64_t pitch;
     const char* call;
     Site site;
+
+    [[nodiscard]] bool is_like(const Access& other) const {
+      return begin == other.begin && end == other.end && bytes == other.bytes &&
+             pitch == other.pitch && write == other.write && atomic == other.atomic;
+    }
   };
 
   /// The latest accesses of a pipe. An operation that is older than these is taken to be complete.
@@ -49,6 +56,7 @@ class PipeRaces {
     std::array<Access, kSize> ring;
     int64_t size = 0;
 
+    /// Newest first, for as long as `visit` returns true.
     template <class Visit>
     void each_after(int64_t number, Visit&& visit) const;
   };
@@ -57,14 +65,17 @@ class PipeRaces {
   struct Window {
     int64_t begin;
     int64_t end;
+    int64_t origin;  ///< The access that it was found for. It keeps that side when it is cut.
     bool write;
   };
 
+  void narrow_windows();
   void collect(const Step& step);
   void add(const Step& step, const Piece& piece, bool write, bool may_extend);
-  void compare(const Step& step, const Access& later, const Access& earlier, Pipe earlier_pipe);
+  bool compare(const Step& step, const Access& later, const Access& earlier, Pipe earlier_pipe);
   void compare_with_unordered_pipes(const Step& step);
   void compare(const ScalarAccess& access, const Access& earlier, Pipe earlier_pipe);
+  [[nodiscard]] const Window* window_around(const ScalarAccess& access) const;
   void record_scalar_write(const ScalarAccess& access);
   void report_race(Rule rule, Severity severity, const Access& later, Pipe pipe,
                    const Access& earlier, Pipe earlier_pipe, const ElementRange& range, bool in_gm,
@@ -86,6 +97,7 @@ class PipeRaces {
   std::array<size_t, 2 * abi::kMaxOperands> latest_{};  ///< In `accesses_`, for each operand.
   std::array<Window, 8> windows_{};
   size_t window_count_ = 0;
+  int steps_since_scalar_ = 0;
 };
 
 }  // namespace tilewright::sanitize

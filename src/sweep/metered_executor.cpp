@@ -8,8 +8,13 @@
 
 namespace tilewright::sweep {
 
+int64_t steps_of_calls(const Outcome& outcome) {
+  return std::max(outcome.instructions, kStepsOfDistinctCall * outcome.distinct_calls +
+                                            kStepsOfJunkRange * outcome.junk_ranges);
+}
+
 int64_t steps_of(const Case& one, const Outcome& outcome) {
-  int64_t steps = kStepsToLaunch + outcome.instructions;
+  int64_t steps = kStepsToLaunch + steps_of_calls(outcome);
   // A kernel that works through raw pointers alone makes no call.
   const bool launched = outcome.instructions > 0 || outcome.status == Status::Ran;
   if (one.depth != Depth::Data || !launched) return steps;

@@ -12,6 +12,8 @@ namespace tilewright::sweep {
 
 /// The work that a case took, in steps. It follows from counts alone, never from a clock.
 int64_t steps_of(const Case& one, const Outcome& outcome);
+/// The part of that which is not for its data.
+int64_t steps_of_calls(const Outcome& outcome);
 
 class MeteredExecutor final : public Executor {
  public:

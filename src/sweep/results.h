@@ -27,6 +27,7 @@ struct Trial {
   Point point;
   Method method = Method::Usual;
   std::optional<int64_t> limit;  ///< In calls. Without one it gets a generous one for its size.
+  bool is_short = false;         ///< Its limit ends it early, so it is not worth much data.
 };
 
 struct Hit {

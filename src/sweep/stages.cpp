@@ -42,6 +42,7 @@ int64_t accept(std::vector<CostedTrial> planned, int64_t allowance, int64_t shor
     const bool affordable = total + costed.steps <= allowance;
     costed.trial.limit =
         affordable ? kCostMargin * costed.steps + generous_limit(kDenseEnd) : short_run;
+    costed.trial.is_short = !affordable;
     if (!affordable) costed.steps = short_run;
     total += costed.steps;
     accepted.push_back(costed);

@@ -78,6 +78,10 @@ bool TrialRunner::starts_with_data(int64_t elements) const {
   return elements <= (options_.reference ? kLargestWithReference : kLargestWithData);
 }
 
+bool TrialRunner::affords_data(const Trial& trial, const Case& one) const {
+  return data_bytes(executor_.signature(), one) <= (trial.is_short ? kLightBytes : kMostDataBytes);
+}
+
 void TrialRunner::give_data(Case& one) const {
   one.depth = Depth::Data;
   if (options_.reference) keep_for_reference(one);
@@ -102,8 +106,7 @@ Case TrialRunner::case_for(const Trial& trial) const {
   if (starts_with_data(elements) || trial.method >= Method::Data) give_data(one);
   if (trial.method == Method::Compare) one.keep_outputs = true;
   if (options_.reference) one.varied = space_.varied_attributes(trial.point.line);
-  one.makes_up_values =
-      trial.method == Method::Usual && data_bytes(executor_.signature(), one) > kMostDataBytes;
+  one.makes_up_values = trial.method == Method::Usual && !affords_data(trial, one);
   if (!space_.is_within_limits(one)) one.depth = Depth::Tiling;
   return one;
 }
@@ -134,7 +137,7 @@ void TrialRunner::fall_back_on_data(std::span<const Trial> trials, std::span<Cas
   std::vector<size_t> places;
   for (size_t i = 0; i < cases.size(); ++i) {
     if (outcomes[i].status != Status::NeedsData || trials[i].method == Method::FirstCalls) continue;
-    if (data_bytes(executor_.signature(), cases[i]) > kMostDataBytes) continue;
+    if (!affords_data(trials[i], cases[i])) continue;
     cases[i].depth = Depth::Data;
     again.push_back(cases[i]);
     places.push_back(i);
@@ -227,7 +230,8 @@ Cause TrialRunner::why_unfinished(const Trial& trial, const Case& one, const Out
   if (outcome.status == Status::NotRun) return Cause::AfterHang;
   if (outcome.status == Status::Stopped) return Cause::SilencedStop;
   if (outcome.status == Status::NotModelled) return Cause::NotModelled;
-  if (outcome.status == Status::NeedsData) return Cause::NeedsData;
+  if (outcome.status == Status::NeedsData)
+    return trial.is_short && fits_in_memory(trial.point) ? Cause::OverBudget : Cause::NeedsData;
   if (outcome.status == Status::TooLarge) return Cause::TooLarge;
   if (trial.limit || one.depth != Depth::Data || is_merely_heavy(trial.point, one))
     return Cause::OverBudget;
@@ -253,7 +257,7 @@ Record TrialRunner::enter(const Trial& trial, const Case& one, Outcome& outcome,
                 .new_lines = !outcome.lines.reached.empty(),
                 .elements = largest_tensor(one),
                 .steps = steps_of(one, outcome),
-                .calls = outcome.instructions,
+                .calls = steps_of_calls(outcome),
                 .most_copies = outcome.most_copies,
                 .fewest_copies = outcome.fewest_copies};
   const bool finished = outcome.status == Status::Ran || outcome.status == Status::Refused;

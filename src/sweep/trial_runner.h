@@ -72,6 +72,7 @@ class TrialRunner {
   [[nodiscard]] Case case_for(const Trial& trial) const;
   [[nodiscard]] bool starts_with_data(int64_t elements) const;
   [[nodiscard]] bool is_merely_heavy(Point point, const Case& one) const;
+  [[nodiscard]] bool affords_data(const Trial& trial, const Case& one) const;
   void give_data(Case& one) const;
   void screen(Point point, const Case& one, Outcome& outcome) const;
   std::vector<Outcome> attempt(std::span<const Trial> trials, std::span<Case> cases);

@@ -57,6 +57,8 @@ constexpr Fraction kMostForOneCase      {1, 3,     "One kernel that works elemen
 // The cost of a case.
 constexpr Number kStepsInBudgetUnit     {1'000'000,   "Keeps --budget a small number"};
 constexpr Number kStepsToLaunch         {100,         "Tiling and setting up the cores cost about so many calls"};
+constexpr Number kStepsOfDistinctCall   {4,           "On a core that repeats no other, a copy or a vector call is checked in full"};
+constexpr Number kStepsOfJunkRange      {2,           "Following one range of junk through a call costs about so many calls"};
 constexpr Number kElementsInStep        {32,          "Filling and computing so many elements costs about one call"};
 constexpr Number kRepeatsInStep         {4,           "The same, for a kernel that computes whole tiles however short its tensors are"};
 constexpr Number kDataBytesInStep       {64,          "The same, for a case that has not run yet"};

@@ -88,7 +88,7 @@ std::vector<double> distinct_numbers(std::pair<double, double> range, int64_t co
   int64_t at = size - 1;
   for (double& number : numbers) {
     number = first + static_cast<double>(at);
-    at = (at + stride) % size;
+    for (at += stride; at >= size;) at -= size;
   }
   return numbers;
 }

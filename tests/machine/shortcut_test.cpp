@@ -1,4 +1,5 @@
-// The shortcut for cores that repeat an earlier core's calls must change nothing that can be seen.
+// The shortcuts, for cores that repeat an earlier core's calls and for loops over GetValue and
+// SetValue, must change nothing that can be seen.
 #include <random>
 
 #include "machine/fixture.h"
@@ -18,6 +19,10 @@ struct Move {
   int offset;
   int only_on;  ///< The one core that makes it, or -1 for all.
 };
+
+void scalar_loop(const Move& move, const auto& body) {
+  for (int i = move.offset; i < move.offset + static_cast<int>(move.count); ++i) body(i);
+}
 
 void make_move(Kernel& k, TQue<TPosition::VECIN, 1>& queue, const Move& move) {
   const LocalTensor<float>& own = move.buffer == 0 ? k.a : k.b;
@@ -57,6 +62,10 @@ void make_move(Kernel& k, TQue<TPosition::VECIN, 1>& queue, const Move& move) {
     case 21: return Kernel::store(k.x[at], own, move.count);
     case 22: return ReduceSum(own, other, own[128], move.count);
     case 23: return SetMaskCount();
+    case 25: return scalar_loop(move, [&](int i) { own.SetValue(i, other.GetValue(i) + 1); });
+    case 26: return scalar_loop(move, [&](int i) { own.SetValue(i, k.x.GetValue(k.core * kShare + i)); });
+    case 27: return scalar_loop(move, [&](int i) { own.SetValue(i, own.GetValue(kShare - 1 - i)); });
+    case 28: return scalar_loop(move, [&](int i) { k.y.SetValue(k.core * kShare + i, own.GetValue(i + 40)); });
     default: return SyncAll();
   }
   // clang-format on
@@ -67,15 +76,18 @@ std::vector<Move> random_moves(std::mt19937& random) {
   std::vector<Move> moves{{0, 0, kShare, 0, -1}, {4, 1, below(2) == 0 ? 64U : kShare, 0, -1}};
   for (int left = 2 + below(9); left > 0; --left) {
     constexpr std::array<uint32_t, 5> kCounts{8, 13, 64, 100, 128};
-    moves.push_back({below(5) == 0 ? below(25) : below(11), below(2), kCounts.at(below(5)),
-                     8 * below(17), below(6) == 0 ? below(6) : -1});
+    moves.push_back({below(5) == 0   ? below(29)
+                     : below(8) == 0 ? 25 + below(3)
+                                     : below(11),
+                     below(2), kCounts.at(below(5)), 8 * below(17), below(6) == 0 ? below(6) : -1});
   }
   return moves;
 }
 
 std::string all_that_shows(const Outcome& outcome) {
-  std::string text = fmt::format("{} {} {} {}\n", static_cast<int>(outcome.status),
-                                 outcome.instructions, outcome.most_copies, outcome.fewest_copies);
+  std::string text = fmt::format("{} {} {} {} {} {}\n", static_cast<int>(outcome.status),
+                                 outcome.instructions, outcome.distinct_calls, outcome.junk_ranges,
+                                 outcome.most_copies, outcome.fewest_copies);
   for (const Finding& found : outcome.findings) {
     text += fmt::format("{} {} {}\n", name_of(found.severity), found.line,
                         message_of(found).in(Language::English));
@@ -123,7 +135,8 @@ TEST(Shortcut, IsTakenByEveryCoreThatRepeatsAnother) {
     const Outcome outcome =
         run(bed, [](Kernel& k) { k.forward(k.core * kShare, k.core == 7 ? kShare - 5 : kShare); });
     EXPECT_EQ(verdict(outcome), "");
-    EXPECT_EQ(followers, 6);  // The first core records, and the last has a tail.
+    EXPECT_EQ(outcome.distinct_calls, 2 * 2);  // Two of them count, with a load and a store each.
+    EXPECT_EQ(followers, 6);                   // The first core records, and the last has a tail.
   }
 }
 

@@ -66,7 +66,7 @@ bool decode_plain(Step& step, VectorUnit& unit, const LaneCall& call) {
   }
   step.kernel = simd::find_kernel(call.op, dst.type, source);
   unit.registers.reset_mask();
-  return step.kernel != nullptr;
+  return step.is_plain = step.kernel != nullptr;
 }
 
 void load_deq_scale(Step& step, const VectorUnit& unit) {
@@ -209,11 +209,15 @@ bool require_call(Step& step, const Soc& soc, const LaneCall& call, DType dst, D
   return computable;
 }
 
+simd::Params lanewise_params(const Instruction& instruction, const VectorUnit& unit) {
+  return {{instruction.scalar, 0}, instruction.lanewise.mode, saturates_half(unit)};
+}
+
 void decode_lanewise(Step& step, VectorUnit& unit) {
   const Instruction& instruction = *step.instruction;
   const LaneCall& call = kLaneCalls[instruction.op];
   step.name = instruction.name != nullptr ? instruction.name : call.name;
-  step.params = {{instruction.scalar, 0}, instruction.lanewise.mode, saturates_half(unit)};
+  step.params = lanewise_params(instruction, unit);
   if (call.has(kConstrained)) check_constraints(step, call);
   if (!decode_plain(step, unit, call)) {
     decode_other(step, unit, call);

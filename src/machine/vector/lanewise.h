@@ -25,4 +25,7 @@ void decode_progression(Step& step, VectorUnit& unit, const LaneCall& call);
 /// CastDequant to 8 bits.
 void decode_quantize(Step& step, VectorUnit& unit, const LaneCall& call);
 
+/// What the kernel of nearly every such call takes.
+simd::Params lanewise_params(const Instruction& instruction, const VectorUnit& unit);
+
 }  // namespace tilewright::machine

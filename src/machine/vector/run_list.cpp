@@ -2,6 +2,7 @@
 #include "machine/vector/run_list.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "machine/flat_map.h"
 #include "machine/interval_map.h"
@@ -14,13 +15,17 @@ bool continues(const Piece& earlier, const Piece& later) {
   return earlier.operand == later.operand && earlier.end() == later.offset;
 }
 
+/// The width of a lane is a power of two.
+int64_t lanes_in(const Piece& piece) {
+  return piece.bytes * 8 >> std::countr_zero(std::max<unsigned>(piece.lane_bits, 1));
+}
+
 }  // namespace
 
 void RunList::add(Flow flow, const Piece& dst, std::initializer_list<Piece> sources) {
   const Piece& counted = flow == Flow::Lanes || sources.size() == 0 ? dst : *sources.begin();
-  const int64_t lanes = std::max(counted.bytes * 8 / std::max<int>(counted.lane_bits, 1),
-                                 dst.bytes * 8 / std::max<int>(dst.lane_bits, 1));
-  Run& run = step.runs.emplace_back(Run{flow, 0, lanes, dst, {}});
+  const int64_t lanes = std::max(lanes_in(counted), lanes_in(dst));
+  Run& run = append_run(step, flow, lanes, dst);
   // The margin leaves it to the machine to say where UB ends.
   const auto note = [&](const Piece& piece) {
     inside_ = inside_ && piece.offset >= 0 && piece.end() <= 2 * unit.soc->ub_limit;

@@ -17,6 +17,12 @@ using abi::Selection;
 
 void copy_bits(std::byte* to, int64_t to_bit, const std::byte* from, int64_t from_bit,
                int64_t count) {
+  if (to_bit % 8 == 0 && from_bit % 8 == 0) {
+    std::memcpy(to + to_bit / 8, from + from_bit / 8, count / 8);
+    to_bit += count / 8 * 8;
+    from_bit += count / 8 * 8;
+    count %= 8;
+  }
   for (int64_t i = 0; i < count; ++i, ++to_bit, ++from_bit) {
     const std::byte place = std::byte{1} << (to_bit % 8);
     const bool set = (from[from_bit / 8] >> (from_bit % 8) & std::byte{1}) != std::byte{0};
