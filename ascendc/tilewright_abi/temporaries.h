@@ -31,6 +31,8 @@ struct TemporaryLayout {
   int64_t element_bytes;
   int64_t extra = 0;
   int64_t least_elements = 256 / element_bytes;
+  /// The vendor's library cuts a long call into pieces of a multiple of so many elements.
+  int64_t piece_elements = 32;
 
   [[nodiscard]] constexpr TemporarySize size(int64_t elements) const {
     return {copies * least_elements * element_bytes + extra,
@@ -63,6 +65,8 @@ constexpr TemporaryLayout temporary_layout(LaneOp op, int64_t type_size, bool re
     case LaneOp::ClampMax:
     case LaneOp::ClampMin:
       return {copies, 1, 0, 256 / size};
+    case LaneOp::Sigmoid:
+      return {copies, size, 0, 256 / size, 32 / size};
     case LaneOp::ReGlu:
       return type_size == 2 ? TemporaryLayout{copies, 2} : TemporaryLayout{0, 4, 256};
     default:

@@ -168,15 +168,15 @@ struct NotCacheable {};
 
 }  // namespace
 
-Purpose purpose_of(const ProjectOptions& options) {
-  if (options.debug) return Purpose::Debug;
-  return options.run_kernel ? Purpose::Sweep : Purpose::Run;
+BuildFor purpose_of(const ProjectOptions& options) {
+  if (options.debug) return BuildFor::Debug;
+  return options.run_kernel ? BuildFor::Sweep : BuildFor::Run;
 }
 
-Builder::Builder(std::string dir, Purpose purpose)
+Builder::Builder(std::string dir, BuildFor purpose)
     : Builder(std::move(dir), purpose, find_compiler()) {}
 
-Builder::Builder(std::string dir, Purpose purpose, const Words& compiler)
+Builder::Builder(std::string dir, BuildFor purpose, const Words& compiler)
     : compiler_(compiler), dir_(std::move(dir)), purpose_(purpose) {
   const Traits traits = probe(compiler, cache_);
   clang_ = traits.clang;
@@ -195,8 +195,8 @@ Builder::Builder(std::string dir, Purpose purpose, const Words& compiler)
   host_.flags.emplace_back(clang_ ? "-fsanitize-coverage=func,trace-cmp"
                                   : "-fsanitize-coverage=trace-cmp");
   if (clang_) link_flags_.emplace_back("-fno-sanitize-link-runtime");
-  kernel_.flags = flags_for(traits) + Words{"-O1"} + plain_call_flags();
-  if (purpose == Purpose::Debug) {
+  kernel_.flags = flags_for(traits) + Words{"-O1", "-fno-plt"} + plain_call_flags();
+  if (purpose == BuildFor::Debug) {
     for (Setup* side : {&host_, &kernel_}) side->flags = side->flags + Words{"-g2", "-O0"};
   }
 #ifdef __x86_64__
@@ -210,7 +210,7 @@ Builder::Builder(std::string dir, Purpose purpose, const Words& compiler)
   // A program's host code is full of the C++ library's templates, which are slow to optimise.
   // That pays only where its kernels run thousands of times.
   program_.flags = kernel_.flags;
-  if (purpose != Purpose::Sweep) program_.flags.emplace_back("-O0");
+  if (purpose != BuildFor::Sweep) program_.flags.emplace_back("-O0");
   std::string program = identity_of(compiler) + join(program_.flags + link_flags_, "\n");
   std::string host = identity_of(compiler) + join(host_.flags + link_flags_, "\n");
   std::string kernel = identity_of(compiler) + join(kernel_.flags + link_flags_, "\n");

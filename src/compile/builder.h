@@ -23,16 +23,16 @@ struct Preprocessed {
 };
 
 /// What a build is for, which decides how far it is optimised.
-enum class Purpose : uint8_t { Run, Sweep, Debug };
+enum class BuildFor : uint8_t { Run, Sweep, Debug };
 
-Purpose purpose_of(const ProjectOptions& options);
+BuildFor purpose_of(const ProjectOptions& options);
 
 /// Several threads may use it at once.
 class Builder {
  public:
   /// Throws NoVerdict if there is no compiler. Errors name files relative to `dir`.
-  explicit Builder(std::string dir, Purpose purpose = Purpose::Run);
-  Builder(std::string dir, Purpose purpose, const std::vector<std::string>& compiler);
+  explicit Builder(std::string dir, BuildFor purpose = BuildFor::Run);
+  Builder(std::string dir, BuildFor purpose, const std::vector<std::string>& compiler);
 
   /// Null if this is clang++, if the user chose the compiler, or if clang++ is not installed.
   [[nodiscard]] std::unique_ptr<Builder> clang_instead() const;
@@ -83,7 +83,7 @@ class Builder {
   std::string dir_;
   std::string name_;
   Cache cache_;
-  Purpose purpose_ = Purpose::Run;
+  BuildFor purpose_ = BuildFor::Run;
   bool clang_ = false;
   std::vector<std::string> link_flags_;
   Setup host_;

@@ -32,8 +32,8 @@ struct Form {
   /// Tensors whose shapes the kernel does not bear out. Errors on them are only warnings.
   std::vector<std::string> doubted;
   bool all_in_doubt = false;  ///< So is any other error that a wrong shape could cause.
-  /// Inputs of which the kernel used only a part, and whose shapes the host side does not check.
-  /// A case that goes past the end of one may have made it too small.
+  /// Tensors whose shapes the host side does not check, and of which the kernel used only a part,
+  /// or too much at some shapes. A case that goes past the end of one may have made it too small.
   std::vector<std::string> unconfirmed;
   /// For each axis of the first input, what a fixed end, size or pad of the call may need of it.
   /// Errors in a shorter input are only warnings.

@@ -1,6 +1,7 @@
 #include "contract/doubt.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <utility>
 
@@ -64,6 +65,13 @@ bool is_confirmed_input(Prober& prober, const Probe& witness, size_t input) {
   });
 }
 
+/// A pooling may have a few more results than inputs. Where raw pointers read, nothing shows
+/// whether the input was overrun too, as it would be by a wrong tiling.
+bool may_be_raw_pooling(const Probe& probe, size_t tensor) {
+  return probe.uses[tensor] == Use::Overrun && probe.uses.front() == Use::Untouched &&
+         probe.may_have_any_size(tensor);
+}
+
 bool is_confirmed_output(Prober& prober, const Probe& witness, size_t output) {
   const int64_t size = element_count(witness.outcome.tensors[output].tensor.shape);
   const int64_t extent = witness.extents[output];
@@ -73,19 +81,33 @@ bool is_confirmed_output(Prober& prober, const Probe& witness, size_t output) {
   }
   if (witness.uses[output] == Use::Part && is_written_as_the_data_decides(prober, witness, output))
     return false;
+  if (may_be_raw_pooling(witness, output)) return false;
   if (witness.is_inferred(output) || (extent * 2 > size && extent * 2 < size * 3)) return true;
   // A fault on both sides, in UB or between cores is no matter of shapes.
   return witness.extents.front() == extent || witness.stores_junk ||
          std::ranges::any_of(witness.outcome.findings, is_overlap_of_cores);
 }
 
-/// The last letter of the first input gets the largest.
-Case at_distinct_values(const Form& form, const Signature& signature, const Case& model) {
-  constexpr int64_t kOfFew[] = {64, 48, 16};
-  constexpr int64_t kOfMany[] = {32, 16, 8, 3, 2};
+bool is_confirmed(Prober& prober, const Probe& witness, size_t tensor) {
+  return tensor < witness.one.inputs.size() ? is_confirmed_input(prober, witness, tensor)
+                                            : is_confirmed_output(prober, witness, tensor);
+}
+
+/// Round values for the letters, from the first input's last: for a form of few letters, and of
+/// many.
+struct DistinctValues {
+  std::array<int64_t, 3> of_few;
+  std::array<int64_t, 5> of_many;
+};
+constexpr DistinctValues kFalling{{64, 48, 16}, {32, 16, 8, 3, 2}};
+constexpr DistinctValues kRising{{16, 48, 128}, {16, 32, 3, 8, 4}};
+
+Case at_values(const DistinctValues& distinct, const Form& form, const Signature& signature,
+               const Case& model) {
   const CaseMaker maker(form.settings, signature);
-  const std::span<const int64_t> wishes =
-      maker.letters().size() <= std::size(kOfFew) ? std::span<const int64_t>(kOfFew) : kOfMany;
+  const std::span<const int64_t> wishes = maker.letters().size() <= distinct.of_few.size()
+                                              ? std::span<const int64_t>(distinct.of_few)
+                                              : distinct.of_many;
   std::vector<int64_t> values;
   for (const Letter& letter : maker.letters()) {
     const int64_t wish = wishes[std::min(kLetterNames.find(letter.name), wishes.size() - 1)];
@@ -93,6 +115,32 @@ Case at_distinct_values(const Form& form, const Signature& signature, const Case
     values.push_back(Domain{range.first, range.last, range.step}.at_least(wish));
   }
   return maker.make(model.platform, model.combination, values);
+}
+
+/// The sizes, positions and bounds that the search chose, and that are no dimension of a tensor.
+std::vector<Slot> made_up_sizes(const Prober& prober, const Case& one) {
+  const Signature& signature = prober.signature();
+  const auto is_made_up = [&](Slot slot) {
+    if (slot.in == Slot::In::Shape || number_at(one, slot) < 2) return false;
+    if (slot.in == Slot::In::Attribute) {
+      const Attribute& attribute = signature.attributes[slot.owner];
+      return !prober.fixed().attributes[slot.owner] && !names_an_axis(attribute.name) &&
+             (attribute.required || one.attributes[slot.owner] != attribute.value);
+    }
+    const int parameter = one.inputs[slot.owner].parameter;
+    return !prober.fixed().values[parameter] && !names_an_axis(signature.inputs[parameter].name);
+  };
+  std::vector<Slot> slots = slots_of(one);
+  std::erase_if(slots, std::not_fn(is_made_up));
+  return slots;
+}
+
+/// A wrong tiling overruns several tensors together. A number that does not go with the shapes, and
+/// that the host side takes on trust, overruns only the one that it describes.
+bool is_overrun_alone(const Probe& probe, size_t tensor) {
+  const int64_t size = element_count(probe.outcome.tensors[tensor].tensor.shape);
+  return probe.uses[tensor] == Use::Overrun && probe.extents[tensor] * 2 > size * 3 &&
+         std::ranges::count(probe.uses, Use::Overrun) == 1;
 }
 
 bool is_far_from_its_shape(Prober& prober, const Probe& probe, size_t tensor, const Form& form) {
@@ -106,10 +154,37 @@ bool is_far_from_its_shape(Prober& prober, const Probe& probe, size_t tensor, co
   const bool short_of_it = seen.output && probe.uses[tensor] == Use::Part &&
                            probe.outcome.status == Status::Ran && extent * 2 <= size;
   if (!overrun && !short_of_it) return false;
-  if (!pinned)
-    return !(seen.output ? is_confirmed_output : is_confirmed_input)(prober, probe, tensor);
+  if (!pinned) return !is_confirmed(prober, probe, tensor);
   const std::vector<Probe> doubled = ask_with_each_doubled(prober, probe, tensor);
   return doubled.empty() || std::ranges::any_of(doubled, &Probe::accepted);
+}
+
+std::optional<Probe> refute_at(const DistinctValues& values, Prober& prober, const Probe& witness,
+                               Form& form) {
+  const Case one = at_values(values, form, prober.signature(), witness.one);
+  if (one.inputs.size() != witness.one.inputs.size() ||
+      selects_more_than_there_are(form, prober.signature(), one))
+    return std::nullopt;
+  Probe other = prober.launch(one);
+  if (!other.launched() || is_unfinished(other.outcome.status)) return std::nullopt;
+  const std::vector<Slot> made_up = made_up_sizes(prober, other.one);
+  // The bound of an index can be put right. Any other number that fits may mean anything.
+  const bool only_bounds =
+      std::ranges::count(made_up, Slot::In::IndexBound, &Slot::in) == std::ssize(made_up);
+  for (size_t tensor = 0; tensor < other.uses.size(); ++tensor) {
+    const std::string& name = other.outcome.tensors[tensor].name;
+    if (other.uses[tensor] == witness.uses[tensor] || std::ranges::count(form.doubted, name) > 0)
+      continue;
+    const bool by_number = !made_up.empty() && is_overrun_alone(other, tensor);
+    if (is_far_from_its_shape(prober, other, tensor, form) || (by_number && only_bounds)) {
+      form.doubted.push_back(name);
+      form.all_in_doubt = true;
+    } else if (by_number || may_be_raw_pooling(other, tensor)) {
+      form.doubted.push_back(name);
+      form.unconfirmed.push_back(name);
+    }
+  }
+  return form.all_in_doubt ? std::optional(std::move(other)) : std::nullopt;
 }
 
 }  // namespace
@@ -118,19 +193,10 @@ std::optional<Probe> refute(Prober& prober, const Probe& witness, Form& form) {
   if (form.source != Form::Source::Found || form.home.empty() || form.all_in_doubt ||
       prober.exhausted())
     return std::nullopt;
-  const Case one = at_distinct_values(form, prober.signature(), witness.one);
-  if (one.inputs.size() != witness.one.inputs.size()) return std::nullopt;
-  Probe other = prober.launch(one);
-  if (!other.launched() || is_unfinished(other.outcome.status)) return std::nullopt;
-  for (size_t tensor = 0; tensor < other.uses.size(); ++tensor) {
-    const std::string& name = other.outcome.tensors[tensor].name;
-    if (other.uses[tensor] == witness.uses[tensor] || std::ranges::count(form.doubted, name) > 0 ||
-        !is_far_from_its_shape(prober, other, tensor, form))
-      continue;
-    form.doubted.push_back(name);
-    form.all_in_doubt = true;
-  }
-  return form.all_in_doubt ? std::optional(std::move(other)) : std::nullopt;
+  std::optional<Probe> other = refute_at(kFalling, prober, witness, form);
+  return other || made_up_sizes(prober, witness.one).empty()
+             ? other
+             : refute_at(kRising, prober, witness, form);
 }
 
 void note_doubts(Prober& prober, const Probe& witness, Form& form) {
@@ -159,8 +225,11 @@ void note_doubts(Prober& prober, const Probe& witness, Form& form) {
     if (!matters && !output && tensor > 0 && !to_its_end &&
         !is_confirmed_input(prober, witness, tensor))
       form.unconfirmed.push_back(witness.outcome.tensors[tensor].name);
-    if (!matters || (output ? is_confirmed_output : is_confirmed_input)(prober, witness, tensor))
-      continue;
+    const bool is_fitted = output && use == Use::Whole && tensor_at(witness.one, tensor).shape &&
+                           form.source == Form::Source::Found;
+    if (is_fitted && is_written_as_the_data_decides(prober, witness, tensor))
+      form.doubted.push_back(witness.outcome.tensors[tensor].name);
+    if (!matters || is_confirmed(prober, witness, tensor)) continue;
     form.doubted.push_back(witness.outcome.tensors[tensor].name);
     form.all_in_doubt |= !output || use == Use::Overrun;
   }
@@ -265,17 +334,18 @@ void demote_doubtful_errors(const Form& form, const Signature& signature, const 
     const bool on_doubted = finding.range &&
                             std::ranges::count(form.doubted, finding.range->tensor) > 0 &&
                             (kind == Kind::GmOutOfBounds || kind == Kind::UnwrittenOutput);
+    const bool shapes_matter = !holds_for_any_shape(kind);
     const bool from_order =
         kind == Kind::CoreRace || kind == Kind::PipeRace || kind == Kind::WrongResult;
     const Argument* indices = from_order ? input_with_repeated_indices(one) : nullptr;
-    if (indices == nullptr && form.source == Form::Source::Found && !holds_for_any_shape(kind))
+    if (indices == nullptr && form.source == Form::Source::Found && shapes_matter)
       indices = input_with_unbounded_indices(one);
-    if (on_doubted || (form.all_in_doubt && !holds_for_any_shape(kind))) {
+    if (on_doubted || (form.all_in_doubt && shapes_matter)) {
       finding.own_hint = phrase<PhraseId::RestsOnAssumedShape>(on_doubted ? finding.range->tensor
                                                                           : form.doubted.front());
-    } else if (past_unconfirmed != findings.end() && !holds_for_any_shape(kind)) {
+    } else if (past_unconfirmed != findings.end() && shapes_matter) {
       finding.own_hint = phrase<PhraseId::RestsOnAssumedShape>(past_unconfirmed->range->tensor);
-    } else if (too_short && !holds_for_any_shape(kind)) {
+    } else if (too_short && shapes_matter) {
       finding.own_hint = phrase<PhraseId::ShorterThanAssumedNumbers>(
           signature.inputs[one.inputs.front().parameter].name);
     } else if (indices != nullptr) {

@@ -1,9 +1,8 @@
 // Turns one case that suits an operator into a form, with a letter for each free dimension.
 #pragma once
 
-#include <string_view>
-
 #include <optional>
+#include <string_view>
 
 #include "contract/contract.h"
 #include "contract/prober.h"

@@ -75,10 +75,8 @@ class Repairs {
     });
   }
 
-  /// As that of a pooling or a convolution has, if the caller is left to work it out.
   [[nodiscard]] bool may_have_any_size(size_t output) const {
-    return probe_.outcome.tensors[output].shape_source == ShapeSource::FirstInput &&
-           one_.inputs.front().shape->size() > 2 && probe_.uses.front() == Use::Whole;
+    return probe_.may_have_any_size(output) && probe_.uses.front() == Use::Whole;
   }
 
   [[nodiscard]] bool may_be_reshaped(size_t tensor) const {
@@ -101,7 +99,8 @@ class Repairs {
     // Less than a block is no copy that was rounded up, and one block is most often one number.
     std::vector<Shape> shapes =
         shapes_holding(one_, extent < block ? extent : extent - block + 1, extent);
-    if (extent < block && shapes.empty()) shapes.push_back({extent});
+    if (extent <= (known.output ? block - 1 : 4 * block) && shapes.empty())
+      shapes.push_back({extent});
     if (extent == block && shapes.size() > 1)
       std::rotate(shapes.begin(), shapes.end() - 1, shapes.end());
     shapes.resize(std::min(shapes.size(), kMostShapes));

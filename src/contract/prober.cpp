@@ -79,6 +79,19 @@ Use use_of(const Outcome& outcome, const TensorOutcome& tensor) {
   return outcome.status != Status::Ran && extent < size ? Use::Part : Use::Whole;
 }
 
+/// An input of a few elements, such as a bias, can be too short by half and still end in its
+/// padding.
+bool is_used_past_its_end(const Outcome& outcome, const TensorOutcome& tensor) {
+  const int64_t size = element_count(tensor.tensor.shape);
+  if (tensor.output || tensor.tensor.shape == outcome.tensors.front().tensor.shape ||
+      extent_of(tensor) < 2 * size)
+    return false;
+  return std::ranges::any_of(outcome.findings, [&](const Finding& finding) {
+    return finding.rule == Rule::FromPastTensor &&
+           std::get<std::string>(finding.arguments.at(2).value) == tensor.name;
+  });
+}
+
 /// `seen` is the probe's outcome, or that of a run with more room.
 void judge_uses(Probe& probe, const Outcome& seen) {
   probe.misfit = seen.status == Status::Ran ? 0 : seen.status == Status::Stopped ? 12 : 200;
@@ -93,7 +106,9 @@ void judge_uses(Probe& probe, const Outcome& seen) {
           return finding.rule == Rule::GmRawPointer && finding.range &&
                  finding.range->tensor == tensor.name;
         });
-    const Use use = probe.uses.emplace_back(by_pointer ? Use::Overrun : use_of(seen, tensor));
+    const Use use = probe.uses.emplace_back(
+        by_pointer || is_used_past_its_end(probe.outcome, tensor) ? Use::Overrun
+                                                                  : use_of(seen, tensor));
     probe.extents.push_back(extent_of(tensor));
     if (use == Use::Overrun) probe.misfit += 6;
     if (use == Use::Part) probe.misfit += tensor.output ? 5 : 3;
@@ -134,6 +149,11 @@ bool Probe::is_inferred(size_t tensor) const {
   const TensorOutcome& output = outcome.tensors[tensor];
   return output.shape_source == ShapeSource::InferShape &&
          (one.inputs.empty() || output.tensor.shape != one.inputs.front().shape);
+}
+
+bool Probe::may_have_any_size(size_t output) const {
+  return outcome.tensors[output].shape_source == ShapeSource::FirstInput &&
+         one.inputs.front().shape->size() > 2;
 }
 
 Case Probe::with_output_shapes() const {

@@ -41,6 +41,8 @@ struct Probe {
   [[nodiscard]] bool has_error(Kind kind) const;
   /// False if nothing but the first input's shape speaks for this output's.
   [[nodiscard]] bool is_inferred(size_t tensor) const;
+  /// As the output of a pooling or a convolution has, if the caller is left to work it out.
+  [[nodiscard]] bool may_have_any_size(size_t output) const;
   /// The case, with a shape for each output that is not `is_inferred`.
   [[nodiscard]] Case with_output_shapes() const;
 };

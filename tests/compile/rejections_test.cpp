@@ -119,7 +119,7 @@ TEST(Rejections, AreTheSameWithEitherCompiler) {
     if (find_program(compiler).empty()) continue;
     std::set<std::string> found;
     for (const Finding& finding :
-         device_rejections(Builder("/", Purpose::Run, {compiler}).build(unit))) {
+         device_rejections(Builder("/", BuildFor::Run, {compiler}).build(unit))) {
       EXPECT_EQ(finding.file, "/算子/my kernel.cpp");
       found.insert(fmt::format("{} {}", finding.line, name_of(finding.rule)));
     }

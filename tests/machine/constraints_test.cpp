@@ -90,6 +90,20 @@ TEST(Constraints, EachIsReportedOnlyWhenItIsBroken) {
   }
 }
 
+TEST(Constraints, SigmoidGetsThroughWithOneBlockOfTemporarySpace) {
+  const auto verdict_of = [](auto call) {
+    return verdict(run(bed_of(64), [&](Kernel& k) {
+      Kernel::load(k.a, k.x, 64);
+      call(k, room_of(k.b[64], 32));
+      Kernel::store(k.y, k.b, 64);
+    }));
+  };
+  EXPECT_TRUE(
+      verdict_of([](Kernel& k, auto room) { Sigmoid(k.b, k.a, room, 64); }).starts_with("warning"));
+  EXPECT_TRUE(
+      verdict_of([](Kernel& k, auto room) { Tanh(k.b, k.a, room, 64); }).starts_with("error"));
+}
+
 TEST(Constraints, AnExtremumOfOneRepeatStillOverwritesItsTemporary) {
   expect_twins(bed_of(8), "error uninitialized-output", [](Kernel& k, bool faulty) {
     Kernel::load(k.a, k.x, 8);

@@ -238,8 +238,10 @@ TEST(Contract, NeverAsksForTheLargestKOfFewer) {
         },
         {{name, true, int64_t{8}}});
   };
-  EXPECT_EQ(select("k").check().exit(), Exit::Done);
-  EXPECT_EQ(select("bins").check().exit(), Exit::Fault);
+  const CheckResult top = select("k").check();
+  EXPECT_EQ(top.exit(), Exit::Done);
+  EXPECT_TRUE(top.report.findings.empty());
+  EXPECT_FALSE(select("bins").check().report.findings.empty());
 }
 
 TEST(Contract, WarnsOfAnInputThatNoCaseReads) {
@@ -309,6 +311,42 @@ TEST(Contract, BlamesNoOperatorForAnInputOfFixedSizeThatItMadeTooSmall) {
   });
   EXPECT_EQ(filter.check().exit(), Exit::Done);
   EXPECT_EQ(filter.check({{"--shape", {"x=n", "weights=n"}}}).exit(), Exit::Fault);
+}
+
+TEST(Contract, LengthensABiasThatEndsInsideItsPadding) {
+  // Twelve numbers are read, which the padding of a tensor of one or two still holds.
+  ModelOperator biased("x bias", "y", [](ModelCall call) {
+    call.require(call.size(1) <= 12 ? 2 : call.size(1), 2);
+    call.launch({call.size(0)}, {call.size(0), std::min<int64_t>(call.size(1), 12), call.size(0)});
+    if (call.outcome.instructions == 0 || call.size(1) >= 12) return;
+    call.outcome.tensors[1].read_end = 12;
+    call.outcome.findings.push_back(
+        finding<Rule::FromPastTensor>(Severity::Error, 0, "", "bias", ""));
+  });
+  EXPECT_EQ(biased.contract(), "x=n bias=12");
+  EXPECT_EQ(biased.check().exit(), Exit::Done);
+  EXPECT_EQ(biased.check({{"--shape", {"x=n", "bias=2"}}}).exit(), Exit::Fault);
+}
+
+TEST(Contract, BlamesNoOperatorForASizeThatItsHostSideTakesOnTrust) {
+  // The caller promises that no row is shorter than `group`. A shorter one overruns y.
+  const auto windowed = [](bool overruns_x_too) {
+    const auto model = [=](ModelCall call) {
+      const int64_t group = std::get<int64_t>(call.one.attributes[0]);
+      call.require(group, 40) && call.require(call.rank(0), 2);
+      const int64_t size = call.size(0);
+      const int64_t extent = call.dim(0, 1) < group ? 3 * size : size;
+      call.launch(call.shape(0), {overruns_x_too ? extent : size, extent});
+      call.outcome.tensors[1].shape_source = ShapeSource::InferShape;
+    };
+    return ModelOperator("x", "y", model, {{"group", true, int64_t{40}}});
+  };
+  const CheckResult trusting = windowed(false).check();
+  EXPECT_EQ(trusting.exit(), Exit::Done);
+  EXPECT_EQ(trusting.report.findings.at(0).severity, Severity::Warning);
+  EXPECT_EQ(windowed(false).check({{"--attr", {"group=40"}}, {"--shape", {"x=m,n"}}}).exit(),
+            Exit::Fault);
+  EXPECT_EQ(windowed(true).check().exit(), Exit::Fault);  // As by a wrong tiling.
 }
 
 TEST(Contract, DropsAShapeThatHoldsOnlyWithinABlock) {

@@ -130,7 +130,7 @@ Lanes choose_lanes(Step& step, VectorUnit& unit, int32_t per_repeat) {
 }
 
 Walk packed_walk(const Instruction& instruction, int operand, int32_t per_repeat, int lane_bits) {
-  return {instruction.operands[operand].address * 8, 256, int64_t{per_repeat} * lane_bits,
+  return {instruction.operands[operand].address * 8, kBlockBits, int64_t{per_repeat} * lane_bits,
           static_cast<uint8_t>(operand), static_cast<uint8_t>(lane_bits)};
 }
 
@@ -138,8 +138,8 @@ Walk walk_of(const Instruction& instruction, int operand, int32_t per_repeat) {
   const abi::Operand& tensor = instruction.operands[operand];
   Walk walk = packed_walk(instruction, operand, per_repeat, bits_of(tensor.type));
   if (instruction.form != Form::Count) {
-    walk.block_stride = int64_t{tensor.block_stride} * 256;
-    walk.repeat_stride = tensor.stride * 256;
+    walk.block_stride = int64_t{tensor.block_stride} * kBlockBits;
+    walk.repeat_stride = tensor.stride * kBlockBits;
   }
   return walk;
 }
@@ -147,7 +147,7 @@ Walk walk_of(const Instruction& instruction, int operand, int32_t per_repeat) {
 int32_t grain_of(std::span<const Walk> walks, int32_t per_repeat) {
   int32_t grain = per_repeat;
   for (const Walk& walk : walks) {
-    if (walk.block_stride != 256) {
+    if (walk.block_stride != kBlockBits) {
       grain = std::min(grain, walk.per_block());
     }
   }
@@ -164,7 +164,7 @@ void add_run(Step& step, Flow flow, std::span<const Walk> walks, int64_t repeat,
 
 bool is_contiguous(const Lanes& lanes, std::span<const Walk> walks) {
   return lanes.unbroken() && std::ranges::all_of(walks, [&](const Walk& walk) {
-           return walk.block_stride == 256 &&
+           return walk.block_stride == kBlockBits &&
                   (lanes.repeats() == 1 ||
                    walk.repeat_stride == int64_t{lanes.per_repeat()} * walk.lane_bits);
          });
@@ -193,7 +193,7 @@ bool add_runs_with_repeating_sources(Step& step, const Lanes& lanes, std::span<c
   const Walk& dst = walks[0];
   const auto repeats = [](const Walk& walk) { return walk.block_stride == 0; };
   const auto suits = [&](const Walk& walk) {
-    return walk.lane_bits == dst.lane_bits && (repeats(walk) || walk.block_stride == 256);
+    return walk.lane_bits == dst.lane_bits && (repeats(walk) || walk.block_stride == kBlockBits);
   };
   if (std::ranges::none_of(walks, repeats) || repeats(dst) || dst.lane_bits < 8 ||
       !std::ranges::all_of(walks, suits) || !lanes.are_prefixes() ||

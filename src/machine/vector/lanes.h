@@ -11,6 +11,8 @@
 
 namespace tilewright::machine {
 
+constexpr int32_t kBlockBits = kBlockBytes * 8;
+
 /// Lanes [begin, end) of a repeat.
 struct Span {
   int32_t begin;
@@ -89,7 +91,7 @@ struct Walk {
   uint8_t operand;
   uint8_t lane_bits;
 
-  [[nodiscard]] int32_t per_block() const { return 256 >> std::countr_zero(lane_bits); }
+  [[nodiscard]] int32_t per_block() const { return kBlockBits >> std::countr_zero(lane_bits); }
   [[nodiscard]] int64_t bit(int64_t repeat, int32_t lane) const {
     const int64_t inside = int64_t{lane} * lane_bits;
     return start + repeat * repeat_stride + (inside >> 8) * block_stride + (inside & 255);

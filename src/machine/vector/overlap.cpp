@@ -42,7 +42,7 @@ bool may_clash(const Walk& dst, const Walk& source, const Lanes& lanes) {
       (lanes.repeats() == 1 || dst.repeat_stride >= 8 * dst.block_stride)) {
     return false;
   }
-  if (same && dst.block_stride > 0 && dst.start % 256 == 0) {
+  if (same && dst.block_stride > 0 && dst.start % kBlockBits == 0) {
     // Short rows in place: no repeat is wider than the first.
     int32_t end = 1;
     lanes.each_span(0, lanes.per_repeat(), [&](Span span) { end = span.end; });
@@ -94,9 +94,8 @@ void check_temporary_size(Step& step, const abi::TemporaryLayout& layout, int64_
   const int64_t given = step.instruction->temporary_bytes;
   const int64_t least = layout.size(lanes).least;
   if (given >= least) return;
-  constexpr int64_t kLanesOfPiece = 32;
   const int64_t piece =
-      abi::whole(std::min(lanes, kLanesOfPiece) * layout.element_bytes, kBlockBytes);
+      abi::whole(std::min(lanes, layout.piece_elements) * layout.element_bytes, kBlockBytes);
   violate<Rule::TemporaryTooSmall>(
       step, given < layout.copies * piece + layout.extra ? Severity::Error : Severity::Warning,
       step.name, least, given);
