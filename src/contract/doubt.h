@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "contract/contract.h"
 #include "contract/prober.h"
@@ -18,16 +17,3 @@ void note_doubts(Prober& prober, const Probe& witness, Form& form);
 std::optional<Probe> refute(Prober& prober, const Probe& witness, Form& form);
 
 }  // namespace tilewright::contract
-
-namespace tilewright {
-
-/// Whether `one` asks for the k largest of fewer elements, with a k that was made up. Few tiling
-/// functions refuse that, and no caller means it.
-bool selects_more_than_there_are(const Form& form, const Signature& signature, const Case& one);
-
-/// Turns each error of `one` that rests on a doubtful guess in its form into a warning that says
-/// so.
-void demote_doubtful_errors(const Form& form, const Signature& signature, const Case& one,
-                            std::span<Finding> findings);
-
-}  // namespace tilewright

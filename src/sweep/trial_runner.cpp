@@ -6,7 +6,7 @@
 
 #include "cases/measures.h"
 #include "cases/verdict.h"
-#include "contract/doubt.h"
+#include "contract/demotion.h"
 #include "sweep/edges.h"
 #include "sweep/values_stage.h"
 

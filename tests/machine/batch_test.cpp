@@ -94,5 +94,34 @@ TEST(Batch, KeepsALoadedTileWhileARawPointerReplacesItsSource) {
   EXPECT_EQ(result_of(outcome).front(), 1);
 }
 
+TEST(Batch, OnAddressesAloneKeepsEveryConstantThatIsRead) {
+  constexpr int kLanes = 2048;
+  std::mt19937 random(1);
+  for (int round = 0; round < 300; ++round) {
+    sanitize::TestBed bed = bed_of(kLanes);
+    bed.addresses_only = true;
+    bed.inputs[0].data.clear();
+    const Outcome outcome = run(bed, [&](Kernel& k) {
+      AscendC::TBuf<> buffer;
+      k.pipe.InitBuffer(buffer, 3 * kLanes * sizeof(float));
+      const auto part = [&](size_t index) { return buffer.Get<float>()[index * kLanes]; };
+      std::array<float, 3> held{NAN, NAN, NAN};  // NaN is a value that is not known.
+      for (int call = 0; call < 30; ++call) {
+        const size_t to = random() % 3, a = random() % 3, b = random() % 3;
+        const auto kind = random() % 4;
+        if (kind == 0) AscendC::DataCopy(part(to), k.x, kLanes);
+        if (kind == 1) AscendC::Add(part(to), part(a), part(b), kLanes);
+        if (kind > 1) AscendC::Duplicate(part(to), static_cast<float>(call), kLanes);
+        held[to] = kind == 0 ? NAN : kind == 1 ? held[a] + held[b] : static_cast<float>(call);
+      }
+      for (size_t index = 0; index < held.size(); ++index) {
+        if (std::isnan(held[index])) continue;
+        EXPECT_EQ(part(index).GetValue(kLanes - 1), held[index]) << round;
+      }
+    });
+    ASSERT_EQ(outcome.status, Status::Ran);
+  }
+}
+
 }  // namespace
 }  // namespace tilewright::testing

@@ -349,6 +349,17 @@ TEST(Contract, BlamesNoOperatorForASizeThatItsHostSideTakesOnTrust) {
   EXPECT_EQ(windowed(true).check().exit(), Exit::Fault);  // As by a wrong tiling.
 }
 
+TEST(Contract, BlamesNoSelectionForAnOutputThatItsDataLeavesShort) {
+  const auto selection = [](bool by_data) {
+    return ModelOperator("x", "y", [=](ModelCall call) {
+      const bool matches = call.size(0) % 3 == 0 && !(by_data && call.one.inputs[0].fill);
+      call.launch({call.size(0)}, {call.size(0), matches ? 1 : 0});
+    });
+  };
+  EXPECT_EQ(selection(true).check().exit(), Exit::Done);
+  EXPECT_EQ(selection(false).check().exit(), Exit::Fault);
+}
+
 TEST(Contract, DropsAShapeThatHoldsOnlyWithinABlock) {
   // Only small cases are quick to accept, and there one scale looks like one for each row.
   ModelOperator scaled("x scale", "y", [](ModelCall call) {

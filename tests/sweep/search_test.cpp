@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sweep/edges.h"
+#include "sweep/metered_executor.h"
 #include "sweep/pattern.h"
 #include "sweep/tuning.h"
 
@@ -87,6 +88,14 @@ TEST(Pattern, NamesOnlyRulesThatHold) {
     for (int64_t n = 1; n <= kDenseEnd; ++n) verdicts.push_back({n, passes(n)});
     EXPECT_EQ(passing_pattern(verdicts).in(Language::English), words);
   }
+}
+
+TEST(Budget, ChargesMoreForCoresThatRepeatNoOtherAndForJunk) {
+  EXPECT_EQ(steps_of_calls({.instructions = 4800, .distinct_calls = 100, .junk_ranges = 100}),
+            4800);
+  EXPECT_EQ(steps_of_calls({.instructions = 4800, .distinct_calls = 2400}), 9600);
+  EXPECT_EQ(steps_of_calls({.instructions = 4800, .distinct_calls = 100, .junk_ranges = 10000}),
+            20400);
 }
 
 }  // namespace
