@@ -1,6 +1,7 @@
 #include "commands/baseline.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -13,6 +14,12 @@ namespace {
 template <class T>
 T value_or_default(const Json& object, const char* key) {
   return object.contains(key) && !object.at(key).is_null() ? object.at(key).get<T>() : T{};
+}
+
+/// One that no report could hold matches as a line that has moved does.
+int line_of(const Json& finding) {
+  const auto line = value_or_default<double>(finding, "line");
+  return line >= 0 && line <= INT32_MAX ? static_cast<int>(line) : 0;
 }
 
 Severity severity_named(const std::string& name) {
@@ -37,7 +44,7 @@ Baseline::Baseline(const std::string& path) {
           known.findings.push_back({finding.at("kind").get<std::string>(),
                                     value_or_default<std::string>(finding, "rule"),
                                     value_or_default<std::string>(finding, "file"),
-                                    value_or_default<int>(finding, "line"),
+                                    line_of(finding),
                                     severity_named(finding.at("severity").get<std::string>())});
         }
       }

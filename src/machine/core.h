@@ -42,7 +42,7 @@ struct Counters {
   int64_t instructions = 0;
   int64_t repeats = 0;  ///< What they wrote, in units of 256 bytes.
   int64_t copies = 0;
-  int64_t steps = 0;  ///< Its copies and vector calls.
+  int64_t steps = 0;  ///< Its copies, its vector calls and the values that it set in GM.
   int64_t junk_ranges = 0;
   /// A sum over the places in UB that it touched. Cores that make the same calls get the same.
   uint64_t fingerprint = 0;

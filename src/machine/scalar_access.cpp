@@ -124,7 +124,11 @@ void Core::set(int region, int64_t offset, abi::BufferId buffer, DType type, uin
   if (!pass_quietly(QuietRanges::use_of(region, buffer, true), offset, size, site)) {
     const ScalarAccess access{site, offset, value, region, buffer, type, true};
     prepare_scalar(access);
-    if (region != kUb) note_store(1);
+    if (region != kUb) {
+      note_store(1);
+      ++counters.steps;
+      counters.is_special = true;
+    }
     observe(access);
   }
   if (std::byte* at = data.writable(region, offset, size)) {

@@ -164,23 +164,21 @@ void run_dense(TrialRunner& runner, int64_t allowance) {
       }
     }
     if (wave.empty()) return;
-    begin += width;
     const int64_t before = runner.executor().spent();
     const bool endless = runner.runaways() >= kMostRunaways;
     if (endless || before >= stop) {
-      for (const Trial& trial : wave)
-        runner.skip(trial.point, endless ? Cause::Endless : Cause::OverBudget);
-      width = widest;
-      continue;
+      for (int line = 0; line < space.line_count(); ++line)
+        runner.skip_dense(line, begin, endless ? Cause::Endless : Cause::OverBudget);
+      return;
     }
+    begin += width;
     if (begin == 1) {
       run_or_skip(runner, wave, stop, Cause::OverBudget);
     } else {
       runner.run(std::move(wave), Purpose::Plan);
     }
     const int64_t after = runner.executor().spent();
-    const int64_t affordable = (stop - after) / ((after - before) / width + 1);
-    width = std::clamp<int64_t>(std::min(kWaveGrowth * width, affordable), 1, widest);
+    width = std::clamp<int64_t>(next_wave(width, after - before, stop - after), 1, widest);
   }
 }
 

@@ -46,6 +46,10 @@ bool is_aligned(const Case& one, int64_t block) {
 
 }  // namespace
 
+int64_t next_wave(int64_t width, int64_t steps_taken, int64_t steps_left) {
+  return std::min(kWaveGrowth * width, steps_left / (steps_taken / width + 1));
+}
+
 bool TrialRunner::fits_in_memory(Point point) const {
   return data_bytes(executor_.signature(), space_.make(point)) <= kMostDataBytes;
 }
@@ -203,9 +207,8 @@ std::span<const Trial> TrialRunner::run_until(int64_t stop, std::span<const Tria
     const int64_t before = executor_.spent();
     run({trials.begin(), trials.begin() + count}, purpose);
     trials = trials.subspan(count);
-    const int64_t affordable =
-        (stop - executor_.spent()) / ((executor_.spent() - before) / count + 1);
-    count = std::max<int64_t>(kLeastWave, std::min(affordable, count * kWaveGrowth));
+    const int64_t after = executor_.spent();
+    count = std::max<int64_t>(kLeastWave, next_wave(count, after - before, stop - after));
   }
   return trials;
 }
@@ -292,6 +295,22 @@ void TrialRunner::skip(Point point, Cause cause) {
   if (!owns(point)) return;
   const Case one = space_.make(point);
   if (space_.is_within_limits(one)) results_.add_gap(cause, {}, largest_tensor(one));
+}
+
+/// There may be millions of points, and a gap keeps only their number and the sizes at its ends.
+void TrialRunner::skip_dense(int line, int64_t from, Cause cause) {
+  const Domain& domain = space_.line(line).domain;
+  std::vector<Point> points;
+  for (; from < domain.count() && domain.at(from) <= space_.line(line).dense_end; ++from) {
+    if (owns({line, domain.at(from)})) points.push_back({line, domain.at(from)});
+  }
+  if (points.empty() || !space_.is_within_limits(space_.make(points.back()))) {
+    for (const Point& point : points) skip(point, cause);
+    return;
+  }
+  const int64_t smallest = largest_tensor(space_.make(points.front()));
+  for (size_t count = 1; count < points.size(); ++count) results_.add_gap(cause, {}, smallest);
+  skip(points.back(), cause);
 }
 
 Outcome TrialRunner::retrace(const Trial& trial) {

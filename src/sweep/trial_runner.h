@@ -28,6 +28,9 @@ enum class Purpose : uint8_t {
 /// Ends the stages under --fail-fast. It is thrown once, after the batch that shows an error.
 struct FirstError {};
 
+/// How many trials may follow a wave of `width`, if they are to fit in what is left at its rate.
+int64_t next_wave(int64_t width, int64_t steps_taken, int64_t steps_left);
+
 class TrialRunner {
  public:
   TrialRunner(MeteredExecutor& executor, Space& space, const CheckOptions& options)
@@ -63,6 +66,8 @@ class TrialRunner {
 
   /// Reports a planned point as not reached.
   void skip(Point point, not_reached::Cause cause);
+  /// The same for a line's dense range, from the value with this index on.
+  void skip_dense(int line, int64_t from, not_reached::Cause cause);
 
   /// Runs a trial again, with a trace, and enters nothing.
   Outcome retrace(const Trial& trial);
