@@ -40,12 +40,13 @@ uint64_t hash_of(const CallKey& key, const KnownInstruction* instruction) {
     return mixed(hash, reinterpret_cast<uint64_t>(key.replay));
   }
   const Instruction& call = instruction->instruction;
-  hash = mixed(hash, call.count + (call.repeats << 32) + (uint64_t{call.op} << 48));
+  const auto bits = [](auto number) { return static_cast<uint64_t>(number); };  // These may wrap.
+  hash = mixed(hash, bits(call.count) + (bits(call.repeats) << 32) + (bits(call.op) << 48));
   hash = mixed(hash, call.lane_mask[0] + 3 * call.lane_mask[1] + 5 * call.scalar);
-  hash = mixed(hash, 2 * instruction->advance + (instruction->region_has_data ? 1 : 0));
+  hash = mixed(hash, bits(instruction->advance) + (bits(instruction->region_has_data) << 62));
   for (const abi::Operand& operand : std::span(call.operands).first(3)) {
-    hash = mixed(hash, operand.address + (operand.stride << 24) +
-                           (static_cast<uint64_t>(operand.type) << 56));
+    hash = mixed(hash,
+                 bits(operand.address) + (bits(operand.stride) << 24) + (bits(operand.type) << 56));
   }
   return mixed(hash, instruction->region);
 }

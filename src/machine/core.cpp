@@ -156,7 +156,8 @@ uint64_t Core::issue_in_full(const Instruction& instruction) {
     work.repeats = step_.joined_blocks == 0 ? step_.runs[0].dst.bytes / kRepeatBytes : 0;
     work.stores = step_.pipe == Pipe::Store;
     const Run& first = step_.runs[0];
-    work.fingerprint = first.lanes + (work.stores ? first.sources[0] : first.dst).offset;
+    work.fingerprint =
+        static_cast<uint64_t>(first.lanes) + (work.stores ? first.sources[0] : first.dst).offset;
     if (step_.pipe == Pipe::Load) note_load(step_.region);
   }
   count(work);
