@@ -11,6 +11,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "base/rules.h"
@@ -168,6 +169,17 @@ Finding placed_at(const Location& place, Finding found) {
 
 std::string gimple_file(const std::string& scratch) { return scratch + "/unit.ssa"; }
 
+/// g++ writes none for a file with no function, which only a program can have.
+std::string gimple_of(const Unit& unit, const std::string& scratch) {
+  if (is_file(gimple_file(scratch))) return read_text(gimple_file(scratch));
+  if (unit.side == Side::Program) return "";
+  throw NoVerdict(Reason::Environment,
+                  tr("the compiler did not write the intermediate code that -fdump-tree-ssa asks "
+                     "for, and the checks need it; set CXX to a plain g++ or clang++",
+                     "编译器没有按 -fdump-tree-ssa 写出中间代码，而检查需要它；请把 CXX "
+                     "设为普通的 g++ 或 clang++"));
+}
+
 }  // namespace
 
 std::vector<std::string> plain_call_flags() {
@@ -184,7 +196,11 @@ std::vector<std::string> rejection_flags(bool clang, const std::string& scratch)
   std::vector<std::string> flags = split_words(
       clang ? "-Wc++11-narrowing -Wno-error=c++11-narrowing -mllvm -print-before=forceattrs"
             : "-Wdouble-promotion -Wno-error=narrowing");
-  if (!clang) flags.push_back("-fdump-tree-ssa-lineno-asmname-uid=" + gimple_file(scratch));
+  // The path needs a flag of its own: after an option, g++ 10 ends it at its first dash.
+  if (!clang) {
+    flags.insert(flags.end(),
+                 {"-fdump-tree-ssa-lineno-asmname-uid", "-fdump-tree-ssa=" + gimple_file(scratch)});
+  }
   return flags;
 }
 
@@ -194,8 +210,7 @@ void append_rejections(const Unit& unit, bool clang, std::string_view output,
   const IncludeSet tokens({file.get()});
   const DeviceCode code(tokens);
   const IntermediateCode made =
-      clang ? read_llvm_module(output, code)
-            : read_gimple(try_read_text(gimple_file(scratch)).value_or(""), code);
+      clang ? read_llvm_module(output, code) : read_gimple(gimple_of(unit, scratch), code);
   std::string text;
   for (const auto& [path, line, what, name] : review(code, made, output)) {
     text += fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}", '\0', path, line, static_cast<int>(what), name);

@@ -16,7 +16,7 @@
 namespace tilewright::compile {
 
 /// Changes with what `append_rejections` finds, so that the cache does not keep an older verdict.
-constexpr std::string_view kRejectionsVersion = "rejections 3";
+constexpr std::string_view kRejectionsVersion = "rejections 4";
 
 /// These keep a call such as `fabsf` from becoming an instruction. The precompiled header needs
 /// them too, since it decides which functions are built in.

@@ -211,6 +211,20 @@ def test_an_error_inside_our_headers_is_at_the_users_line(tilewright, folder, co
     assert source == f"    4 |   {code}"
 
 
+def test_a_compiler_that_hides_its_intermediate_code_is_refused(tilewright, folder, tmp_path):
+    write(folder)
+    launcher = tmp_path / "no_dumps"
+    launcher.write_text(
+        "#!/bin/sh\n"
+        'for word; do shift; case $word in -fdump*) ;; *) set -- "$@" "$word";; esac; done\n'
+        'exec "$@"\n'
+    )
+    launcher.chmod(0o755)
+    result = tilewright("build", folder, env={"CXX": f"{launcher} g++"})
+    assert result.returncode == 3
+    assert "did not write the intermediate code" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("env", "words"),
     [
