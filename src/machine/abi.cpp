@@ -89,10 +89,6 @@ PhraseId phrase_of(tilewright::abi::Feature feature) {
 
 }  // namespace
 
-uint64_t tw_issue(const tilewright::abi::Instruction* instruction) {
-  return FollowingCaller()->issue(*instruction);
-}
-
 int64_t tw_query(tilewright::abi::CoreQuery what) {
   const Core& core = Core::current();
   switch (what) {

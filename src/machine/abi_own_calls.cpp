@@ -18,13 +18,6 @@ using abi::QueueId;
 using abi::Route;
 using abi::View;
 
-/// An own_call that counts as an instruction.
-template <class Perform, class... Arguments>
-[[gnu::always_inline]] inline auto counted_call(Site site, Perform perform,
-                                                Arguments... arguments) {
-  return own_call(*FollowingCaller(site), site, perform, arguments...);
-}
-
 constexpr auto kResetPool = [](Core& core, Site /*site*/, PoolId pool) {
   core.allocator.release(pool);
   core.queues.drop_released();

@@ -47,6 +47,8 @@ class Batch {
     if (!deferred_.empty()) make_deferred_copies();
   }
 
+  [[nodiscard]] bool empty() const { return size_ == 0 && deferred_.empty(); }
+
   /// As `flush`, but for GM only: nothing will read UB again.
   void end();
 

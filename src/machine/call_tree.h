@@ -150,6 +150,7 @@ inline bool KnownInstruction::matches(const Instruction& other) const {
   constexpr size_t kWord = sizeof(uint64_t);
   constexpr size_t kOperands = offsetof(Instruction, operands);
   constexpr size_t kUsual = kOperands + 2 * sizeof(abi::Operand) + kWord;
+  static_assert((sizeof(Instruction) - kUsual) % sizeof(Words) == 0);
   const auto differing = [&](size_t at, auto bits) {
     auto others = bits;
     __builtin_memcpy(&bits, reinterpret_cast<const char*>(&instruction) + at, sizeof bits);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/rule_table.h"
+#include "machine/caller.h"
 #include "machine/coarse.h"
 #include "machine/debugger.h"
 #include "machine/report.h"
@@ -123,14 +124,31 @@ inline void Core::count(const StepWork& work) {
   if (work.stores) note_store(work.repeats + work.extra_calls + 1);
 }
 
-uint64_t Core::issue(const Instruction& instruction) {
+[[gnu::always_inline]] inline uint64_t Core::repeat(const KnownCall& call,
+                                                    const Instruction& instruction) {
+  const KnownInstruction& known = *call.instruction;
+  count(known.work);
+  const bool stores = known.region != kUb && known.gm_operand == 0;
+  if (known.region != kUb && !stores && known.end > 0) {
+    const auto base = reinterpret_cast<int64_t>(launch->regions[known.region].base);
+    skippable_->repeat_load(known.region, instruction.operands[1].address - base + known.end);
+  }
+  if (launch->addresses_only && !stores) return call.result[0];
+  if (known.plain.bytes != 0) {
+    data.repeat(known.plain, instruction);
+    return 0;
+  }
+  return repeat_by_decoding(instruction, known.region);
+}
+
+[[gnu::always_inline]] inline uint64_t Core::issue(const Instruction& instruction) {
   tick(instruction.site);
   beat();
   const KnownCall* known = shortcut.following() ? shortcut.follow(instruction) : nullptr;
   return known != nullptr ? repeat(*known, instruction) : issue_in_full(instruction);
 }
 
-uint64_t Core::issue_in_full(const Instruction& instruction) {
+[[gnu::noinline]] uint64_t Core::issue_in_full(const Instruction& instruction) {
   allocator.check_overflow();
   step_.reset(instruction);
   if (instruction.family == abi::Family::Copy) {
@@ -170,23 +188,11 @@ uint64_t Core::issue_in_full(const Instruction& instruction) {
   return result;
 }
 
-inline uint64_t Core::repeat(const KnownCall& call, const Instruction& instruction) {
-  const KnownInstruction& known = *call.instruction;
-  count(known.work);
-  const bool stores = known.region != kUb && known.gm_operand == 0;
-  if (known.region != kUb && !stores && known.end > 0) {
-    const auto base = reinterpret_cast<int64_t>(launch->regions[known.region].base);
-    skippable_->repeat_load(known.region, instruction.operands[1].address - base + known.end);
-  }
-  if (launch->addresses_only && !stores) return call.result[0];
-  if (known.plain.bytes != 0) {
-    data.repeat(known.plain, instruction);
-    return 0;
-  }
+[[gnu::noinline]] uint64_t Core::repeat_by_decoding(const Instruction& instruction, int region) {
   step_.reset(instruction);
-  step_.region = known.region;
+  step_.region = region;
   decode(step_);
-  if (stores) skippable_->repeat_store(step_);
+  if (step_.pipe == Pipe::Store) skippable_->repeat_store(step_);
   return launch->addresses_only ? 0 : data.execute(step_);
 }
 
@@ -349,3 +355,8 @@ void Core::need_one_thread() {
 }
 
 }  // namespace tilewright::machine
+
+// It is here so that the path of a core that follows known calls is one function.
+uint64_t tw_issue(const tilewright::abi::Instruction* instruction) {
+  return tilewright::machine::FollowingCaller()->issue(*instruction);
+}

@@ -85,6 +85,14 @@ class Core final : public CoreView {
     if (++counters.instructions >= next_check_) check_progress();
   }
 
+  /// The same, unless a check of its progress is due.
+  bool try_tick(Site site) {
+    if (counters.instructions + 1 >= next_check_) return false;
+    site_ = site;
+    ++counters.instructions;
+    return true;
+  }
+
   void sync(const Sync& sync) {
     // After this, a raw pointer or another core may change what the waiting copies read.
     if (sync.to == Pipe::Scalar || sync.to == Pipe::All) {
@@ -156,6 +164,7 @@ class Core final : public CoreView {
   void count(const StepWork& work);
   uint64_t issue_in_full(const Instruction& instruction);
   uint64_t repeat(const KnownCall& known, const Instruction& instruction);
+  uint64_t repeat_by_decoding(const Instruction& instruction, int region);
   void prepare_scalar(const ScalarAccess& access);
   ByteRange show(const ScalarAccess& access, bool wants_range);
   void observe(const ScalarAccess& access);

@@ -211,7 +211,7 @@ const std::byte* DataPath::peek(int region, int64_t offset, int64_t bytes) {
 void DataPath::need_data() { core_.need_data(); }
 
 void DataPath::expose() {
-  if (launch_->addresses_only) core_.need_data();
+  if (launch_->addresses_only) need_data();
   batch_.flush();
   exposed_ = true;
   memory_.touch(0, memory_.size());

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "machine/batch.h"
-#include "machine/flat_map.h"
+#include "machine/chunked_map.h"
 #include "machine/interval_map.h"
 #include "machine/launch.h"
 #include "machine/step.h"
@@ -30,6 +30,7 @@ class DataPath final : public VectorUnit {
   /// As `execute`, for an instruction that is known to lie inside UB and its tensor.
   void repeat(const PlainCall& call, const Instruction& instruction);
   void flush() { batch_.flush(); }
+  [[nodiscard]] bool is_flushed() const { return batch_.empty(); }
   void finish() { batch_.end(); }
 
   UnifiedBuffer& unified_buffer() { return memory_; }
@@ -71,7 +72,7 @@ class DataPath final : public VectorUnit {
   const Launch* launch_ = nullptr;
   UnifiedBuffer memory_;
   Batch batch_;
-  IntervalMap<bool, FlatMap> known_;  ///< The bytes of UB that have data, if only addresses do.
+  IntervalMap<bool, ChunkedMap> known_;  ///< The bytes of UB that have data, if only addresses do.
   bool skipped_routine_ = false;
   bool exposed_ = false;
 };

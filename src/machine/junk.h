@@ -41,10 +41,11 @@ void each_junk_span(const std::byte* base, int64_t begin, int64_t end, int size,
   const auto junk = [&](int64_t at) {
     return holds_junk(base + at, static_cast<int>(std::min<int64_t>(size, end - at)));
   };
+  const bool divides_word = 8 % size == 0;
   while (begin < end) {
     while (begin < end && !junk(begin)) begin += size;
     const int64_t first = begin;
-    while (8 % size == 0 && begin + 8 <= end && holds_junk(base + begin, 8)) begin += 8;
+    while (divides_word && begin + 8 <= end && holds_junk(base + begin, 8)) begin += 8;
     while (begin < end && junk(begin)) begin += size;
     if (first < end) visit(first, std::min(begin, end));
   }

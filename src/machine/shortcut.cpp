@@ -43,11 +43,14 @@ void Shortcut::jump_to(CallTree::Position position) {
 
 const KnownCall* Shortcut::follow_slowly(const CallKey& key) {
   if (!(tree_->at(position_).key == key)) {
-    std::optional<CallTree::Position> branch = tree_->recent_branch(position_);
-    if (!branch || !(tree_->at(*branch).key == key))
-      branch = tree_->branch(position_, hash_of(key, nullptr));
-    if (!branch || !(tree_->at(*branch).key == key)) return miss(false);
-    jump_to(*branch);
+    const auto jumps_to = [&](std::optional<CallTree::Position> branch) {
+      const bool fits = branch && tree_->at(*branch).key == key;
+      if (fits) jump_to(*branch);
+      return fits;
+    };
+    if (!jumps_to(tree_->recent_branch(position_)) &&
+        !jumps_to(tree_->branch(position_, hash_of(key, nullptr))))
+      return miss(false);
   }
   return is_old_news(*next_) ? take() : miss(true);
 }

@@ -36,18 +36,25 @@ class Shortcut {
   [[nodiscard]] bool succeeded() const { return mode_ == Mode::Followed; }
   [[nodiscard]] SkippableChecks& checks() const { return *checks_; }
 
-  // While following: takes the next call if it is known. If not, catches up and returns null.
+  // While following: whether the next call is surely this one. It changes nothing.
   template <size_t kArguments>
-  [[gnu::always_inline]] const KnownCall* follow(const CallKey& key) {
+  [[nodiscard, gnu::always_inline]] bool is_next(const CallKey& key) const {
     const KnownCall& next = *next_;
     bool same = next.key.replay == key.replay && next.key.site.file == key.site.file &&
                 next.key.site.line == key.site.line;
 #pragma GCC unroll 8
     for (size_t index = 0; index != kArguments; ++index)
       same = same && next.key.arguments[index] == key.arguments[index];
-    if (!same || !is_surely_old_news(next)) [[unlikely]]
-      return follow_slowly(CallKey(key));
-    return take();
+    return same && is_surely_old_news(next);
+  }
+  [[nodiscard]] const KnownCall& next() const { return *next_; }
+  /// Looks up the call after it at once, while the kernel is still on its way there.
+  const KnownCall* take() { return std::exchange(next_, &tree_->at(++position_)); }
+
+  // While following: takes the next call if it is known. If not, catches up and returns null.
+  template <size_t kArguments>
+  [[gnu::always_inline]] const KnownCall* follow(const CallKey& key) {
+    return is_next<kArguments>(key) ? take() : follow_slowly(CallKey(key));
   }
   const KnownCall* follow(const Instruction& instruction);
 
@@ -72,8 +79,6 @@ class Shortcut {
   enum class Mode : uint8_t { Off, Following, CatchingUp, Recording, Followed };
   static constexpr int64_t kNoStore = INT64_MIN;
 
-  /// Looks up the call after it at once, while the kernel is still on its way there.
-  const KnownCall* take() { return std::exchange(next_, &tree_->at(++position_)); }
   bool accept(const KnownCall& call, const Instruction& instruction);
   const KnownCall* follow_slowly(const CallKey& key);
   const KnownCall* follow_slowly(const Instruction& instruction);
@@ -94,7 +99,7 @@ class Shortcut {
 
   Core& core_;
   Mode mode_ = Mode::Off;
-  const Launch* launch_ = nullptr;
+  const Launch* launch_ = nullptr;  ///< The core's, which this header cannot ask.
   CallTree* tree_ = nullptr;
   SkippableChecks* checks_ = nullptr;
 
@@ -119,7 +124,7 @@ inline int64_t Shortcut::advance_to(int region, int64_t address) const {
 /// Whether a copy at this address is, to its own core, like one at any other.
 inline bool Shortcut::is_ordinary(const KnownInstruction& copy, int64_t address) const {
   const Launch& launch = *launch_;
-  if (copy.region >= std::ssize(launch.regions)) return false;
+  if (copy.region >= std::ssize(last_stores_)) return false;
   const Region& region = launch.regions[copy.region];
   const int64_t offset = address - reinterpret_cast<int64_t>(region.base);
   const bool stores = copy.gm_operand == 0;

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "machine/flat_map.h"
+#include "machine/chunked_map.h"
 #include "sanitize/core_races.h"
 #include "sanitize/gm_shadow.h"
 #include "sanitize/junk_bits.h"
@@ -66,7 +66,7 @@ class JunkFlow {
   GmShadow& shadow_;
   CoreRaces& writes_;
   CoreView* core_ = nullptr;
-  IntervalMap<Taint, machine::FlatMap> ub_;  ///< What is absent was never written.
+  IntervalMap<Taint, machine::ChunkedMap> ub_;  ///< What is absent was never written.
   std::vector<Span> found_;
   std::vector<Span> results_;
   std::vector<BitRange> ranges_;

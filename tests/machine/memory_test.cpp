@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "machine/chunked_map.h"
 #include "machine/fixture.h"
-#include "machine/flat_map.h"
 #include "machine/interval_map.h"
 
 namespace tilewright::testing {
@@ -15,26 +15,30 @@ template <template <class...> class Map>
 void compare_with_an_array() {
   std::mt19937 random(1);
   machine::IntervalMap<int, Map> map;
-  std::vector<int> plain(200, 0);
-  for (int round = 0; round < 3000; ++round) {
-    const auto begin = static_cast<int64_t>(random() % 190);
-    const auto end = begin + static_cast<int64_t>(random() % 10);
+  std::vector<int> plain(600, 0);
+  for (int round = 0; round < 6000; ++round) {
+    const auto begin = static_cast<int64_t>(random() % 600);
+    // A few long ranges empty whole chunks, or the map.
+    const int64_t longest = round % 200 == 199 ? 1200 : 6;
+    const auto end = std::min<int64_t>(begin + static_cast<int64_t>(random()) % longest, 600);
     const auto value = static_cast<int>(random() % 4);
     value == 0 ? map.erase(begin, end) : map.assign(begin, end, value);
     std::fill(plain.begin() + begin, plain.begin() + end, value);
 
     std::vector<int> seen;
-    map.each(0, 200, [&](int64_t from, int64_t to, const int* held) {
+    map.each(0, 600, [&](int64_t from, int64_t to, const int* held) {
       EXPECT_TRUE(seen.empty() || seen.back() != (held != nullptr ? *held : 0)) << "not joined";
       seen.insert(seen.end(), to - from, held != nullptr ? *held : 0);
     });
     ASSERT_EQ(seen, plain);
   }
+  map.erase(0, 600);
+  EXPECT_TRUE(map.empty());
 }
 
 TEST(IntervalMap, AgreesWithAnArray) {
   compare_with_an_array<std::map>();
-  compare_with_an_array<machine::FlatMap>();
+  compare_with_an_array<machine::ChunkedMap>();
 }
 
 TEST(GmBounds, AreGradedByTheAllocatorsPadding) {

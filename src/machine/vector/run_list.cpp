@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "machine/flat_map.h"
+#include "machine/chunked_map.h"
 #include "machine/interval_map.h"
 #include "machine/violate.h"
 
@@ -76,7 +76,7 @@ void RunList::forbid_overlap() {
   // Nearly always the operands are in different buffers.
   const abi::BufferId home = call.operands[0].buffer;
   if (home != 0 && call.operands[1].buffer != 0 && call.operands[1].buffer != home) return;
-  IntervalMap<bool, FlatMap> written;
+  IntervalMap<bool, ChunkedMap> written;
   each_piece(true, [&](const Piece& piece) { written.assign(piece.offset, piece.end(), true); });
   bool overlaps = false;
   each_piece(false, [&](const Piece& piece) {
