@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/chip_traits.h"
+#include "base/round_up.h"
 #include "machine/vector/inner_sync.h"
 #include "sanitize/findings.h"
 
@@ -19,6 +20,8 @@ constexpr std::array kQueuedPipes = {Pipe::Vector, Pipe::Load, Pipe::Store};
 constexpr size_t at(Pipe pipe) { return static_cast<size_t>(pipe); }
 
 int64_t start_of(int region) { return static_cast<int64_t>(region + 1) << kRegionShift; }
+
+bool is_in_gm(const auto& access) { return access.begin >= start_of(0); }
 
 void join(auto& clock, const auto& other) {
 #pragma GCC unroll 4
@@ -61,13 +64,49 @@ inline void PipeRaces::History::each_after(int64_t number, Visit&& visit) const 
   }
 }
 
+const PipeRaces::Extents& PipeRaces::History::group_before(int64_t index) {
+  const auto group_at = [&](int64_t first) -> Extents& {
+    return groups[first / kGroupSize % groups.size()];
+  };
+  grouped = std::max(grouped, round_up(std::max<int64_t>(size - kSize, 0), kGroupSize));
+  for (; grouped < index; grouped += kGroupSize) {
+    Extents& group = group_at(grouped);
+    for (auto& space : group) space.fill({INT64_MAX, INT64_MIN});
+    for (const Access& access : std::span(ring).subspan(grouped % kSize, kGroupSize)) {
+      for (ByteRange& extent : std::span(group[is_in_gm(access)]).first(access.write ? 2 : 1))
+        extent = {std::min(extent.begin, access.begin), std::max(extent.end, access.end)};
+    }
+  }
+  return group_at(index - kGroupSize);
+}
+
+/// A kernel that seldom waits leaves a long history, of which whole groups can be passed over.
+template <class Visit>
+inline void PipeRaces::History::each_colliding(const Access& later, int64_t number, Visit&& visit) {
+  const auto meets = [&](const auto& other) {
+    return later.begin < other.end && other.begin < later.end;
+  };
+  const int64_t oldest = std::max<int64_t>(0, size - kSize);
+  for (int64_t index = size; index > oldest;) {
+    const Access& earlier = ring[(index - 1) & (kSize - 1)];
+    if (earlier.number <= number) return;
+    if (index % kGroupSize == 0 && index - kGroupSize >= oldest && size - index >= kGroupSize &&
+        !meets(group_before(index)[is_in_gm(later)][later.write ? 0 : 1])) {
+      index -= kGroupSize;
+      continue;
+    }
+    if (meets(earlier) && (later.write || earlier.write) && !visit(earlier)) return;
+    --index;
+  }
+}
+
 void PipeRaces::begin(CoreView& core) {
   core_ = &core;
   auto_sync_ = core.launch->auto_sync;
   scalar_writes_join_ = false;
   issued_ = {};
   known_ = {};
-  for (History& history : history_) history.size = 0;
+  for (History& history : history_) history.size = history.grouped = 0;
   window_count_ = 0;
 }
 
@@ -137,21 +176,17 @@ void PipeRaces::step(const Step& step) {
   collect(step);
   if (window_count_ != 0) narrow_windows();
   for (const Access& later : accesses_) {
-    const auto collides = [begin = later.begin, end = later.end,
-                           write = later.write](const Access& earlier) {
-      return begin < earlier.end && earlier.begin < end && (write || earlier.write);
-    };
     for (const Pipe other : kQueuedPipes) {
       if (other == Pipe::Vector && step.pipe == Pipe::Vector) continue;
       // A loop that races does so with each of its earlier rounds, all in the same way.
       const Access* compared = nullptr;
-      history_[at(other)].each_after(known_[pipe][at(other)], [&](const Access& earlier) {
-        if (!collides(earlier)) [[likely]]
-          return true;
-        if (compared != nullptr && compared->is_like(earlier)) return true;
-        compared = &earlier;
-        return compare(step, later, earlier, other);
-      });
+      history_[at(other)].each_colliding(later, known_[pipe][at(other)],
+                                         [&](const Access& earlier) {
+                                           if (compared != nullptr && compared->is_like(earlier))
+                                             return true;
+                                           compared = &earlier;
+                                           return compare(step, later, earlier, other);
+                                         });
     }
   }
   if (!auto_sync_) [[unlikely]]

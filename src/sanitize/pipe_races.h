@@ -50,15 +50,25 @@ class PipeRaces {
     }
   };
 
+  /// The span of a group of accesses: in UB and in GM, of all and of those that write.
+  using Extents = std::array<std::array<ByteRange, 2>, 2>;
+
   /// The latest accesses of a pipe. An operation that is older than these is taken to be complete.
   struct History {
     static constexpr int64_t kSize = 512;
+    static constexpr int64_t kGroupSize = 16;
     std::array<Access, kSize> ring;
     int64_t size = 0;
+    std::array<Extents, kSize / kGroupSize> groups;
+    int64_t grouped = 0;  ///< `groups` are worked out up to this access.
 
     /// Newest first, for as long as `visit` returns true.
     template <class Visit>
     void each_after(int64_t number, Visit&& visit) const;
+    /// The same for those whose span meets that of `later`, where either writes.
+    template <class Visit>
+    void each_colliding(const Access& later, int64_t number, Visit&& visit);
+    const Extents& group_before(int64_t index);
   };
 
   /// A range in which a scalar access has nothing to wait for.

@@ -53,6 +53,18 @@ TEST(PipeRace, OverlappingStoresAreGradedByTheirValues) {
   EXPECT_EQ(store_twice(0, true), "");
 }
 
+TEST(PipeRace, IsFoundAtAnyDistanceInALongHistory) {
+  constexpr int64_t kRows = 100;
+  for (int64_t row = 0; row < kRows; ++row) {
+    expect_twins(bed_of(8 * kRows + 8), "error pipe-race", [row](Kernel& k, bool faulty) {
+      k.forward(8 * kRows, 8);
+      Kernel::load(k.a, k.x, 16);
+      for (int64_t at = 0; at < kRows; ++at) DataCopy(k.y[8 * at], k.a, 8);
+      DataCopy(k.y[8 * (faulty ? row : kRows)], k.a[8], 8);
+    });
+  }
+}
+
 TEST(PipeRace, InterleavedRowsDoNotCollide) {
   expect_twins(bed_of(64), "error pipe-race", [](Kernel& k, bool faulty) {
     k.forward(0, 64);

@@ -96,6 +96,8 @@ TEST(Violation, OfOverlappingOperands) {
       TWINS(kA2, kDoubt, Abs(f[64], f, 128), Abs(f[128], f, 128)),
       TWINS(kA2, kDoubt, Cast(f, ub.h, RoundMode::CAST_NONE, 256),
             Cast(f, ub.h[256], RoundMode::CAST_NONE, 256)),
+      TWINS(kA2, kDoubt, Cast(f, ub.h[128], RoundMode::CAST_NONE, 256),
+            Cast(ub.h, f, RoundMode::CAST_NONE, 256)),
       TWINS(kA2, kDoubt, Add(f, f, f[64], 64, 4, {1, 1, 1, 0, 0, 8}),
             Add(f, f[64], f, 64, 4, {1, 1, 1, 0, 8, 0})),
       TWINS(kA2, kDoubt, Add(f[8], f, f, 16, 4, {1, 1, 1, 4, 4, 4}),

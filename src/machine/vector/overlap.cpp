@@ -1,6 +1,7 @@
 // Finds the overlaps that the device does not support.
 #include "machine/vector/overlap.h"
 
+#include <array>
 #include <bitset>
 
 #include "machine/violate.h"
@@ -35,6 +36,16 @@ bool are_alike(const Walk& dst, const Walk& source) {
          dst.block_stride == source.block_stride && dst.repeat_stride == source.repeat_stride;
 }
 
+/// As in a Cast in place: both lie without gaps, and no lane is written later in UB than it is
+/// read.
+bool trails(const Walk& dst, const Walk& source, const Lanes& lanes) {
+  const int64_t last = lanes.extent() - 1;
+  return dst.start % kBlockBits == 0 && dst.repeat_stride % kBlockBits == 0 &&
+         dst.start <= source.start &&
+         dst.start + last * dst.lane_bits <= source.start + last * source.lane_bits &&
+         is_contiguous(lanes, std::array{dst, source});
+}
+
 /// A quick test that clears nearly every call.
 bool may_clash(const Walk& dst, const Walk& source, const Lanes& lanes) {
   const bool same = are_alike(dst, source);
@@ -52,6 +63,7 @@ bool may_clash(const Walk& dst, const Walk& source, const Lanes& lanes) {
 }
 
 Hazard hazard_of(const Walk& dst, const Walk& source, const Lanes& lanes) {
+  if (trails(dst, source, lanes)) return Hazard::None;
   const int32_t grain = std::min(dst.per_block(), source.per_block());
   Blocks earlier;
   Blocks written;
@@ -66,6 +78,7 @@ Hazard hazard_of(const Walk& dst, const Walk& source, const Lanes& lanes) {
       }
       written.set(block_of(dst, repeat, span.begin));
     });
+    if (hazard == Hazard::InsideRepeat) break;
     lanes.each_span(repeat, grain,
                     [&](Span span) { earlier.set(block_of(dst, repeat, span.begin)); });
   }
