@@ -33,9 +33,6 @@ tilewright_part(generate tw_io)
 tilewright_part(programs tw_compile)
 tilewright_part(commands tw_sweep tw_pool tw_generate tw_programs)
 
-# The TOML parser is slow to optimise, and reads a few lines once.
-set_source_files_properties(io/settings_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
-
 tilewright_sources(worker_sources ${CMAKE_CURRENT_SOURCE_DIR}/worker)
 add_executable(tilewright-worker ${worker_sources})
 # Operators are shared objects that call back into the worker, so nothing may be dropped from it.
@@ -49,7 +46,8 @@ tilewright_sources(cli_sources ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 add_executable(tilewright ${cli_sources})
 target_link_libraries(tilewright PRIVATE tw_commands)
 add_dependencies(tilewright tilewright-worker)
-# CLI11 is slow to optimise, and parses a few words once.
-set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# The TOML parser and CLI11 are slow to optimise, and read a few words once. With -O0, the linker
+# would give the whole program these files' slow copies of the standard library's templates.
+set_source_files_properties(io/settings_file.cpp cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(cli/main.cpp report/sarif.cpp PROPERTIES
   COMPILE_DEFINITIONS TILEWRIGHT_VERSION="${PROJECT_VERSION}")

@@ -124,7 +124,7 @@ std::unique_ptr<OperatorResult> check_operator(const Request& request, const Che
   options.before_sweep = [&] { result->runner->follow_coverage(); };
   result->found = tilewright::check(*result->runner, settings, options);
   result->found.report.coverage = result->runner->take_coverage();
-  if (!interrupted()) note_kept_state(request, *result->runner, result->found);
+  if (!interrupted()) note_kept_state(request, *result->runner, job.workers, result->found);
   job.baseline.set_aside(result->found, folder);
   if (!interrupted()) result->histories = add_histories(*result->runner, result->found);
   result->found.report.failure = result->failure();

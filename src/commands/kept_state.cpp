@@ -1,10 +1,16 @@
 #include "commands/kept_state.h"
 
 #include <algorithm>
+#include <atomic>
+#include <future>
+#include <map>
+#include <numeric>
+#include <optional>
 
 #include "base/text.h"
 #include "cases/measures.h"
 #include "io/options.h"
+#include "protocol/channel.h"
 
 namespace tilewright::commands {
 namespace {
@@ -30,18 +36,46 @@ std::string command_of_whole_check(const Request& request) {
   return command + " --threads 1";
 }
 
-bool needs_earlier_cases(const Finding& finding, Case one, Runner& used) {
-  const bool by_worker = used.has_reported(finding.rule);
-  const bool by_outputs = finding.kind == Kind::WrongResult && !by_worker;
-  // A hang would cost its seconds again, and a note fails nothing.
-  if (finding.kind == Kind::Timeout || finding.severity == Severity::Note) return false;
-  if (!by_worker && !by_outputs) return false;
+/// The finding came from comparing outputs, so no worker can show it.
+bool is_by_outputs(const Finding& finding, const Runner& used) {
+  return finding.kind == Kind::WrongResult && !used.has_reported(finding.rule);
+}
 
-  one.keep_outputs = by_outputs;
+/// The case that would show this finding in a new worker, if it is worth asking.
+std::optional<Case> case_to_repeat(const Finding& finding, Case one, const Runner& used) {
+  // A hang would cost its seconds again, and a note fails nothing.
+  if (finding.kind == Kind::Timeout || finding.severity == Severity::Note) return std::nullopt;
+  one.keep_outputs = is_by_outputs(finding, used);
+  if (!one.keep_outputs && !used.has_reported(finding.rule)) return std::nullopt;
   one.work_limit = generous_limit(largest_tensor(one));
-  const Outcome alone = Runner(used.options()).run(one);
+  return one;
+}
+
+/// Each case in a worker of its own. The largest start first.
+std::vector<Outcome> run_each_alone(const ProjectOptions& options, std::span<const Case> cases,
+                                    int workers) {
+  std::vector<Outcome> outcomes(cases.size());
+  std::vector<size_t> order(cases.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](size_t i) { return largest_tensor(cases[i]); });
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t turn = next++; turn < order.size(); turn = next++)
+      outcomes[order[turn]] = Runner(options).run(cases[order[turn]]);
+  };
+  std::vector<std::future<void>> helpers;
+  while (std::ssize(helpers) + 1 < std::min<int64_t>(workers, std::ssize(cases)))
+    helpers.push_back(std::async(std::launch::async, work));
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  return outcomes;
+}
+
+bool needs_earlier_cases(const Finding& finding, const Case& one, const Outcome& alone,
+                         Runner& used) {
   if (is_unfinished(alone.status) || alone.status == Status::NeedsData) return false;
-  if (by_worker) return std::ranges::count(alone.findings, finding.kind, &Finding::kind) == 0;
+  if (!one.keep_outputs)
+    return std::ranges::count(alone.findings, finding.kind, &Finding::kind) == 0;
   const auto data_of = [](const TensorOutcome& tensor) -> const auto& {
     return tensor.tensor.data;
   };
@@ -50,10 +84,22 @@ bool needs_earlier_cases(const Finding& finding, Case one, Runner& used) {
 
 }  // namespace
 
-void note_kept_state(const Request& request, Runner& used, CheckResult& result) {
+void note_kept_state(const Request& request, Runner& used, int workers, CheckResult& result) {
+  // Findings often share their smallest case.
+  std::vector<Case> cases;
+  std::map<std::string, size_t> numbers;
+  std::map<size_t, size_t> case_of_finding;
   for (size_t i = 0; i < result.report.findings.size(); ++i) {
-    Finding& finding = result.report.findings[i];
-    if (!needs_earlier_cases(finding, result.smallest[i], used)) continue;
+    const auto one = case_to_repeat(result.report.findings[i], result.smallest[i], used);
+    if (!one) continue;
+    const auto [known, is_new] = numbers.try_emplace(to_bytes({.cases = {*one}}), cases.size());
+    if (is_new) cases.push_back(*one);
+    case_of_finding[i] = known->second;
+  }
+  const std::vector<Outcome> alone = run_each_alone(used.options(), cases, workers);
+  for (const auto& [index, number] : case_of_finding) {
+    Finding& finding = result.report.findings[index];
+    if (!needs_earlier_cases(finding, cases[number], alone[number], used)) continue;
     // The other details tell which shapes fail, which here depends on their order.
     finding.details.resize(std::min<size_t>(finding.details.size(), 1));
     finding.details.push_back(

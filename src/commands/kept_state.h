@@ -9,6 +9,6 @@ namespace tilewright::commands {
 
 /// Runs each finding's smallest case in a new worker, as its `reproduce` command would. A finding
 /// that does not show there gets a detail that says why, and the whole check as its command.
-void note_kept_state(const Request& request, Runner& used, CheckResult& result);
+void note_kept_state(const Request& request, Runner& used, int workers, CheckResult& result);
 
 }  // namespace tilewright::commands

@@ -36,7 +36,11 @@ int Results::group_for(const Finding& finding, const Outcome& outcome, Group fou
   const auto key = outcome.tiling ? std::optional(outcome.tiling->key) : std::nullopt;
   const auto [place, is_new] = identities_.try_emplace(
       {finding.kind, finding.line, key, finding.file}, static_cast<int>(groups_.size()));
-  if (is_new) groups_.emplace_back();
+  if (is_new) {
+    groups_.emplace_back();
+    lines_.emplace_back();
+  }
+  lines_[place->second].insert(found.trial.point.line);
   Group& group = groups_[place->second];
   if (is_new || rank(finding.severity, found) < rank(group.finding.severity, group)) {
     group = std::move(found);

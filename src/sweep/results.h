@@ -76,6 +76,8 @@ class Results {
   [[nodiscard]] const Records& on(int line) const;
   [[nodiscard]] const Record* find(Point point) const;
   [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
+  /// Those on which some point has this group's finding.
+  [[nodiscard]] const std::set<int>& lines_with(int group) const { return lines_[group]; }
   [[nodiscard]] const std::vector<not_reached::Cases>& gaps() const { return gaps_; }
   [[nodiscard]] const std::set<uint64_t>& keys() const { return keys_; }
   /// The tensors that some case read or wrote.
@@ -89,6 +91,7 @@ class Results {
 
   std::map<int, Records> records_;
   std::vector<Group> groups_;
+  std::vector<std::set<int>> lines_;  ///< By group.
   std::map<Identity, int> identities_;
   std::vector<not_reached::Cases> gaps_;
   std::set<uint64_t> keys_;

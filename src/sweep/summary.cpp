@@ -66,12 +66,38 @@ bool is_nearly_all(int64_t part, int64_t whole) {
   return part * kNearlyAll.denominator >= whole * kNearlyAll.numerator;
 }
 
+struct Tally {
+  int64_t all = 0;
+  int64_t aligned = 0;
+
+  void add(const Record& record) {
+    ++all;
+    aligned += record.aligned ? 1 : 0;
+  }
+};
+
+/// Only some cases are compared, so only they can show a wrong result.
+bool could_show(const TrialRunner& runner, const Record& record, bool wrong_result) {
+  if (record.status == Status::Refused || record.status == Status::Empty) return false;
+  if (!wrong_result) return record.counted || record.error;
+  return record.method >= (runner.options().reference ? Method::Data : Method::Compare);
+}
+
+/// The cases that could have shown a wrong result, or else a finding of any other kind.
+Tally cases_tried(TrialRunner& runner, bool wrong_result) {
+  Tally tried;
+  for (int line = 0; line < runner.space().line_count(); ++line) {
+    for (const auto& [value, record] : runner.results().on(line)) {
+      if (record.counted && could_show(runner, record, wrong_result)) tried.add(record);
+    }
+  }
+  return tried;
+}
+
 /// How one finding is spread over the cases.
 struct Spread {
-  int64_t failed = 0;
-  int64_t tried = 0;
-  int64_t aligned = 0;
-  int64_t aligned_failed = 0;
+  Tally tried;
+  Tally failed;
   std::optional<std::pair<int64_t, Point>> smallest_aligned;
   std::set<std::string> types;
   std::set<std::string> chips;
@@ -91,13 +117,13 @@ class Describer {
 
   [[nodiscard]] const Case& smallest() const { return case_; }
 
-  Finding describe() {
+  Finding describe(const Tally& tried) {
     Finding finding = group_.finding;
     // Ctrl-C has ended the reference's process too.
     if (finding.kind == Kind::WrongResult && !interrupted()) finding = with_its_store(finding);
     describe_case(finding, maker_, case_, group_.outline);
     if (finding.kind == Kind::WrongResult) finding.reproduce = command_to_compare();
-    const Spread spread = measure();
+    const Spread spread = measure(tried);
     std::vector<Prose>& details = finding.details;
     details.push_back(smallest_text());
     if (group_.elements >= kVeryLarge) {
@@ -110,13 +136,13 @@ class Describer {
     }
     // Of the cases that were given up, only the smallest is run until it times out.
     // The stage for values tries too few cases to tell how a finding is spread.
-    if (spread.tried > 1 && finding.kind != Kind::Timeout && !case_.check_values) {
+    if (spread.tried.all > 1 && finding.kind != Kind::Timeout && !case_.check_values) {
       for (const Prose& line : {share_text(spread), aligned_text(spread), pattern_text()}) {
         if (!line.empty()) details.push_back(line);
       }
     }
-    if (is_nearly_all(spread.aligned_failed, spread.aligned) &&
-        is_nearly_all(spread.failed, spread.tried)) {
+    if (is_nearly_all(spread.failed.aligned, spread.tried.aligned) &&
+        is_nearly_all(spread.failed.all, spread.tried.all)) {
       note_assumed_shape(maker_, group_.outline, finding);
     }
     return finding;
@@ -138,32 +164,25 @@ class Describer {
     return command + (file.empty() ? "" : " --reference " + shell_quote(file));
   }
 
-  /// Only some cases are compared, so only they can show a wrong result.
   [[nodiscard]] bool could_show(const Record& record) const {
-    if (record.status == Status::Refused || record.status == Status::Empty) return false;
-    if (group_.finding.kind != Kind::WrongResult) return record.counted || record.error;
-    return record.method >= (runner_.options().reference ? Method::Data : Method::Compare);
+    return sweep::could_show(runner_, record, group_.finding.kind == Kind::WrongResult);
   }
 
-  [[nodiscard]] Spread measure() const {
-    Spread spread;
-    for (int line = 0; line < space_.line_count(); ++line) {
+  [[nodiscard]] Spread measure(const Tally& tried) const {
+    Spread spread{tried};
+    for (const int line : runner_.results().lines_with(index_)) {
       bool seen = false;
       for (const auto& [value, record] : runner_.results().on(line)) {
-        const bool fails = record.has(index_, group_.finding.severity);
-        seen |= fails;
+        if (!record.has(index_, group_.finding.severity)) continue;
+        seen = true;
         // What fails only at very large sizes has another cause, even on the same line.
         const bool apart = record.elements >= kVeryLarge && group_.elements < kVeryLarge;
-        if (fails && record.aligned && !apart) {
+        if (record.aligned && !apart) {
           const std::pair candidate(record.elements, Point{line, value});
           spread.smallest_aligned =
               std::min(spread.smallest_aligned.value_or(candidate), candidate);
         }
-        if (!record.counted || !could_show(record)) continue;
-        ++spread.tried;
-        spread.failed += fails ? 1 : 0;
-        spread.aligned += record.aligned ? 1 : 0;
-        spread.aligned_failed += record.aligned && fails ? 1 : 0;
+        if (record.counted && could_show(record)) spread.failed.add(record);
       }
       if (!seen) continue;
       spread.types.insert(type_of(space_.setup_of(line)));
@@ -187,10 +206,10 @@ class Describer {
   }
 
   [[nodiscard]] Prose share_text(const Spread& spread) const {
-    if (spread.failed == 0) return {};
-    const int64_t percent = spread.failed * 100 / spread.tried;
-    Prose text = tr("seen in {0} of {1} ({2}%)", "{1}中有 {0} 个出现（{2}%）", spread.failed,
-                    count_of(spread.tried, "case", "个用例"),
+    if (spread.failed.all == 0) return {};
+    const int64_t percent = spread.failed.all * 100 / spread.tried.all;
+    Prose text = tr("seen in {0} of {1} ({2}%)", "{1}中有 {0} 个出现（{2}%）", spread.failed.all,
+                    count_of(spread.tried.all, "case", "个用例"),
                     percent == 0 ? tr("under 1", "不足 1") : verbatim(std::to_string(percent)));
     std::set<std::string> types;
     std::set<std::string> chips;
@@ -214,7 +233,7 @@ class Describer {
       const Point point = spread.smallest_aligned->second;
       smallest =
           point == group_.trial.point ? tr("the same case", "同一用例") : case_text(space_, point);
-    } else if (spread.aligned == 0 || group_.elements >= kVeryLarge) {
+    } else if (spread.tried.aligned == 0 || group_.elements >= kVeryLarge) {
       return {};
     }
     return tr("smallest block-aligned failure: {}", "按数据块对齐的最小失败用例：{}", smallest);
@@ -271,9 +290,12 @@ void add_findings(TrialRunner& runner, CheckResult& result) {
   };
   std::vector<Entry> entries;
   MeteredExecutor aside = runner.executor().aside();
+  const Tally tried = cases_tried(runner, false);
+  const Tally compared = cases_tried(runner, true);
   for (int index = 0; index < std::ssize(runner.results().groups()); ++index) {
     Describer describer(runner, index);
-    Entry entry{describer.describe(), describer.smallest()};
+    const bool wrong_result = runner.results().groups()[index].finding.kind == Kind::WrongResult;
+    Entry entry{describer.describe(wrong_result ? compared : tried), describer.smallest()};
     entry.elements = largest_tensor(entry.smallest);
     Case one = entry.smallest;
     one.work_limit = generous_limit(entry.elements);
