@@ -121,6 +121,18 @@ std::string outline_of(Case one) {
   return identity_of(one);
 }
 
+/// Whether `one`, which was made from the example, has pads or sizes that had to be guessed.
+bool leaves_numbers_open(const Example& example, const Signature& signature, const Case& one) {
+  for (size_t i = 0; i < example.inputs.size(); ++i) {
+    if (example.inputs[i].list.empty() && describes_the_call(signature, one, i)) return true;
+  }
+  return std::ranges::any_of(signature.attributes, [&](const Attribute& attribute) {
+    return attribute.required && !example.attributes.contains(attribute.name) &&
+           (std::holds_alternative<int64_t>(attribute.value) ||
+            std::holds_alternative<Shape>(attribute.value));
+  });
+}
+
 class ContractFinder {
  public:
   ContractFinder(Executor& executor, const Settings& settings, const Platform& platform,
@@ -138,6 +150,13 @@ class ContractFinder {
   }
 
   Contract run() {
+    Contract contract = find_forms();
+    contract.steps = prober_.spent();
+    return contract;
+  }
+
+ private:
+  Contract find_forms() {
     if (states_shapes(maker_)) return {for_each_range(completed())};
     prober_.reserve(40);
     const std::vector<Example> examples = read_examples(settings_.project.dir, signature_);
@@ -158,7 +177,6 @@ class ContractFinder {
     return {std::move(forms_)};
   }
 
- private:
   Probe settled(Case one, int rounds = kRoundsOfSearch) {
     Probe asked = find_accepted(prober_, std::move(one), words_, rounds);
     return asked.accepted ? find_fitting(prober_, prober_.launch(asked.one)) : asked;
@@ -256,7 +274,8 @@ class ContractFinder {
     // A test of the tiling function never runs the kernel, so its shapes can be wrong.
     const Probe probe =
         largest_tensor(one) <= kLargestTriedFirst ? prober_.launch(one) : prober_.ask(one);
-    if (!probe.accepted || (probe.launched() && !probe.fits() && !example.exact)) return;
+    const bool trusted = example.exact && !leaves_numbers_open(example, signature_, one);
+    if (!probe.accepted || (probe.launched() && !probe.fits() && !trusted)) return;
     Form form = literal_form(prober_, settings_, probe);
     form.source = Form::Source::Example;
     form.example = example.origin;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -35,16 +36,17 @@ struct Form {
   /// Tensors whose shapes the host side does not check, and of which the kernel used only a part,
   /// or too much at some shapes. A case that goes past the end of one may have made it too small.
   std::vector<std::string> unconfirmed;
-  /// For each axis of the first input, what a fixed end, size or pad of the call may need of it.
-  /// Errors in a shorter input are only warnings.
-  Shape needed;
+  /// For some tensors, by their place in a case: what a fixed end, size or pad of the call may need
+  /// of each axis. Errors in a case where one is shorter are only warnings.
+  std::map<size_t, Shape> needed;
   /// Outputs whose shape InferShape copies from the first input, though the kernel writes another.
   std::vector<std::string> overruled;
 };
 
 struct Contract {
   std::vector<Form> forms;  ///< Never empty. The first is the main one.
-  Prose refusal;  ///< The furthest that the search got, if the host side accepted nothing.
+  Prose refusal;      ///< The furthest that the search got, if the host side accepted nothing.
+  int64_t steps = 0;  ///< That the search took.
 };
 
 /// `settings` with a plain value for each required attribute that has none.

@@ -65,9 +65,10 @@ void demote_doubtful_errors(const Form& form, const Signature& signature, const 
     return (finding.kind == Kind::GmOutOfBounds || finding.kind == Kind::GmPaddingAccess) &&
            finding.range && std::ranges::count(form.unconfirmed, finding.range->tensor) > 0;
   });
-  const bool too_short =
-      !form.needed.empty() &&
-      !std::ranges::equal(one.inputs.front().shape.value(), form.needed, std::greater_equal());
+  const auto too_short = std::ranges::find_if(form.needed, [&](const auto& entry) {
+    const std::optional<Shape>& shape = contract::tensor_at(one, entry.first).shape;
+    return shape && !std::ranges::equal(*shape, entry.second, std::greater_equal());
+  });
   for (Finding& finding : findings) {
     if (finding.severity != Severity::Error) continue;
     const Kind kind = finding.kind;
@@ -85,9 +86,11 @@ void demote_doubtful_errors(const Form& form, const Signature& signature, const 
                                                                           : form.doubted.front());
     } else if (past_unconfirmed != findings.end() && shapes_matter) {
       finding.own_hint = phrase<PhraseId::RestsOnAssumedShape>(past_unconfirmed->range->tensor);
-    } else if (too_short && shapes_matter) {
+    } else if (too_short != form.needed.end() && shapes_matter) {
+      const auto& side =
+          too_short->first < one.inputs.size() ? signature.inputs : signature.outputs;
       finding.own_hint = phrase<PhraseId::ShorterThanAssumedNumbers>(
-          signature.inputs[one.inputs.front().parameter].name);
+          side[contract::tensor_at(one, too_short->first).parameter].name);
     } else if (indices != nullptr) {
       finding.own_hint =
           phrase<PhraseId::DependsOnSeededValues>(signature.inputs[indices->parameter].name);

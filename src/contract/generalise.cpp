@@ -105,26 +105,42 @@ Form form_of(const Prober& prober, Settings settings, const Sketch& sketch, cons
                     !witness.outcome.host.inference_failed};
 }
 
-/// Of the fixed positions and sizes in the call, the largest that fits each axis of the first
-/// input.
-Shape needed_dimensions(const Signature& signature, const Sketch& sketch) {
-  const Shape& first = sketch.one.inputs.front().shape.value();
-  Shape needed(first.size(), 1);
+/// Of an attribute, or of the input that holds a list.
+const std::string& name_of_list(const Signature& signature, const Case& one, Slot slot) {
+  return slot.in == Slot::In::Attribute ? signature.attributes[slot.owner].name
+                                        : signature.inputs[one.inputs[slot.owner].parameter].name;
+}
+
+/// Of the fixed numbers in the call whose names hold one of `words`, the largest that fits each
+/// axis of a shape.
+Shape needed_dimensions(const Signature& signature, const Sketch& sketch, const Shape& shape,
+                        std::string_view words) {
+  Shape needed(shape.size(), 1);
   for (size_t i = 0; i < sketch.slots.size(); ++i) {
     const Slot slot = sketch.slots[i];
     const std::optional<int64_t> number = sketch.numbers[i].number();
     if (!number || (slot.in != Slot::In::Attribute && slot.in != Slot::In::Values)) continue;
-    const std::string& name = slot.in == Slot::In::Attribute
-                                  ? signature.attributes[slot.owner].name
-                                  : signature.inputs[sketch.one.inputs[slot.owner].parameter].name;
-    if (!mentions(name, "begin start end size shape pad offset kernel window")) continue;
+    const std::string& name = name_of_list(signature, sketch.one, slot);
+    if (!mentions(name, words)) continue;
     // A position lies before the end, and a reflected pad is shorter than its input.
     const int64_t need = *number + (mentions(name, "begin start offset pad") ? 1 : 0);
-    for (size_t axis = 0; axis < first.size(); ++axis) {
-      if (need <= first[axis]) needed[axis] = std::max(needed[axis], need);
+    for (size_t axis = 0; axis < shape.size(); ++axis) {
+      if (need <= shape[axis]) needed[axis] = std::max(needed[axis], need);
     }
   }
   return needed;
+}
+
+void note_needed_dimensions(const Signature& signature, const Sketch& sketch, Form& form) {
+  const Case& one = sketch.one;
+  if (one.inputs.empty()) return;
+  form.needed[0] = needed_dimensions(signature, sketch, one.inputs.front().shape.value(),
+                                     "begin start end size shape pad offset kernel window");
+  // What was padded is the output of the padding's gradient.
+  if (!one.outputs.empty() && one.outputs.front().shape) {
+    form.needed[one.inputs.size()] =
+        needed_dimensions(signature, sketch, *one.outputs.front().shape, "pad");
+  }
 }
 
 using Indices = std::vector<size_t>;
@@ -163,6 +179,23 @@ class Generaliser {
   [[nodiscard]] size_t axis_from_end(size_t i) const {
     const Slot slot = sketch_.slots[i];
     return tensor_at(sketch_.one, slot.owner).shape->size() - slot.position;
+  }
+
+  /// The witness's list that holds this number. Empty for a dimension or a lone number.
+  [[nodiscard]] Shape list_of(size_t i) const {
+    const Slot slot = sketch_.slots[i];
+    if (slot.in == Slot::In::Values) return sketch_.one.inputs[slot.owner].list;
+    const Shape* list = slot.in == Slot::In::Attribute
+                            ? std::get_if<Shape>(&sketch_.one.attributes[slot.owner])
+                            : nullptr;
+    return list != nullptr ? *list : Shape{};
+  }
+
+  /// Whether this number is part of a list that is called a shape or a size, and is an input's.
+  [[nodiscard]] bool spells_a_shape(size_t i) const {
+    const Shape list = list_of(i);
+    return list.size() > 1 && std::ranges::count(sketch_.one.inputs, list, &Argument::shape) > 0 &&
+           mentions(name_of_list(prober_.signature(), sketch_.one, sketch_.slots[i]), "shape size");
   }
 
   [[nodiscard]] Indices slots_that_are(int64_t value, bool dimensions) const {
@@ -220,11 +253,20 @@ class Generaliser {
       (sketch_.slots[i].in == Slot::In::IndexBound ? bounds : repeats).push_back(i);
     alone = following(following(std::move(alone), letter, group, true), letter, bounds, true);
     std::vector<Sketch> all = {alone};
-    if (value == 1) return all;
-    if (!repeats.empty()) all.push_back(following(alone, letter, repeats, true));
+    // A list of sizes mostly ends as the shape does, so only one of its numbers is this axis.
+    Indices on_axis = repeats;
+    std::erase_if(on_axis, [&](size_t i) {
+      return list_of(i).size() != sketch_.slots[i].position + axis_from_end(group.front()) ||
+             (value == 1 && !spells_a_shape(i));
+    });
+    if (!on_axis.empty()) all.push_back(following(alone, letter, on_axis, true));
+    if (value > 1 && repeats != on_axis) all.push_back(following(alone, letter, repeats, true));
     const Sketch with_repeats = all.back();
-    // A large number is not repeated by chance.
-    if (value > kWidestBorder) std::swap(all.front(), all.back());
+    // Neither a large number nor a whole shape is repeated by chance.
+    if (value > kWidestBorder ||
+        std::ranges::any_of(on_axis, [&](size_t i) { return spells_a_shape(i); }))
+      std::rotate(all.begin(), all.begin() + 1, all.end());
+    if (value == 1) return all;
 
     // By the number, and by the axis too, as rows and columns often have the same border.
     std::map<std::pair<size_t, int64_t>, Indices> multiples;
@@ -309,7 +351,7 @@ class Generaliser {
     constexpr int64_t kStride = 64;
     const Slot slot = sketch_.slots[i];
     const std::optional<int64_t> value = sketch_.numbers[i].number();
-    if (slot.in != Slot::In::Values || value.value_or(0) < 1 ||
+    if (slot.in != Slot::In::Values || value.value_or(0) < 1 || spells_a_shape(i) ||
         sketch_.home.size() == kLetterNames.size() || prober_.exhausted())
       return;
     if (!prober_.signature().inputs[sketch_.one.inputs[slot.owner].parameter].host_reads_value)
@@ -413,6 +455,31 @@ void doubt_fitted_outputs(Prober& prober, const Sketch& sketch, const Probe& wit
   }
 }
 
+/// A gradient is told the shape of the forward call's input, which shares at least its batch with
+/// the gradient's own inputs. If no letter ties the two, nothing keeps a case's numbers in step.
+void doubt_untied_forward_shapes(const Signature& signature, const Sketch& sketch, Form& form) {
+  const auto letters_of = [](const std::vector<Dimension>& numbers) {
+    std::string letters;
+    for (const Dimension& number : numbers) letters += number.letters();
+    return letters;
+  };
+  if (!mentions(signature.name, "grad backward")) return;
+  for (const Slot slot : sketch.slots) {
+    if (slot.position > 0 || (slot.in != Slot::In::Attribute && slot.in != Slot::In::Values) ||
+        !mentions(name_of_list(signature, sketch.one, slot), "shape size"))
+      continue;
+    const std::vector<Dimension> list = sketch.numbers_in(slot.in, slot.owner);
+    for (size_t input = 0; input < sketch.one.inputs.size() && list.size() > 2; ++input) {
+      const std::vector<Dimension> shape = sketch.numbers_in(Slot::In::Shape, input);
+      if (shape.size() != list.size() || fixed_shape(shape)) continue;
+      if (letters_of(shape).find_first_of(letters_of(list)) != std::string::npos) break;
+      form.doubted.push_back(signature.inputs[sketch.one.inputs[input].parameter].name);
+      form.all_in_doubt = true;
+      return;
+    }
+  }
+}
+
 /// The step and the start of the values that the host side takes, unless it takes them all.
 std::optional<DimRange> accepted_range(Prober& prober, const Sketch& sketch, char letter) {
   constexpr int64_t kValuesTried = 40;
@@ -458,7 +525,8 @@ Form generalise(Prober& prober, const Settings& settings, const Probe& found) {
   const Sketch sketch = Generaliser(prober, witness).run();
   Form form = form_of(prober, settings, sketch, witness);
   doubt_fitted_outputs(prober, sketch, witness, form);
-  if (!sketch.one.inputs.empty()) form.needed = needed_dimensions(prober.signature(), sketch);
+  doubt_untied_forward_shapes(prober.signature(), sketch, form);
+  note_needed_dimensions(prober.signature(), sketch, form);
   for (const auto& [letter, value] : sketch.home) {
     if (prober.exhausted()) break;
     if (const auto range = accepted_range(prober, sketch, letter))

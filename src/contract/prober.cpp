@@ -87,8 +87,11 @@ bool is_used_past_its_end(const Outcome& outcome, const TensorOutcome& tensor) {
       extent_of(tensor) < 2 * size)
     return false;
   return std::ranges::any_of(outcome.findings, [&](const Finding& finding) {
-    return finding.rule == Rule::FromPastTensor &&
-           std::get<std::string>(finding.arguments.at(2).value) == tensor.name;
+    const auto names_it = [&](const FindingArgument& argument) {
+      const auto* text = std::get_if<std::string>(&argument.value);
+      return text != nullptr && *text == tensor.name;
+    };
+    return finding.rule == Rule::FromPastTensor && std::ranges::any_of(finding.arguments, names_it);
   });
 }
 
@@ -129,7 +132,8 @@ bool Probe::fits() const {
     const bool unread = uses[index] == Use::Untouched && index < one.inputs.size();
     if (uses[index] != Use::Whole && !unread) return false;
   }
-  return true;
+  // An operator with no output works in place, so it must touch an input.
+  return std::ranges::count(uses, Use::Whole) > 0;
 }
 
 bool Probe::is_no_worse_than(const Probe& other) const {

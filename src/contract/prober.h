@@ -69,6 +69,7 @@ class Prober {
   void fix(Case one) { fixed_.one = std::move(one); }
 
   [[nodiscard]] bool exhausted() const { return left_ <= reserve_; }
+  [[nodiscard]] int64_t spent() const { return allowance_ - left_; }
   /// Keeps this many hundredths of the allowance back, for what comes later.
   void reserve(int64_t percent) { reserve_ = allowance_ / 100 * percent; }
   /// From now on, a case is accepted even if InferShape fails on it.

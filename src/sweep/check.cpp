@@ -53,6 +53,27 @@ std::vector<uint64_t> build_kernels(Executor& workers, std::vector<Setup>& setup
   return keys;
 }
 
+/// An operator that is written for fewer cores, say, fits no shape on the default chip. If that
+/// shows quickly, the next chip is asked.
+Contract find_contract(Executor& workers, const Settings& settings, std::span<const Setup> setups,
+                       int64_t budget) {
+  const int64_t allowance =
+      std::clamp<int64_t>(kContractShare.of(budget), kLeastContractSteps, kMostContractSteps);
+  const auto on_first_chip_of = [&](std::span<const Setup> some) {
+    return work_out_contract(workers, settings, some.front().platform, first_combinations(some),
+                             allowance);
+  };
+  Contract first = on_first_chip_of(setups);
+  const auto next = std::ranges::find_if(
+      setups, [&](const Setup& setup) { return setup.platform != setups.front().platform; });
+  if (!first.forms.front().all_in_doubt || next == setups.end() ||
+      first.steps > kQuickContractSteps)
+    return first;
+  Contract second = on_first_chip_of({next, setups.end()});
+  const Form& found = second.forms.front();
+  return found.all_in_doubt || !second.refusal.empty() ? first : second;
+}
+
 void note_absent_inputs(const Space& space, std::vector<NotReached>& left_out) {
   std::set<int> given;
   for (const Setup& setup : space.setups()) {
@@ -216,10 +237,7 @@ CheckResult check(Executor& workers, const Settings& settings, const CheckOption
 
   if (options.progress) options.progress({tr("finding shapes", "推断形状")});
   const int64_t budget = options.budget * sweep::kStepsInBudgetUnit;
-  const Contract contract = work_out_contract(
-      workers, settings, setups.front().platform, sweep::first_combinations(setups),
-      std::clamp<int64_t>(sweep::kContractShare.of(budget), sweep::kLeastContractSteps,
-                          sweep::kMostContractSteps));
+  const Contract contract = sweep::find_contract(workers, settings, setups, budget);
   result.report.assumed = assumptions_of(contract, settings);
   result.settings_file = settings_file_of(contract, settings);
   std::deque<sweep::FormCases> forms;

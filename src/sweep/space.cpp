@@ -25,6 +25,10 @@ int64_t full_dense_end(const Domain& domain) {
   return std::max(domain.at_most(kDenseEnd), domain.at(kLeastDenseValues - 1));
 }
 
+int64_t memory_of(const Platform& platform) {
+  return find_soc(platform.soc).arch == Arch::A310P ? kMemoryOf310P : kMostChipMemory;
+}
+
 }  // namespace
 
 FormCases::FormCases(Form its_form, const Signature& signature)
@@ -218,11 +222,24 @@ Case Space::make(const Setup& setup, std::span<const int64_t> values) const {
 
 Case Space::make(Point point) const { return make(setup_of(point.line), values_at(point)); }
 
-bool Space::is_within_limits(const Case& one, int64_t workspace_bytes) const {
-  const int64_t memory =
-      find_soc(one.platform.soc).arch == Arch::A310P ? kMemoryOf310P : kMostChipMemory;
+bool Space::is_within_limits(const Case& one) const {
   return largest_tensor(one) <= maker().settings().max_elements.value_or(INT64_MAX) &&
-         data_bytes(maker().signature(), one) <= memory - workspace_bytes;
+         data_bytes(maker().signature(), one) <= memory_of(one.platform);
+}
+
+bool Space::is_within_limits(const Case& one, const Outcome& outcome) const {
+  // The report lists such a case, since a wrong InferShape may be what made it so large.
+  if (outcome.status == Status::TooLarge) return is_within_limits(one);
+  // The system's own part of the workspace is too small to count.
+  const bool has_workspace = outcome.tiling && outcome.instructions > 0 &&
+                             outcome.tiling->workspace_bytes > kMostFilledBytes;
+  double bytes = has_workspace ? static_cast<double>(outcome.tiling->workspace_bytes) : 0;
+  for (const TensorOutcome& each : outcome.tensors) {
+    const int64_t elements = element_count(each.tensor.shape);
+    if (elements > maker().settings().max_elements.value_or(INT64_MAX)) return false;
+    bytes += static_cast<double>(elements) * bits_of(each.tensor.dtype) / 8;
+  }
+  return is_within_limits(one) && bytes <= static_cast<double>(memory_of(one.platform));
 }
 
 int64_t Space::largest_value(int line) const {

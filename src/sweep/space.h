@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/outcome.h"
 #include "cases/case_maker.h"
 #include "cases/domain.h"
 #include "contract/contract.h"
@@ -86,7 +87,9 @@ class Space {
   [[nodiscard]] std::optional<int64_t> value_reaching(int line, int64_t elements) const;
 
   /// Whether a case is within the chip's memory and --max-elements.
-  [[nodiscard]] bool is_within_limits(const Case& one, int64_t workspace_bytes = 0) const;
+  [[nodiscard]] bool is_within_limits(const Case& one) const;
+  /// The same once its outputs' shapes and its workspace are known.
+  [[nodiscard]] bool is_within_limits(const Case& one, const Outcome& outcome) const;
   /// The greatest value of a line that is, up to kLargestSize elements.
   [[nodiscard]] int64_t largest_value(int line) const;
 

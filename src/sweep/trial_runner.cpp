@@ -121,12 +121,9 @@ void TrialRunner::screen(Point point, const Case& one, Outcome& outcome) const {
   const auto is_guessed = [](const TensorOutcome& tensor) {
     return tensor.shape_source == ShapeSource::FirstInput;
   };
-  // The system's own part of the workspace is too small to count.
-  const bool launched = outcome.tiling && outcome.instructions > 0 &&
-                        outcome.tiling->workspace_bytes > kMostFilledBytes;
   if (!cases.maker.allows(space_.values_at(point)) ||
       selects_more_than_there_are(cases.form, executor_.signature(), one) ||
-      !space_.is_within_limits(one, launched ? outcome.tiling->workspace_bytes : 0)) {
+      !space_.is_within_limits(one, outcome)) {
     outcome = {.status = Status::Empty};
   } else if (cases.form.infers &&
              (outcome.host.inference_failed || std::ranges::any_of(outcome.tensors, is_guessed))) {

@@ -47,6 +47,7 @@ constexpr Fraction kSteeringShare       {1, 10,    "Mixed values of several lett
 constexpr Fraction kContractShare       {1, 4,     "On top of the budget. Most contracts take a hundredth of it"};
 constexpr Number kLeastContractSteps    {8'000'000,   "A small budget shortens the sweep, but must still find the shapes"};
 constexpr Number kMostContractSteps     {100'000'000, "A longer search finds no more"};
+constexpr Number kQuickContractSteps    {25'000'000,  "A search that fails after more is not tried on another chip"};
 constexpr Fraction kShrinkShare         {1, 10,    "Kept back, so that every finding gets a small case"};
 constexpr Fraction kLeastLargeShare     {1, 5,     "Large sizes take what is left, but never less than this"};
 constexpr Fraction kOrdinaryLargeShare  {1, 4,     "Of the large sizes' share; the very large ones need the rest"};

@@ -93,6 +93,8 @@ class ModelOperator final : public Executor {
     return outcomes;
   }
 
+  void rename(std::string name) { signature_.name = std::move(name); }
+
   /// A line for each form.
   std::string contract(const Flags& flags = {}) {
     const Settings settings = parse_settings("", "", flags);
@@ -112,6 +114,7 @@ class ModelOperator final : public Executor {
   static std::vector<Parameter> parameters(std::string_view names) {
     std::vector<Parameter> all;
     for (const std::string_view name : split(names, ' ')) {
+      if (name.empty()) continue;
       all.push_back({std::string(name.substr(0, name.find_first_of("?*"))),
                      name.ends_with('?')   ? Presence::Optional
                      : name.ends_with('*') ? Presence::Dynamic
@@ -399,6 +402,79 @@ TEST(Contract, BlamesNoSliceForAnInputThatEndsBeforeItStarts) {
   };
   EXPECT_EQ(slice("start").check().exit(), Exit::Done);
   EXPECT_EQ(slice("groups").check().exit(), Exit::Fault);
+}
+
+TEST(Contract, BlamesNoGradientOfAPaddingForAnOutputThatIsShorterThanThePad) {
+  const auto unpad = [](const char* name) {
+    const auto model = [](ModelCall call) {
+      call.require(call.rank(0), 2) && call.require(call.dim(1, 1), call.dim(0, 1) - 6);
+      const int64_t width = std::max<int64_t>(call.dim(0, 1) - 6, 4);
+      call.launch(call.shape(0), {call.size(0), call.dim(0, 0) * width});
+    };
+    return ModelOperator("x", "y", model, {{name, false, Shape{3, 3}}});
+  };
+  EXPECT_EQ(unpad("paddings").check().exit(), Exit::Done) << unpad("paddings").contract();
+  EXPECT_EQ(unpad("groups").check().exit(), Exit::Fault);
+}
+
+TEST(Contract, TiesEachNumberOfAListOfSizesToItsOwnAxis) {
+  // The search arrives at a square, in which either number might stand for either axis.
+  const auto model = [](ModelCall call) {
+    const auto& sizes = std::get<Shape>(call.one.attributes[0]);
+    call.require(call.rank(0), 2) && call.require(std::ssize(sizes), 2) &&
+        call.require(call.dim(0, 0), sizes[0]) && call.require(call.dim(0, 1), sizes[1]);
+    call.launch(call.shape(0), {call.size(0), call.size(0)});
+  };
+  EXPECT_EQ(ModelOperator("x", "y", model, {{"extent", false, Shape{64, 64}}}).contract(),
+            "x=m,n --attr extent=[m,n]");
+}
+
+TEST(Contract, DoubtsAGradientWhoseForwardShapeFollowsNoDimension) {
+  const auto verdict = [](const char* name) {
+    const auto model = [](ModelCall call) {
+      call.require(call.rank(0), 3);
+      call.launch(call.shape(0), {call.size(0), call.size(0) - (call.size(0) == 5 ? 1 : 0)});
+    };
+    ModelOperator pool("x", "y", model, {{"input_size", false, Shape{-1, -1, -1}}});
+    pool.rename(name);
+    return pool.check().exit();
+  };
+  EXPECT_EQ(verdict("PoolGrad"), Exit::NoVerdict);
+  EXPECT_EQ(verdict("Pool"), Exit::Fault);
+}
+
+TEST(Contract, BlamesNoOperatorForAnInferredOutputThatNoChipCouldHold) {
+  const auto widen = [](int64_t width) {
+    return ModelOperator("x", "y", [width](ModelCall call) {
+      TensorOutcome& y = call.outcome.tensors[1];
+      y.shape_source = ShapeSource::InferShape;
+      y.tensor.shape = {call.size(0) == 77 ? width : call.size(0)};
+      call.launch({call.size(0)}, {call.size(0), call.size(0)});
+    });
+  };
+  EXPECT_EQ(widen(int64_t{1} << 40).check().exit(), Exit::Done);
+  EXPECT_EQ(widen(int64_t{1} << 30).check().exit(), Exit::Fault);
+}
+
+TEST(Contract, FindsTheCountOfAnOperatorThatWorksInPlace) {
+  const auto model = [](ModelCall call) {
+    const int64_t count = std::get<int64_t>(call.one.attributes[0]);
+    call.launch({count}, {count});
+  };
+  EXPECT_EQ(ModelOperator("x", "", model, {{"pad_count", true, int64_t{0}}}).contract(),
+            "x=n --attr pad_count=n");
+}
+
+TEST(Contract, AsksTheNextChipIfNothingFitsOnTheFirst) {
+  ModelOperator for_40_cores("x scale", "y", [](ModelCall call) {
+    const bool wild = call.one.platform.resolve().cores > 40;
+    call.launch({call.size(0)}, {call.size(0), wild ? 7 * call.size(0) + 1001 : 1, call.size(0)});
+  });
+  const CheckResult result =
+      tilewright::check(for_40_cores, parse_settings("", "", {}), {.budget = 1});
+  EXPECT_EQ(result.exit(), Exit::Fault);
+  EXPECT_EQ(result.report.assumed.at(0).in(Language::English), "x=n scale=1");
+  EXPECT_EQ(for_40_cores.check().exit(), Exit::NoVerdict);
 }
 
 TEST(Contract, HasNoVerdictIfNearlyEveryCaseIsRefused) {
