@@ -173,6 +173,7 @@ class ContractFinder {
     const std::vector<Probe> variations = find_variations(prober_, best_, words_);
     prober_.reserve(0);
     for (const Probe& probe : variations) add_form(probe, {});
+    note_vectors_unlike_examples();
     forms_.insert(forms_.end(), literal_forms_.begin(), literal_forms_.end());
     return {std::move(forms_)};
   }
@@ -300,6 +301,18 @@ class ContractFinder {
         return false;
     }
     return true;
+  }
+
+  void note_vectors_unlike_examples() {
+    const auto has_vectors = [&](const Form& form) {
+      const auto shape = std::ranges::find(form.settings.shapes, signature_.inputs.front().name,
+                                           &Named<ShapePattern>::name);
+      return shape == form.settings.shapes.end() || shape->value.size() < 2;
+    };
+    if (literal_forms_.empty() || std::ranges::any_of(literal_forms_, has_vectors) ||
+        std::ranges::all_of(forms_, has_vectors))
+      return;
+    for (Form& form : forms_) form.unlike_examples = form.example.file.empty() && has_vectors(form);
   }
 
   void search() {

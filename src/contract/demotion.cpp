@@ -9,11 +9,6 @@
 namespace tilewright {
 namespace {
 
-bool holds_for_any_shape(Kind kind) {
-  return kind == Kind::QueueMisuse || kind == Kind::PipeRace || kind == Kind::UnsupportedOnSoc ||
-         kind == Kind::RejectedByCompiler;
-}
-
 /// An input with more indices than their range has values.
 const Argument* input_with_repeated_indices(const Case& one) {
   const auto repeats = [](const Argument& input) {
@@ -24,24 +19,31 @@ const Argument* input_with_repeated_indices(const Case& one) {
   return found == one.inputs.end() ? nullptr : &*found;
 }
 
-/// An input whose indices exceed each dimension of every tensor that they might index. Its bound
-/// was tied to a dimension that equalled the right one by chance.
+/// An input whose indices exceed a dimension of the tensors that they might index, and end at none.
+/// Its bound was tied to a dimension that equalled the right one by chance.
 const Argument* input_with_unbounded_indices(const Case& one) {
   const auto exceeds = [&](const Argument& input) {
-    int64_t longest = 0;
-    for (size_t tensor = 0; tensor < contract::tensor_count(one) && input.distinct; ++tensor) {
+    if (!input.distinct) return false;
+    const auto bound = static_cast<int64_t>(input.range.value().second) + 1;
+    Shape dimensions;
+    for (size_t tensor = 0; tensor < contract::tensor_count(one); ++tensor) {
       const std::optional<Shape>& shape = contract::tensor_at(one, tensor).shape;
-      if (shape && !shape->empty() &&
-          (shape != input.shape || (tensor == 0 && &input != one.inputs.data())))
-        longest = std::max(longest, std::ranges::max(*shape));
+      if (shape && (shape != input.shape || (tensor == 0 && &input != one.inputs.data())))
+        dimensions.insert(dimensions.end(), shape->begin(), shape->end());
     }
-    return longest > 0 && input.range.value().second >= static_cast<double>(longest);
+    return !dimensions.empty() && bound > std::ranges::min(dimensions) &&
+           std::ranges::count(dimensions, bound) == 0;
   };
   const auto found = std::ranges::find_if(one.inputs, exceeds);
   return found == one.inputs.end() ? nullptr : &*found;
 }
 
 }  // namespace
+
+bool holds_for_any_shape(Kind kind) {
+  return kind == Kind::QueueMisuse || kind == Kind::PipeRace || kind == Kind::UnsupportedOnSoc ||
+         kind == Kind::RejectedByCompiler;
+}
 
 bool selects_more_than_there_are(const Form& form, const Signature& signature, const Case& one) {
   if (form.source != Form::Source::Found || one.inputs.empty()) return false;
@@ -81,7 +83,7 @@ void demote_doubtful_errors(const Form& form, const Signature& signature, const 
     const Argument* indices = from_order ? input_with_repeated_indices(one) : nullptr;
     if (indices == nullptr && form.source == Form::Source::Found && shapes_matter)
       indices = input_with_unbounded_indices(one);
-    if (on_doubted || (form.all_in_doubt && shapes_matter)) {
+    if (on_doubted || ((form.all_in_doubt || form.sizes_in_doubt) && shapes_matter)) {
       finding.own_hint = phrase<PhraseId::RestsOnAssumedShape>(on_doubted ? finding.range->tensor
                                                                           : form.doubted.front());
     } else if (past_unconfirmed != findings.end() && shapes_matter) {

@@ -8,6 +8,9 @@
 
 namespace tilewright {
 
+/// Whether an error of this kind is the operator's fault even in a call that it is not meant for.
+bool holds_for_any_shape(Kind kind);
+
 /// Whether `one` asks for the k largest of fewer elements, with a k that was made up. Few tiling
 /// functions refuse that, and no caller means it.
 bool selects_more_than_there_are(const Form& form, const Signature& signature, const Case& one);

@@ -136,6 +136,12 @@ std::vector<Slot> made_up_sizes(const Prober& prober, const Case& one) {
   return slots;
 }
 
+/// The bound of an index can be put right. Any other number that fits may mean anything.
+bool has_made_up_size(const Prober& prober, const Case& one) {
+  return std::ranges::any_of(made_up_sizes(prober, one),
+                             [](Slot slot) { return slot.in != Slot::In::IndexBound; });
+}
+
 /// A wrong tiling overruns several tensors together. A number that does not go with the shapes, and
 /// that the host side takes on trust, overruns only the one that it describes.
 bool is_overrun_alone(const Probe& probe, size_t tensor) {
@@ -169,9 +175,7 @@ std::optional<Probe> refute_at(const DistinctValues& values, Prober& prober, con
   Probe other = prober.launch(one);
   if (!other.launched() || is_unfinished(other.outcome.status)) return std::nullopt;
   const std::vector<Slot> made_up = made_up_sizes(prober, other.one);
-  // The bound of an index can be put right. Any other number that fits may mean anything.
-  const bool only_bounds =
-      std::ranges::count(made_up, Slot::In::IndexBound, &Slot::in) == std::ssize(made_up);
+  const bool only_bounds = !has_made_up_size(prober, other.one);
   for (size_t tensor = 0; tensor < other.uses.size(); ++tensor) {
     const std::string& name = other.outcome.tensors[tensor].name;
     if (other.uses[tensor] == witness.uses[tensor] || std::ranges::count(form.doubted, name) > 0)
@@ -250,6 +254,11 @@ void note_doubts(Prober& prober, const Probe& witness, Form& form) {
   };
   form.all_in_doubt |= ended && !form.doubted.empty() && witness.extents.back() == 0 &&
                        std::ranges::all_of(witness.outcome.tensors, is_doubted);
+  for (size_t output = inputs; output < witness.uses.size(); ++output) {
+    form.sizes_in_doubt |=
+        form.source == Form::Source::Found && witness.uses[output] != Use::Untouched &&
+        is_doubted(witness.outcome.tensors[output]) && has_made_up_size(prober, witness.one);
+  }
 
   Case open = witness.one;
   for (Argument& output : open.outputs) output.shape.reset();

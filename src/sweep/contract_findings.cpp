@@ -9,6 +9,7 @@
 #include "base/rules.h"
 #include "cases/measures.h"
 #include "cases/verdict.h"
+#include "contract/demotion.h"
 #include "contract/numbers.h"
 
 namespace tilewright::sweep {
@@ -80,6 +81,23 @@ void demote_unrequested_output(TrialRunner& runner, Point point, Finding& findin
   if (!std::ranges::all_of(runner.executor().aside().run_all(cases), leaves_it_alone)) return;
   finding.severity = Severity::Warning;
   finding.own_hint = phrase<PhraseId::OutputNeverWritten>(finding.range->tensor);
+}
+
+void demote_error_of_vectors_alone(TrialRunner& runner, int group, Finding& finding) {
+  const auto is_excused = [&](int line) {
+    const auto has_error = [&](const auto& entry) {
+      return entry.second.has(group, Severity::Error);
+    };
+    return runner.space().form_of(line).form.unlike_examples ||
+           std::ranges::none_of(runner.results().on(line), has_error);
+  };
+  // What begins only at some large size has shown that the operator takes vectors.
+  if (finding.severity != Severity::Error || holds_for_any_shape(finding.kind) ||
+      runner.results().groups()[group].elements > kLargestWithReference ||
+      !std::ranges::all_of(runner.results().lines_with(group), is_excused))
+    return;
+  finding.severity = Severity::Warning;
+  finding.own_hint = phrase<PhraseId::OnlyWithVectors>();
 }
 
 void add_contract_findings(TrialRunner& runner, CheckResult& result) {

@@ -13,4 +13,7 @@ void add_contract_findings(TrialRunner& runner, CheckResult& result);
 /// a warning, unless the user has stated the call.
 void demote_unrequested_output(TrialRunner& runner, Point point, Finding& finding);
 
+/// The same for an error that shows only with vectors, where the operator's own cases have none.
+void demote_error_of_vectors_alone(TrialRunner& runner, int group, Finding& finding);
+
 }  // namespace tilewright::sweep

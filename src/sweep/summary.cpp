@@ -306,6 +306,7 @@ void add_findings(TrialRunner& runner, CheckResult& result) {
         aside, one, {&entry.finding, 1},
         form.source == Form::Source::Found && !form.example.file.empty());
     demote_unrequested_output(runner, point, entry.finding);
+    demote_error_of_vectors_alone(runner, index, entry.finding);
     entries.push_back(std::move(entry));
   }
   std::ranges::stable_sort(entries, {}, [](const Entry& entry) {

@@ -1,14 +1,19 @@
 // The search for a contract, against operators that exist only as arithmetic.
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "base/file.h"
 #include "base/rules.h"
 #include "base/text.h"
+#include "contract/demotion.h"
 #include "contract/describe.h"
 #include "sweep/check.h"
 
@@ -108,6 +113,17 @@ class ModelOperator final : public Executor {
   CheckResult check(Flags flags = {}) {
     flags["--soc"] = {"910b"};
     return tilewright::check(*this, parse_settings("", "", flags), {.budget = 1});
+  }
+
+  /// In a folder that has one test case, with these columns of TTK's table.
+  CheckResult check_with_case(std::string_view columns, std::string_view row) {
+    std::string folder = testing::TempDir() + "contract-XXXXXX";
+    write_file(std::string(mkdtemp(folder.data())) + "/ttk_kernel.csv",
+               fmt::format("{}\n{}\n", columns, row));
+    CheckResult result =
+        tilewright::check(*this, parse_settings(folder, "", {{"--soc", {"910b"}}}), {.budget = 1});
+    std::filesystem::remove_all(folder);
+    return result;
   }
 
  private:
@@ -463,6 +479,63 @@ TEST(Contract, FindsTheCountOfAnOperatorThatWorksInPlace) {
   };
   EXPECT_EQ(ModelOperator("x", "", model, {{"pad_count", true, int64_t{0}}}).contract(),
             "x=n --attr pad_count=n");
+}
+
+TEST(Contract, WarnsOfWhatOnlyVectorsShowIfTheOperatorsOwnCasesHaveRows) {
+  const auto verdict = [](const char* shapes, bool rows_fail_too) {
+    ModelOperator rows("x", "y", [rows_fail_too](ModelCall call) {
+      const bool fails = call.size(0) == 5 && (call.rank(0) == 1 || rows_fail_too);
+      call.launch(call.shape(0), {call.size(0), call.size(0) - (fails ? 1 : 0)});
+    });
+    return rows.check_with_case("input_shapes", shapes).exit();
+  };
+  EXPECT_EQ(verdict("\"((4, 8),)\"", false), Exit::Done);
+  EXPECT_EQ(verdict("\"((4, 8),)\"", true), Exit::Fault);
+  EXPECT_EQ(verdict("\"((32,),)\"", false), Exit::Fault);
+}
+
+TEST(Contract, TrustsACaseThatDoesNotFitOnlyIfItStatesItsNumbers) {
+  const auto verdict = [](const char* attributes) {
+    const auto model = [](ModelCall call) {
+      const int64_t size = call.size(0) + std::get<int64_t>(call.one.attributes[0]);
+      call.launch({size}, {call.size(0), size});
+    };
+    return ModelOperator("x", "y", model, {{"pad", true, int64_t{0}}})
+        .check_with_case("input_shapes,output_shapes,attributes",
+                         fmt::format(R"x("((64,),)","((71,),)","{}")x", attributes))
+        .exit();
+  };
+  EXPECT_EQ(verdict("{}"), Exit::Done);
+  EXPECT_EQ(verdict("{'pad': 0}"), Exit::Fault);
+}
+
+TEST(Contract, WarnsWhereADoubtedOutputMayFollowFromAMadeUpSize) {
+  // Only the kernel shows that y is twice as long as x.
+  const auto verdict = [](int64_t window) {
+    const auto model = [window](ModelCall call) {
+      call.require(std::get<int64_t>(call.one.attributes[0]), window);
+      call.launch({call.size(0)}, {call.size(0) + (call.size(0) == 5 ? 99 : 0), 2 * call.size(0)});
+    };
+    return ModelOperator("x", "y", model, {{"groups", true, int64_t{0}}}).check().exit();
+  };
+  EXPECT_EQ(verdict(7), Exit::Done);
+  EXPECT_EQ(verdict(1), Exit::Fault);
+}
+
+TEST(Contract, WarnsOfIndicesWhoseBoundIsNoDimensionOfWhatTheyIndex) {
+  const auto severity = [](double last) {
+    const ModelOperator scatter("x index", "y", {});
+    const Case one{.inputs = {{0, Shape{64, 5}},
+                              {.parameter = 1,
+                               .shape = Shape{64, 48},
+                               .range = std::pair(0.0, last),
+                               .distinct = true}}};
+    Finding found = finding<Rule::GmPastEnd>(Severity::Error, 0, "", "", "", 0, 0);
+    demote_doubtful_errors({.source = Form::Source::Found}, scatter.signature(), one, {&found, 1});
+    return found.severity;
+  };
+  EXPECT_EQ(severity(47), Severity::Warning);
+  EXPECT_EQ(severity(4), Severity::Error);
 }
 
 TEST(Contract, AsksTheNextChipIfNothingFitsOnTheFirst) {
