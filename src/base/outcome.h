@@ -112,8 +112,9 @@ struct Outcome {
   double kernel_seconds = 0;
   int64_t instructions = 0;  ///< The unit of work: calls, and each further row of a call.
   int64_t repeats = 0;       ///< What those calls wrote, in units of 256 bytes.
-  /// The copies, vector calls and SetValues in GM of the cores that repeat no earlier core. These
-  /// are checked in full. The count does not depend on whether the others took the shortcut.
+  /// The copies, vector calls and scattered SetValues in GM of the cores that repeat no earlier
+  /// core. These are checked in full. The count does not depend on whether the others took the
+  /// shortcut.
   int64_t distinct_calls = 0;
   int64_t junk_ranges = 0;  ///< That the checks followed through those calls.
   int64_t most_copies = 0;  ///< On one core, to and from GM.
@@ -129,5 +130,8 @@ struct Outcome {
                     instructions, repeats, distinct_calls, junk_ranges, most_copies, fewest_copies,
                     host, trace, timing, lines, histories, program)
 };
+
+/// Whether two runs made as many calls, reached as far in each tensor, and had the same findings.
+bool same_accesses(const Outcome& one, const Outcome& other);
 
 }  // namespace tilewright

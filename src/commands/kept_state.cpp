@@ -11,9 +11,13 @@
 #include "cases/measures.h"
 #include "io/options.h"
 #include "protocol/channel.h"
+#include "sweep/tuning.h"
 
 namespace tilewright::commands {
 namespace {
+
+/// Calls, after which a very large case has shown what earlier ones left behind.
+constexpr int64_t kCallsOfStart = 200'000;
 
 /// With one worker, each case follows the same earlier ones every time.
 std::string command_of_whole_check(const Request& request) {
@@ -47,7 +51,8 @@ std::optional<Case> case_to_repeat(const Finding& finding, Case one, const Runne
   if (finding.kind == Kind::Timeout || finding.severity == Severity::Note) return std::nullopt;
   one.keep_outputs = is_by_outputs(finding, used);
   if (!one.keep_outputs && !used.has_reported(finding.rule)) return std::nullopt;
-  one.work_limit = generous_limit(largest_tensor(one));
+  one.work_limit =
+      largest_tensor(one) < sweep::kVeryLarge ? generous_limit(largest_tensor(one)) : kCallsOfStart;
   return one;
 }
 
@@ -71,8 +76,14 @@ std::vector<Outcome> run_each_alone(const ProjectOptions& options, std::span<con
   return outcomes;
 }
 
-bool needs_earlier_cases(const Finding& finding, const Case& one, const Outcome& alone,
-                         Runner& used) {
+bool needs_earlier_cases(const Finding& finding, Case one, Outcome alone, Runner& used) {
+  // A very large case takes seconds, so it runs to its end only if its start differs.
+  if (alone.status == Status::WorkLimit && one.work_limit == kCallsOfStart) {
+    const Outcome later = used.run(one);
+    if (same_tiling(alone, later) && same_accesses(alone, later)) return false;
+    one.work_limit = generous_limit(largest_tensor(one));
+    alone = Runner(used.options()).run(one);
+  }
   if (is_unfinished(alone.status) || alone.status == Status::NeedsData) return false;
   if (!one.keep_outputs)
     return std::ranges::count(alone.findings, finding.kind, &Finding::kind) == 0;

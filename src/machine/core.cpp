@@ -39,7 +39,7 @@ void Core::prepare(Attempt& attempt, FindingLog& log, int number, int64_t budget
   in_machine = true;
   budget_ = budget;
   next_check_ = std::min(kCheckInterval, budget);
-  work_at_store_ = stored_work_ = shared_loads_ = skipped_accesses_ = 0;
+  work_at_store_ = stored_work_ = shared_loads_ = skipped_accesses_ = after_last_set_ = 0;
   data.reset(attempt.launch);
   allocator.reset();
   events.reset();

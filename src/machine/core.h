@@ -42,7 +42,7 @@ struct Counters {
   int64_t instructions = 0;
   int64_t repeats = 0;  ///< What they wrote, in units of 256 bytes.
   int64_t copies = 0;
-  int64_t steps = 0;  ///< Its copies, its vector calls and the values that it set in GM.
+  int64_t steps = 0;  ///< Its copies, its vector calls and the scattered values that it set in GM.
   int64_t junk_ranges = 0;
   /// A sum over the places in UB that it touched. Cores that make the same calls get the same.
   uint64_t fingerprint = 0;
@@ -199,6 +199,7 @@ class Core final : public CoreView {
   int64_t stored_work_ = 0;
   int64_t shared_loads_ = 0;  ///< Of memory that other cores may write, since the last store.
   int64_t skipped_accesses_ = 0;
+  int64_t after_last_set_ = 0;  ///< The address that follows its latest SetValue in GM.
 };
 
 inline void Core::note_store(int64_t work) {

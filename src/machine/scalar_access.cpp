@@ -1,6 +1,7 @@
 // A core's GetValue and SetValue.
 
 #include <cstring>
+#include <utility>
 
 #include "machine/core.h"
 #include "machine/junk.h"
@@ -126,7 +127,9 @@ void Core::set(int region, int64_t offset, abi::BufferId buffer, DType type, uin
     prepare_scalar(access);
     if (region != kUb) {
       note_store(1);
-      ++counters.steps;
+      // The checks join an element to the one before it at little cost.
+      const int64_t place = reinterpret_cast<int64_t>(launch->regions[region].base) + offset;
+      counters.steps += std::exchange(after_last_set_, place + size) != place ? 1 : 0;
       counters.is_special = true;
     }
     observe(access);

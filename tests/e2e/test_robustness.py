@@ -23,7 +23,8 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
   if (mistake == 3) Recurse(0);
   auto* data = static_cast<int64_t*>(context->GetRawTilingData()->GetData());
   data[0] = mistake == 1 ? first_length : length;
-  data[1] = mistake;
+  static int calls = 0;
+  data[1] = mistake == 7 && calls++ > 0 ? 8 : mistake;
   context->GetRawTilingData()->SetDataSize(16);
   context->SetBlockDim(mistake == 4 ? 48 : Cores());
   return ge::GRAPH_SUCCESS;
@@ -64,6 +65,9 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR y, GM_ADDR space,
     PipeBarrier<PIPE_V>();
   }
   if (data.mistake == 6) FillStack();
+  for (int i = 0; data.mistake >= 7 && i < 300000; ++i) PipeBarrier<PIPE_V>();
+  if (data.mistake == 8) Trap();
+  if (data.mistake == 7) return;
   for (int64_t i = 0; i < data.length; ++i) to.SetValue(i, from.GetValue(i) * 2.0F);
   DataCacheCleanAndInvalid<float, CacheLine::ENTIRE_DATA_CACHE>(to);
 }
@@ -209,6 +213,13 @@ def test_kept_state_is_named_and_its_command_reproduces(tilewright, shell, scale
     errors = [finding for finding in findings if finding["severity"] == "error"]
     assert any("keeps state" in detail for error in errors for detail in error["details"])
     assert all(shell(error["reproduce"]).returncode == 1 for error in errors)
+
+
+@pytest.mark.parametrize(("mistake", "kept"), [(7, True), (8, False)])
+def test_kept_state_is_named_in_a_very_large_case_too(tilewright, scale, mistake, kept):
+    flags = ("--soc=Ascend910B1", "--shape=2^30", f"--attr=mistake={mistake}", "--threads=1")
+    [trap] = tilewright("check", scale, *flags, "--json").json["findings"]
+    assert any("keeps state" in detail for detail in trap["details"]) == kept
 
 
 def test_a_tiling_function_that_always_aborts_is_not_run_on_every_case(tilewright, scale):
