@@ -33,11 +33,9 @@ struct Form {
   /// Tensors whose shapes the kernel does not bear out. Errors on them are only warnings.
   std::vector<std::string> doubted;
   bool all_in_doubt = false;  ///< So is any other error that a wrong shape could cause.
-  /// The same, since a doubted output may follow from a made-up size. The form still gives a
-  /// verdict.
+  /// As `all_in_doubt`, but the form still gives a verdict. A made-up size may explain the doubt.
   bool sizes_in_doubt = false;
-  /// Its first input is a vector, as in none of the operator's own cases, and another form has
-  /// rows.
+  /// Its first input is a vector, while the operator's own cases and another form have rows.
   bool unlike_examples = false;
   /// Tensors whose shapes the host side does not check, and of which the kernel used only a part,
   /// or too much at some shapes. A case that goes past the end of one may have made it too small.

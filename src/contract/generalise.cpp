@@ -13,7 +13,9 @@
 #include "cases/measures.h"
 #include "contract/guesses.h"
 #include "contract/host_search.h"
+#include "contract/letter_limits.h"
 #include "contract/numbers.h"
+#include "contract/sketch.h"
 
 namespace tilewright::contract {
 namespace {
@@ -21,39 +23,6 @@ namespace {
 /// A window or a border takes no more than this from a dimension.
 constexpr int64_t kWidestBorder = 16;
 constexpr int kMostLaunchesOfLetter = 10;
-
-/// A case in which each number is an expression.
-struct Sketch {
-  explicit Sketch(Case witness) : one(std::move(witness)), slots(slots_of(one)) {
-    for (const Slot slot : slots) numbers.emplace_back(number_at(one, slot));
-  }
-
-  [[nodiscard]] Case at(const LetterValues& values) const {
-    Case made = one;
-    for (size_t i = 0; i < slots.size(); ++i)
-      set_number(made, slots[i], numbers[i].with(values).number().value());
-    return made;
-  }
-
-  [[nodiscard]] Case with(char letter, int64_t value) const {
-    LetterValues values = home;
-    values[letter] = value;
-    return at(values);
-  }
-
-  [[nodiscard]] std::vector<Dimension> numbers_in(Slot::In in, size_t owner) const {
-    std::vector<Dimension> found;
-    for (size_t i = 0; i < slots.size(); ++i) {
-      if (slots[i].in == in && slots[i].owner == owner) found.push_back(numbers[i]);
-    }
-    return found;
-  }
-
-  Case one;
-  std::vector<Slot> slots;
-  std::vector<Dimension> numbers;
-  LetterValues home;
-};
 
 void add_tensor(Settings& settings, const Fixed& fixed, const Signature& signature,
                 const Sketch& sketch, size_t index) {
@@ -103,44 +72,6 @@ Form form_of(const Prober& prober, Settings settings, const Sketch& sketch, cons
           .home = sketch.home,
           .infers = witness.accepted && std::ranges::none_of(witness.outcome.tensors, is_guessed) &&
                     !witness.outcome.host.inference_failed};
-}
-
-/// Of an attribute, or of the input that holds a list.
-const std::string& name_of_list(const Signature& signature, const Case& one, Slot slot) {
-  return slot.in == Slot::In::Attribute ? signature.attributes[slot.owner].name
-                                        : signature.inputs[one.inputs[slot.owner].parameter].name;
-}
-
-/// Of the fixed numbers in the call whose names hold one of `words`, the largest that fits each
-/// axis of a shape.
-Shape needed_dimensions(const Signature& signature, const Sketch& sketch, const Shape& shape,
-                        std::string_view words) {
-  Shape needed(shape.size(), 1);
-  for (size_t i = 0; i < sketch.slots.size(); ++i) {
-    const Slot slot = sketch.slots[i];
-    const std::optional<int64_t> number = sketch.numbers[i].number();
-    if (!number || (slot.in != Slot::In::Attribute && slot.in != Slot::In::Values)) continue;
-    const std::string& name = name_of_list(signature, sketch.one, slot);
-    if (!mentions(name, words)) continue;
-    // A position lies before the end, and a reflected pad is shorter than its input.
-    const int64_t need = *number + (mentions(name, "begin start offset pad") ? 1 : 0);
-    for (size_t axis = 0; axis < shape.size(); ++axis) {
-      if (need <= shape[axis]) needed[axis] = std::max(needed[axis], need);
-    }
-  }
-  return needed;
-}
-
-void note_needed_dimensions(const Signature& signature, const Sketch& sketch, Form& form) {
-  const Case& one = sketch.one;
-  if (one.inputs.empty()) return;
-  form.needed[0] = needed_dimensions(signature, sketch, one.inputs.front().shape.value(),
-                                     "begin start end size shape pad offset kernel window");
-  // What was padded is the output of the padding's gradient.
-  if (!one.outputs.empty() && one.outputs.front().shape) {
-    form.needed[one.inputs.size()] =
-        needed_dimensions(signature, sketch, *one.outputs.front().shape, "pad");
-  }
 }
 
 using Indices = std::vector<size_t>;
@@ -195,7 +126,7 @@ class Generaliser {
   [[nodiscard]] bool spells_a_shape(size_t i) const {
     const Shape list = list_of(i);
     return list.size() > 1 && std::ranges::count(sketch_.one.inputs, list, &Argument::shape) > 0 &&
-           mentions(name_of_list(prober_.signature(), sketch_.one, sketch_.slots[i]), "shape size");
+           mentions(sketch_.name_of_list(prober_.signature(), sketch_.slots[i]), "shape size");
   }
 
   [[nodiscard]] Indices slots_that_are(int64_t value, bool dimensions) const {
@@ -437,49 +368,6 @@ Probe with_dimensions_apart(Prober& prober, Probe witness) {
   return witness;
 }
 
-/// An output's shape that only the kernel showed may hold at round sizes alone, as that of a
-/// pooling does, unless it is simply some of the first input's dimensions.
-void doubt_fitted_outputs(Prober& prober, const Sketch& sketch, const Probe& witness, Form& form) {
-  const auto is_simple = [](const Dimension& number) {
-    return number.terms().size() == 1 && number.terms().front().factor == 1;
-  };
-  const bool simple_input = std::ranges::all_of(sketch.numbers_in(Slot::In::Shape, 0), is_simple);
-  for (size_t tensor = sketch.one.inputs.size();
-       tensor < tensor_count(sketch.one) && !sketch.home.empty(); ++tensor) {
-    const std::vector<Dimension> shape = sketch.numbers_in(Slot::In::Shape, tensor);
-    if (fixed_shape(shape) || (simple_input && std::ranges::all_of(shape, is_simple))) continue;
-    Shape longer = *tensor_at(sketch.one, tensor).shape;
-    longer.back() *= 2;
-    if (prober.ask(with_shape(sketch.one, tensor, longer)).accepted)
-      form.doubted.push_back(witness.outcome.tensors[tensor].name);
-  }
-}
-
-/// A gradient is told the shape of the forward call's input, which shares at least its batch with
-/// the gradient's own inputs. If no letter ties the two, nothing keeps a case's numbers in step.
-void doubt_untied_forward_shapes(const Signature& signature, const Sketch& sketch, Form& form) {
-  const auto letters_of = [](const std::vector<Dimension>& numbers) {
-    std::string letters;
-    for (const Dimension& number : numbers) letters += number.letters();
-    return letters;
-  };
-  if (!mentions(signature.name, "grad backward")) return;
-  for (const Slot slot : sketch.slots) {
-    if (slot.position > 0 || (slot.in != Slot::In::Attribute && slot.in != Slot::In::Values) ||
-        !mentions(name_of_list(signature, sketch.one, slot), "shape size"))
-      continue;
-    const std::vector<Dimension> list = sketch.numbers_in(slot.in, slot.owner);
-    for (size_t input = 0; input < sketch.one.inputs.size() && list.size() > 2; ++input) {
-      const std::vector<Dimension> shape = sketch.numbers_in(Slot::In::Shape, input);
-      if (shape.size() != list.size() || fixed_shape(shape)) continue;
-      if (letters_of(shape).find_first_of(letters_of(list)) != std::string::npos) break;
-      form.doubted.push_back(signature.inputs[sketch.one.inputs[input].parameter].name);
-      form.all_in_doubt = true;
-      return;
-    }
-  }
-}
-
 /// The step and the start of the values that the host side takes, unless it takes them all.
 std::optional<DimRange> accepted_range(Prober& prober, const Sketch& sketch, char letter) {
   constexpr int64_t kValuesTried = 40;
@@ -524,9 +412,7 @@ Form generalise(Prober& prober, const Settings& settings, const Probe& found) {
   const Probe witness = with_dimensions_apart(prober, quicker(prober, found));
   const Sketch sketch = Generaliser(prober, witness).run();
   Form form = form_of(prober, settings, sketch, witness);
-  doubt_fitted_outputs(prober, sketch, witness, form);
-  doubt_untied_forward_shapes(prober.signature(), sketch, form);
-  note_needed_dimensions(prober.signature(), sketch, form);
+  note_limits_of_letters(prober, sketch, witness, form);
   for (const auto& [letter, value] : sketch.home) {
     if (prober.exhausted()) break;
     if (const auto range = accepted_range(prober, sketch, letter))

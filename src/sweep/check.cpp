@@ -54,7 +54,7 @@ std::vector<uint64_t> build_kernels(Executor& workers, std::vector<Setup>& setup
 }
 
 /// An operator that is written for fewer cores, say, fits no shape on the default chip. If that
-/// shows quickly, the next chip is asked.
+/// shows quickly, the next chip is asked. Another architecture might be meant for other calls.
 Contract find_contract(Executor& workers, const Settings& settings, std::span<const Setup> setups,
                        int64_t budget) {
   const int64_t allowance =
@@ -64,8 +64,10 @@ Contract find_contract(Executor& workers, const Settings& settings, std::span<co
                              allowance);
   };
   Contract first = on_first_chip_of(setups);
-  const auto next = std::ranges::find_if(
-      setups, [&](const Setup& setup) { return setup.platform != setups.front().platform; });
+  const auto next =
+      std::ranges::find_if(setups, [usual = setups.front().platform](const Setup& setup) {
+        return setup.platform != usual && setup.platform.resolve().arch == usual.resolve().arch;
+      });
   if (!first.forms.front().all_in_doubt || next == setups.end() ||
       first.steps > kQuickContractSteps)
     return first;
