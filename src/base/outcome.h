@@ -94,8 +94,9 @@ struct HostTrace {
       branches;  ///< Each comparison in the code with each way it came out, sorted.
   std::vector<DType> output_types;  ///< From InferDataType. None where it says nothing.
   bool inference_failed = false;
+  int64_t work = 0;  ///< How many comparisons it made in all.
 
-  TILEWRIGHT_FIELDS(progress, comparisons, branches, output_types, inference_failed)
+  TILEWRIGHT_FIELDS(progress, comparisons, branches, output_types, inference_failed, work)
 };
 
 struct ProgramOutcome;

@@ -138,6 +138,19 @@ class Generaliser {
     return found;
   }
 
+  /// Whether the first input, whose dimension is 1 on this axis, is repeated along another input's.
+  [[nodiscard]] bool is_broadcast(size_t axis_from_end) const {
+    const std::vector<TensorOutcome>& tensors = witness_.outcome.tensors;
+    const auto length_of = [&](const TensorOutcome& one) {
+      const Shape& shape = one.tensor.shape;
+      return shape.size() < axis_from_end ? 1 : shape[shape.size() - axis_from_end];
+    };
+    const int64_t length = length_of(tensors.back());
+    return tensors.back().output && length > 1 &&
+           std::ranges::count(std::span(tensors).first(sketch_.one.inputs.size()), length,
+                              length_of) > 0;
+  }
+
   /// Dimensions of one tensor that are equal may be so by chance.
   void free_dimensions(int64_t value) {
     const Indices equal = slots_that_are(value, true);
@@ -152,7 +165,8 @@ class Generaliser {
     }
     if ((owners.size() < equal.size() || value == 1) && witness_.outcome.status == Status::Ran) {
       for (const auto& [axis, group] : by_axis) {
-        if (value > 1 || sketch_.slots[group.front()].owner == 0) free(value, group);
+        if (value > 1 || (sketch_.slots[group.front()].owner == 0 && !is_broadcast(axis)))
+          free(value, group);
       }
     }
     if (const Indices left = slots_that_are(value, true); value > 1 && !left.empty())

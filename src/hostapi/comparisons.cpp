@@ -27,6 +27,7 @@ struct Seen {
 
 struct Recording {
   bool on = false;
+  int64_t count = 0;  ///< Since the start, recorded or not.
   std::unordered_map<const void*, Seen> sites;
   std::vector<HostComparison> comparisons;
 } recording;
@@ -39,6 +40,7 @@ bool is_bounds_check(const HostComparison& one) {
 }
 
 void record(const void* site, const HostComparison& one) {
+  ++recording.count;
   if (!recording.on || is_bounds_check(one)) return;
   Seen& seen = recording.sites[site];
   if (one.value == one.other && one.value != 0 && seen.equalities < kMostEqualities)
@@ -56,6 +58,7 @@ void stop_recording_comparisons() { recording.on = false; }
 
 void add_comparisons_to(HostTrace& trace) {
   stop_recording_comparisons();
+  trace.work += recording.count;
   if (recording.sites.empty()) return;
   // Offsets in the library are the same in every worker.
   static Dl_info library{};

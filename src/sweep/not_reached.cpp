@@ -20,6 +20,9 @@ Prose cause_text(const Cases& cases) {
     case Cause::ReferenceDeclined:
       return tr("not compared, as the reference raised an exception for their unusual values",
                 "参考实现对其中的非常规取值抛出了异常，因此未比较");
+    case Cause::SlowHost:
+      return tr("too slow for the tiling function's loops, and so are other sizes of many millions",
+                "Tiling 函数的循环在这种规模下太慢，数百万以上的其他规模也是如此");
     case Cause::Endless:
       return tr("given up, as the kernel seems never to end", "核函数似乎不会结束，已放弃");
     case Cause::AfterHang:

@@ -17,6 +17,7 @@ enum class Cause : uint8_t {
   NotCompared,      ///< Over the budget for comparisons.
   UsualValuesOnly,  ///< Over the budget for other values.
   ReferenceDeclined,
+  SlowHost,
   Endless,
   AfterHang,
   SilencedStop,

@@ -303,6 +303,30 @@ void survey_tiles(TrialRunner& runner, std::span<Search> searches, int64_t allow
   }
 }
 
+/// `top`, or less if the host side loops over the tensors' rows or elements, and would be slow
+/// there.
+int64_t affordable_top(TrialRunner& runner, int line, int64_t top) {
+  const Space& space = runner.space();
+  const int64_t value = space.value_reaching(line, kHostTestSize).value_or(top);
+  const Domain& domain = space.line(line).domain;
+  if (value > top / 2) return top;
+  const int64_t doubled = domain.at_most(2 * value);
+  std::vector<Case> cases = {space.make({line, value}), space.make({line, doubled})};
+  for (Case& one : cases) {
+    one.depth = Depth::Tiling;
+    one.keep_host_trace = true;
+  }
+  const std::vector<Outcome> outcomes = runner.executor().aside().run_all(cases);
+  const int64_t before = outcomes[0].host.work;
+  const int64_t after = outcomes[1].host.work;
+  // A search for a tile's size grows by fits and starts, and soon stops growing.
+  if (after < kLeastLoopWork || 10 * after < 19 * before || 10 * after > 21 * before) return top;
+  const double rate = static_cast<double>(after) / static_cast<double>(doubled);
+  if (rate * static_cast<double>(top) < kSlowHostWork.value) return top;
+  runner.skip({line, top}, not_reached::Cause::SlowHost);
+  return domain.at_most(std::max(doubled, static_cast<int64_t>(kMostHostWork.value / rate)));
+}
+
 }  // namespace
 
 std::vector<Survey> survey_lines(TrialRunner& runner, int64_t allowance) {
@@ -310,7 +334,8 @@ std::vector<Survey> survey_lines(TrialRunner& runner, int64_t allowance) {
   std::vector<Search> searches;
   for (int index = 0; index < space.line_count(); ++index) {
     const Line& line = space.line(index);
-    const int64_t top = line.surveyed ? space.largest_value(index) : 0;
+    const int64_t top =
+        line.surveyed ? affordable_top(runner, index, space.largest_value(index)) : 0;
     if (top <= line.dense_end) continue;
     Search& search = searches.emplace_back();
     search.survey.line = index;

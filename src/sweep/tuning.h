@@ -107,6 +107,10 @@ constexpr Anchor kAnchors[] = {
 
 // The survey of a line.
 constexpr Number kFirstOctave           {64,          "Smaller values are in every dense range"};
+constexpr Number kHostTestSize          {two_to(18),  "Elements at which a loop of the host side over rows or elements shows"};
+constexpr Number kLeastLoopWork         {4096,        "Fewer comparisons at that size are no such loop"};
+constexpr Number kSlowHostWork          {two_to(28),  "Comparisons in one call of the host side, which then takes seconds"};
+constexpr Number kMostHostWork          {two_to(22),  "A line that would get so slow ends here, as bisection makes hundreds of calls"};
 constexpr Number kMostTilingWords       {96,          "Longer tiling data is mostly arrays, with an entry for each core"};
 constexpr Number kKeyEdges              {24,          "More changes of the key, or of refusal, follow a remainder and not a size"};
 constexpr Number kBlockDimEdges         {64,          "One for each core that joins, on any chip"};

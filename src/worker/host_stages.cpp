@@ -41,6 +41,15 @@ bool is_absurd_workspace(int64_t bytes, std::span<const TensorOutcome> tensors) 
           static_cast<double>(bytes) > kMostBytesOfPair * elements * elements);
 }
 
+bool is_null_pointer(const machine::Crash& crash) {
+  return crash.signal == SIGSEGV && reinterpret_cast<uintptr_t>(crash.address) < kSmallInputBytes;
+}
+
+/// Whether an input is too large to be given to a host side that has not declared it.
+bool is_withheld(const HostTensor& input) {
+  return input.data == nullptr && byte_count(input.dtype, input.shape) > kSmallInputBytes;
+}
+
 /// Each stage says whether to go on.
 class HostStages {
  public:
@@ -101,8 +110,13 @@ class HostStages {
     move_to(finding, state_.project.tiling_position());
     call_.locate_crash(*crash, finding);
     const std::optional<size_t> input = input_read_undeclared(*crash, call);
-    if (!input) return call_.stop(std::move(finding));
     const bool shared = chip::kSharesMemoryWithHost[call_.soc.arch];
+    if (!input && shared && is_null_pointer(*crash) && std::ranges::any_of(inputs_, is_withheld)) {
+      outcome_.status = Status::TooLarge;
+      outcome_.reason = text_of(phrase<PhraseId::HostMayReadLargeInput>(kSmallInputBytes));
+      return false;
+    }
+    if (!input) return call_.stop(std::move(finding));
     Finding named = tilewright::finding<Rule::ReadsUndeclaredValue>(
         shared ? Severity::Warning : Severity::Error, Phrase{who},
         signature_.inputs[inputs_[*input].parameter].name);
@@ -121,9 +135,7 @@ class HostStages {
       state_.must_exit = state_.must_exit || (again && again->must_exit);
       return again.has_value();
     };
-    if (crash.signal != SIGSEGV || reinterpret_cast<uintptr_t>(crash.address) >= kSmallInputBytes) {
-      return std::nullopt;
-    }
+    if (!is_null_pointer(crash)) return std::nullopt;
     // The last inputs are the likeliest, and the one that ends the crash is surely read.
     for (size_t index = inputs_.size(); index-- > 0 && !state_.must_exit;) {
       HostTensor& input = inputs_[index];

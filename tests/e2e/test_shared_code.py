@@ -23,7 +23,7 @@ int TileFor950();
 static ge::graphStatus Tile(gert::TilingContext* context) {
   const int64_t length = context->GetInputShape(0)->GetStorageShape().GetShapeSize();
   if (length == 16) return TileFor950();
-  if (length == 24 && context->GetInputTensor(1)->GetData<int32_t>()[0] == 0) {
+  if (length % 1000 == 24 && context->GetInputTensor(1)->GetData<int32_t>()[0] == 0) {
     return ge::GRAPH_NULL_PTR;
   }
   return context->SetBlockDim(1);
@@ -78,3 +78,8 @@ def test_an_input_that_the_host_reads_without_value_depend_is_named(run, soc, se
     (found,) = run(24, soc).json["findings"]
     assert (found["rule"], found["severity"]) == ("reads-undeclared-value", severity)
     assert "mode" in found["message"]
+
+
+@pytest.mark.parametrize(("soc", "status"), [("910b", 1), ("310b", 3)])
+def test_a_large_input_that_the_host_may_read_is_no_null_pointer(run, soc, status):
+    assert run(100024, soc).returncode == status

@@ -30,6 +30,22 @@ int64_t left_out(const CheckResult& result, not_reached::Cause cause) {
   return 0;
 }
 
+TEST(Search, EndsALineWhoseTilingFunctionLoopsOverTheElements) {
+  const auto largest_asked = [](int64_t elements_for_each_comparison) {
+    FakeExecutor fake;
+    int64_t largest = 0;
+    fake.twist = [&](const Shape& x, const Case& /*one*/, Outcome& outcome) {
+      largest = std::max(largest, element_count(x));
+      outcome.host.work = 100 + element_count(x) / elements_for_each_comparison;
+    };
+    const CheckResult result = fake.check("", {});
+    EXPECT_EQ(left_out(result, not_reached::Cause::SlowHost), largest < int64_t{1} << 32 ? 1 : 0);
+    return largest;
+  };
+  EXPECT_LE(largest_asked(1), 1 << 22);
+  EXPECT_GT(largest_asked(100), int64_t{1} << 32);
+}
+
 TEST(Search, RunsEverySmallLengthAndBothSidesOfEachNewTile) {
   FakeExecutor fake;
   EXPECT_EQ(fake.check("", {}).exit(), Exit::Done);

@@ -201,6 +201,18 @@ TEST(Contract, HasABroadcastOnlyIfTheOperatorTellsItApart) {
   EXPECT_EQ(add(true).contract(), "every input a vector of one length\na=m,n b=1");
 }
 
+TEST(Contract, KeepsTheOneOfABroadcastThatTheKernelWouldWrapAround) {
+  // It takes each element of `a` modulo that tensor's size, and so reads any that is no larger.
+  ModelOperator add("a b", "y", [](ModelCall call) {
+    const int64_t size = call.size(2);
+    call.launch({call.size(0), call.size(1), size},
+                {std::min(call.size(0), size), std::min(call.size(1), size), size});
+  });
+  const std::string forms = add.check().settings_file;
+  EXPECT_NE(forms.find("a=n,1 --shape b=n,m"), std::string::npos) << forms;
+  EXPECT_NE(forms.find("a=n,1 --shape b=1,m"), std::string::npos) << forms;
+}
+
 TEST(Contract, SweepsAnOptionalInputAndFindsTheFaultThatOnlyItHas) {
   ModelOperator biased("x bias?", "y", [](ModelCall call) {
     const int64_t size = call.size(0);

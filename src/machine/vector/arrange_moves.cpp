@@ -135,13 +135,19 @@ int64_t keep_lanes(RunList& runs, int64_t repeat, int64_t lanes, int64_t kept) {
     runs.add(Flow::Mix, runs.nothing(), {bits});
   }
   const int64_t size = runs.size(1);
+  const auto is_kept = [&](int64_t lane) {
+    return pattern != nullptr ? bit_at(pattern, lane)
+                              : in_fixed_pattern(call.gather_mask.pattern, lane);
+  };
   for (int64_t lane = 0; lane < lanes && runs.inside(); ++lane) {
-    if (pattern != nullptr ? !bit_at(pattern, lane)
-                           : !in_fixed_pattern(call.gather_mask.pattern, lane))
-      continue;
-    const int64_t block = repeat * source.stride + lane * size / kBlockBytes * source.block_stride;
-    runs.add_lanes(runs.elements(0, kept++, 1),
-                   {runs.bytes(1, block * kBlockBytes + lane * size % kBlockBytes, size)});
+    if (!is_kept(lane)) continue;
+    const int64_t first = lane;
+    while (lane + 1 < lanes && (lane + 1) * size % kBlockBytes != 0 && is_kept(lane + 1)) ++lane;
+    const int64_t count = lane + 1 - first;
+    const int64_t block = repeat * source.stride + first * size / kBlockBytes * source.block_stride;
+    runs.add_lanes(runs.elements(0, kept, count),
+                   {runs.bytes(1, block * kBlockBytes + first * size % kBlockBytes, count * size)});
+    kept += count;
   }
   return kept;
 }
